@@ -1,0 +1,114 @@
+import type { Box, Vec3 } from '../voxels/box.js';
+
+// What a level holds besides voxels, with every default filled in. Colours are sRGB 0xRRGGBB, lengths are in
+// voxels, angles in degrees, and paths are relative to the level file (at run time, to the base URL).
+
+export interface Fog {
+  color: number;
+  near: number;
+  far: number;
+}
+
+export interface Sky {
+  top: number;
+  horizon: number;
+  bottom: number;
+  /** Scales the baked sky light, 0 to 1. */
+  brightness: number;
+}
+
+export interface AuthoredLeaf extends Box {
+  name: string;
+  fog?: Fog;
+}
+
+/** Blocks sight and movement while closed. Doors start closed, and the bake treats them as open. */
+export interface Door extends Box {
+  name: string;
+  color: number;
+}
+
+export interface Prop {
+  name?: string;
+  /** A `.gltf`, `.glb` or `.vox` file. */
+  model: string;
+  position: Vec3;
+  /** Euler angles, applied in three's default XYZ order. */
+  rotation: Vec3;
+  scale: Vec3;
+  /** Never occluded and never unloaded. */
+  alwaysDrawn: boolean;
+  /** Whether it stops a walker. */
+  collides: boolean;
+  /** Simpler versions, nearest first. One with no `model` is generated, keeping `ratio` of the triangles. */
+  lods: { distance: number; model?: string; ratio?: number }[];
+}
+
+export interface PlacedProp extends Prop {
+  /** Around the placed model and its LODs, so that it can be culled before it is fetched. */
+  bounds: Box;
+}
+
+export interface Light {
+  name?: string;
+  type: 'point' | 'spot' | 'directional';
+  position: Vec3;
+  /** Where a spot or directional light shines. */
+  direction: Vec3;
+  color: number;
+  intensity: number;
+  /** How far a point or spot light reaches. */
+  range: number;
+  /** The half angle of a spot light's cone. */
+  angle: number;
+  shadows: boolean;
+}
+
+/** Anything of the game's own. It wakes while its box can be seen. */
+export interface Entity {
+  name?: string;
+  type: string;
+  /** The centre of its box. */
+  position: Vec3;
+  size: Vec3;
+  data: Record<string, unknown>;
+}
+
+export interface Start {
+  /** Of the feet. */
+  position: Vec3;
+  /** About +Y; 0 looks along -Z. */
+  yaw: number;
+  /** The height of a body that suits the level's scale. */
+  height: number;
+}
+
+/** One stop of a guided tour. The eye moves in a straight line from each stop to the next. */
+export interface TourStop {
+  position: Vec3;
+  lookAt: Vec3;
+  caption?: string;
+}
+
+/** The images that `Material.tiles` count into: an atlas read row by row, or one file a tile. */
+export type Textures = { atlas: string; tileSize: number } | { tiles: string[] };
+
+/** What an author adds to a voxel model. */
+export interface LevelDesign {
+  leaves: AuthoredLeaf[];
+  doors: Door[];
+  props: Prop[];
+  lights: Light[];
+  entities: Entity[];
+  tour: TourStop[];
+  fog?: Fog;
+  sky?: Sky;
+  start?: Partial<Start>;
+  textures?: Textures;
+}
+
+/** A design as baked. Authored leaf `i` is leaf `i` of the level. */
+export interface LevelContent extends Omit<LevelDesign, 'props' | 'start'> {
+  props: PlacedProp[];
+  start: Start;
+}
