@@ -1,0 +1,36 @@
+import type { Vec3 } from '../../voxels/box.js';
+import { ChunkStore } from '../../voxels/chunk-store.js';
+import { AIR_MATERIAL, type Material, createMaterial } from '../../voxels/materials.js';
+import { seededRandom } from '../../voxels/random.js';
+import type { VoxelModel } from '../../voxels/voxel-model.js';
+
+/** A model in the making, with the one stream of random numbers that shapes it. */
+export class Canvas implements VoxelModel {
+  readonly voxels = new ChunkStore();
+  readonly materials = [AIR_MATERIAL];
+  readonly size: Readonly<Vec3>;
+  readonly random: () => number;
+
+  constructor(size: Readonly<Vec3>, seed: number) {
+    this.size = size;
+    this.random = seededRandom(seed);
+  }
+
+  /** Adds a material and returns its id. */
+  material(name: string, color: number, options?: Partial<Material>): number {
+    return this.materials.push(createMaterial(name, color, options)) - 1;
+  }
+
+  fill(x0: number, y0: number, z0: number, x1: number, y1: number, z1: number, material: number): void {
+    this.voxels.fill({ min: [x0, y0, z0], max: [x1, y1, z1] }, material);
+  }
+
+  /** A whole number from `low` to `high`, both included. */
+  between(low: number, high: number): number {
+    return low + Math.floor(this.random() * (high - low + 1));
+  }
+
+  pick<T>(choices: readonly T[]): T {
+    return choices[this.between(0, choices.length - 1)];
+  }
+}
