@@ -1,0 +1,44 @@
+import { AXES, type Box, boxSize } from '../voxels/box.js';
+import { type Chunk, type ChunkStore, MAX_COORDINATE, MAX_EXTENT } from '../voxels/chunk-store.js';
+import { VoxleafError } from '../voxels/errors.js';
+
+/** Cells of a Minecraft file, air included, and voxels of a MagicaVoxel scene, counting every instance. */
+export const MAX_CELLS = 2 ** 30;
+
+/** Chunks that hold a voxel: enough for a solid level of `MAX_CELLS` that is not aligned to them. */
+export const MAX_CHUNKS = 40_000;
+
+/** Depth of a scene graph, of NBT tags and of an entity's data. */
+export const MAX_NESTING = 512;
+
+/** Nodes of a scene graph, counting a shared node once for each place where it is used. */
+export const MAX_SCENE_NODES = 500_000;
+
+export const badInput = (cause: string): VoxleafError => new VoxleafError('input', cause);
+
+/** Refuses an `amount` past its limit. `what` is its unit, in the plural. */
+export function checkLimit(amount: number, limit: number, what: string): void {
+  if (amount > limit)
+    throw new VoxleafError('limit', `has more than the limit of ${limit.toLocaleString('en')} ${what}`);
+}
+
+export function checkBounds(bounds: Box): void {
+  const size = boxSize(bounds);
+  if (size.some((edge) => edge > MAX_EXTENT))
+    throw new VoxleafError('limit', `spans ${size.join(' x ')} voxels, and the limit is ${MAX_EXTENT} an axis`);
+  const reach = Math.max(...AXES.flatMap((axis) => [-bounds.min[axis], bounds.max[axis]]));
+  if (reach > MAX_COORDINATE)
+    throw new VoxleafError('limit', `reaches ${reach} voxels from the origin, and the limit is ${MAX_COORDINATE}`);
+}
+
+/** `ensureChunk` for readers: a small file must not claim gigabytes by putting each voxel in a chunk of its own. */
+export function claimChunk(voxels: ChunkStore, key: number): Chunk {
+  const chunk = voxels.ensureChunk(key);
+  checkLimit(voxels.chunks.size, MAX_CHUNKS, 'occupied chunks of 32 x 32 x 32 voxels');
+  return chunk;
+}
+
+/** A refusal with the name of its file before the cause. Any other error is a bug, and stays as it is. */
+export function nameFile(error: unknown, fileName: string): unknown {
+  return error instanceof VoxleafError ? new VoxleafError(error.code, `${fileName}: ${error.message}`) : error;
+}
