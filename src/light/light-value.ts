@@ -1,0 +1,38 @@
+import type { Material } from '../voxels/materials.js';
+
+// A voxel's light is four channels of four bits: sky << 12 | red << 8 | green << 4 | blue. Occluders hold 0.
+
+export const MAX_LIGHT = 15;
+
+export const SKY_SHIFT = 12;
+
+/** Where the red, green and blue channels lie. */
+export const COLOR_SHIFTS = [8, 4, 0] as const;
+
+/** The light of open air, and the background of every light store. */
+export const FULL_SKY = 0xf000;
+
+/** The level, 0 to 15, of the channel at `shift`. */
+export const lightChannel = (light: number, shift: number): number => (light >> shift) & MAX_LIGHT;
+
+/** The light that a material gives off. Its strongest channel is at `material.emissive`, and a black one is white. */
+export function emissionOf({ color, emissive }: Material): number {
+  const channels = COLOR_SHIFTS.map((shift) => (color >> (2 * shift)) & 255);
+  const strongest = Math.max(...channels);
+  // A weaker channel also runs out sooner. The root keeps a warm lamp from turning red at the edge of its reach.
+  const share = (channel: number): number => (strongest === 0 ? 1 : Math.sqrt(channel / strongest));
+  return channels.reduce((light, channel) => (light << 4) | Math.round(emissive * share(channel)), 0);
+}
+
+export const emissionTable = (materials: readonly Material[]): Uint16Array => Uint16Array.from(materials, emissionOf);
+
+/** The higher level in each channel. */
+export const brighter = (a: number, b: number): number =>
+  Math.max(a & 0xf000, b & 0xf000) |
+  Math.max(a & 0xf00, b & 0xf00) |
+  Math.max(a & 0xf0, b & 0xf0) |
+  Math.max(a & 0xf, b & 0xf);
+
+/** One level less in each channel that has any. */
+export const dimmed = (light: number): number =>
+  light - ((light | (light >> 1) | (light >> 2) | (light >> 3)) & 0x1111);
