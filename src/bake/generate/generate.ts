@@ -3,9 +3,11 @@ import { MAX_EXTENT } from '../../voxels/chunk-store.js';
 import { VoxleafError } from '../../voxels/errors.js';
 import type { VoxelModel } from '../../voxels/voxel-model.js';
 import { Canvas } from './canvas.js';
+import { buildCaves } from './caves.js';
 import { buildRooms } from './rooms.js';
+import { buildTerrain } from './terrain.js';
 
-export const GENERATOR_KINDS = ['rooms'] as const;
+export const GENERATOR_KINDS = ['rooms', 'caves', 'terrain'] as const;
 
 export type GeneratorKind = (typeof GENERATOR_KINDS)[number];
 
@@ -20,6 +22,8 @@ const MAX_CELLS = 2 ** 30;
 
 const GENERATORS: Record<GeneratorKind, { size: Vec3; build: (canvas: Canvas) => void }> = {
   rooms: { size: [128, 28, 128], build: buildRooms },
+  caves: { size: [160, 64, 160], build: buildCaves },
+  terrain: { size: [256, 80, 256], build: buildTerrain },
 };
 
 /**
