@@ -1,14 +1,36 @@
 import { fileURLToPath } from 'node:url';
-import { defineConfig } from 'vitest/config';
+import { type ViteUserConfig, defineConfig } from 'vitest/config';
 
 const fromRoot = (path: string): string => fileURLToPath(new URL(path, import.meta.url));
 
-export default defineConfig({
+/** `vite build --mode viewer` makes tools/viewer into dist/app/viewer, a site that works from any path of any host. */
+const page = (name: string): ViteUserConfig => ({
+  root: fromRoot(`tools/${name}`),
+  base: './',
+  publicDir: fromRoot('public'),
+  logLevel: 'warn',
+  worker: { format: 'es' },
+  build: {
+    outDir: fromRoot(`dist/app/${name}`),
+    emptyOutDir: true,
+    reportCompressedSize: false,
+    // three alone is past the default.
+    chunkSizeWarningLimit: 1500,
+  },
+});
+
+export default defineConfig(({ command, mode }) => ({
+  ...(command === 'build' && page(mode)),
   resolve: {
     alias: [
       { find: /^voxleaf$/, replacement: fromRoot('src/level/index.ts') },
       { find: /^voxleaf\/(three|bake)$/, replacement: fromRoot('src/$1/index.ts') },
     ],
   },
-  test: { include: ['tests/**/*.test.ts'], testTimeout: 120_000, hookTimeout: 120_000 },
-});
+  test: {
+    include: ['tests/**/*.test.ts'],
+    globalSetup: ['tests/support/chromium.ts'],
+    testTimeout: 120_000,
+    hookTimeout: 120_000,
+  },
+}));
