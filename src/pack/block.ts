@@ -1,0 +1,58 @@
+import { deflateSync, inflateSync } from 'fflate';
+import { VoxleafError } from '../voxels/errors.js';
+import { ByteReader, ByteWriter, damaged } from './bytes.js';
+
+/** The most that one block may hold once inflated. */
+export const MAX_BLOCK_BYTES = 2 ** 28;
+
+/** Below this, setting up the compressor costs more than the bytes that it saves. */
+const MIN_DEFLATED_BYTES = 2048;
+
+/** Deflate cannot shrink data by more than this factor (RFC 1951: 258 bytes from two bits). */
+const MAX_DEFLATE_RATIO = 1032;
+
+/** Where a block lies in its file, and what must be found there. */
+export interface BlockRef {
+  offset: number;
+  length: number;
+  checksum: number;
+}
+
+const CRC_TABLE = Int32Array.from({ length: 256 }, (_, value) => {
+  for (let bit = 0; bit < 8; bit++) value = (value >>> 1) ^ (value & 1 ? 0xedb88320 : 0);
+  return value;
+});
+
+/** CRC-32, as in gzip and PNG. */
+export function checksum(bytes: Uint8Array): number {
+  let crc = -1;
+  for (let i = 0; i < bytes.length; i++) crc = CRC_TABLE[(crc ^ bytes[i]) & 255] ^ (crc >>> 8);
+  return ~crc >>> 0;
+}
+
+export const matches = (block: Uint8Array, ref: BlockRef): boolean =>
+  block.length === ref.length && checksum(block) === ref.checksum;
+
+/** A payload as it is stored. fflate, unlike zlib, gives the same bytes on every platform. */
+export function packBlock(payload: Uint8Array): Uint8Array {
+  if (payload.length > MAX_BLOCK_BYTES) throw new VoxleafError('limit', 'One block of a pack holds at most 256 MiB');
+  const deflated = payload.length >= MIN_DEFLATED_BYTES && deflateSync(payload, { level: 1, mem: 1 });
+  const shrank = deflated && deflated.length < payload.length;
+  const writer = new ByteWriter();
+  writer.varint(2 * payload.length + Number(shrank));
+  writer.raw(shrank ? deflated : payload);
+  return writer.finish();
+}
+
+export function unpackBlock(block: Uint8Array): Uint8Array {
+  const reader = new ByteReader(block);
+  const head = reader.varint();
+  const length = head >>> 1;
+  if ((head & 1) === 0) return reader.raw(length);
+  if (length > Math.min(MAX_BLOCK_BYTES, MAX_DEFLATE_RATIO * block.length)) throw damaged('a block is too large');
+  try {
+    return inflateSync(reader.raw(reader.remaining), { out: new Uint8Array(length) });
+  } catch {
+    throw damaged('a block does not inflate');
+  }
+}

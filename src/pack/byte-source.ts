@@ -1,0 +1,57 @@
+import { VoxleafError } from '../voxels/errors.js';
+
+export interface ReadOptions {
+  signal: AbortSignal;
+  /** Pass by any cache: what it gave before was wrong. */
+  fresh?: boolean;
+  /** Told how many bytes of the reply have arrived, and of how many. */
+  onBytes?: (loaded: number, total: number) => void;
+}
+
+/** Where a pack's bytes are. */
+export interface ByteSource {
+  /** For messages. */
+  readonly name: string;
+  /** The length of the file, once it is known. */
+  readonly size?: number;
+  /** Whether reading again may give other bytes. */
+  readonly isRemote: boolean;
+  /** Fewer bytes where the file ends first. */
+  read(offset: number, length: number, options: ReadOptions): Promise<Uint8Array>;
+}
+
+export const memorySource = (bytes: Uint8Array): ByteSource => ({
+  name: 'The level',
+  size: bytes.length,
+  isRemote: false,
+  read: async (offset, length) => bytes.subarray(offset, offset + length),
+});
+
+/** A file under Node. It is opened for each read, so an idle level holds no handle. */
+export class FileSource implements ByteSource {
+  readonly name: string;
+  readonly isRemote = false;
+  size?: number;
+  private readonly path: string;
+
+  constructor(name: string) {
+    this.name = name;
+    this.path = process.getBuiltinModule('node:path').resolve(name);
+  }
+
+  async read(offset: number, length: number): Promise<Uint8Array> {
+    try {
+      const file = await process.getBuiltinModule('node:fs/promises').open(this.path);
+      try {
+        this.size = (await file.stat()).size;
+        const bytes = new Uint8Array(Math.max(0, Math.min(length, this.size - offset)));
+        const { bytesRead } = await file.read(bytes, 0, bytes.length, offset);
+        return bytes.subarray(0, bytesRead);
+      } finally {
+        await file.close();
+      }
+    } catch (cause) {
+      throw new VoxleafError('input', `${this.name} cannot be read: ${(cause as Error).message}`, { cause });
+    }
+  }
+}

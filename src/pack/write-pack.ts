@@ -1,0 +1,46 @@
+import type { Chunk, ChunkStore } from '../voxels/chunk-store.js';
+import { packBlock } from './block.js';
+import { encodeChunk } from './chunk-codec.js';
+import { writeContainer } from './container.js';
+import { type EncodedChunk, PACK_FORMAT, type PackParts, encodeIndex } from './pack-index.js';
+import { encodeRowPages } from './row-codec.js';
+
+/** The chunks in the pack's order. This needs no leaves or rows, so it can run while those are being made. */
+export function encodeChunks(voxels: ChunkStore, light: ChunkStore): EncodedChunk[] {
+  const keys = [...new Set([...voxels.chunks.keys(), ...light.chunks.keys()])];
+  return keys
+    .map((key) => ({ key, order: zOrder(key) }))
+    .sort((a, b) => a.order - b.order)
+    .flatMap(({ key }) => {
+      const layers = { voxels: usedChunk(voxels, key), light: usedChunk(light, key) };
+      return layers.voxels || layers.light ? [{ key, hasVoxels: !!layers.voxels, block: encodeChunk(layers) }] : [];
+    });
+}
+
+/** The bytes of a `.voxleaf` file. They depend on the parts alone, not on the platform or the order of any map. */
+export function writePack(parts: PackParts): Uint8Array<ArrayBuffer> {
+  const rowPages = encodeRowPages(parts.rows);
+  const attachments = new Map(
+    [...(parts.attachments ?? [])].sort(([a], [b]) => (a < b ? -1 : 1)).map(([name, file]) => [name, packBlock(file)]),
+  );
+  const index = encodeIndex(parts, rowPages, attachments);
+  return writeContainer(PACK_FORMAT, index, [
+    ...rowPages,
+    ...parts.chunks.map(({ block }) => block),
+    ...attachments.values(),
+  ]);
+}
+
+/** The chunk, unless it holds only the store's background. */
+function usedChunk({ chunks, background }: ChunkStore, key: number): Chunk | undefined {
+  const chunk = chunks.get(key);
+  if (chunk) for (let i = 0; i < chunk.length; i++) if (chunk[i] !== background) return chunk;
+  return undefined;
+}
+
+/** Interleaves the bits of a key's three coordinates, so that nearby chunks can be fetched in one range. */
+function zOrder(key: number): number {
+  let order = 0;
+  for (let bit = 0; bit < 30; bit++) order |= ((key >> (10 * (bit % 3) + Math.floor(bit / 3))) & 1) << bit;
+  return order;
+}
