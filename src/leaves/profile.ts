@@ -1,0 +1,76 @@
+import { countBits, rangeBits } from '../voxels/bits.js';
+import type { Box } from '../voxels/box.js';
+import type { OpacityGrid } from '../voxels/opacity-grid.js';
+import { Orientation, U, V, W } from '../voxels/orientation.js';
+
+/** How much of a box is open, slab by slab along one axis. */
+export class Profile {
+  /** The number of slabs. */
+  length = 0;
+  /** The open voxels of each slab. */
+  readonly open: Int32Array;
+  /** At `i`, the open voxels of slab `i` whose neighbour in slab `i - 1` is open too, up to `i = length`. */
+  readonly through: Int32Array;
+  private readonly orientation: Orientation;
+  private readonly box = new Int32Array(6);
+
+  constructor(grid: OpacityGrid, axis: number) {
+    this.orientation = new Orientation(grid, axis, 0);
+    this.open = new Int32Array(grid.inner.max[axis] - grid.inner.min[axis] + 2);
+    this.through = new Int32Array(this.open.length);
+  }
+
+  /** The box must lie within the grid's inner box. */
+  measure(levelBox: Box): this {
+    const { box } = this;
+    this.orientation.fromBox(levelBox, box);
+    this.length = box[W + 3] - box[W];
+    this.open.fill(0, 0, this.length + 1);
+    this.through.fill(0, 0, this.length + 1);
+    for (let word = box[U] >> 5; word << 5 < box[U + 3]; word++)
+      for (let v = box[V]; v < box[V + 3]; v = (v | 31) + 1)
+        this.addColumn(word, v, Math.min(box[V + 3], (v | 31) + 1) - v);
+    return this;
+  }
+
+  get volume(): number {
+    let volume = 0;
+    for (let slab = 0; slab < this.length; slab++) volume += this.open[slab];
+    return volume;
+  }
+
+  /** The walls that the open voxels have on their two sides along this axis. */
+  get faces(): number {
+    let faces = 0;
+    for (let slab = 0; slab < this.length; slab++)
+      faces += 2 * this.open[slab] - this.through[slab] - this.through[slab + 1];
+    return faces;
+  }
+
+  /** Adds `rows` rows of one word, all within one column of chunks. */
+  private addColumn(word: number, v: number, rows: number): void {
+    const { orientation, box, open, through } = this;
+    const { bits } = orientation.grid;
+    const { rowStep } = orientation;
+    const columns = rangeBits(box[U], box[U + 3], word);
+    const area = rows * countBits(columns);
+    let before = orientation.indexOf(word, v, box[W] - 1);
+    let wasEmpty = false;
+    for (let slab = 0; slab <= this.length; slab++) {
+      const here = orientation.indexOf(word, v, box[W] + slab);
+      const empty = orientation.brickAt(word, v, box[W] + slab) === 0;
+      let opaque = 0;
+      let blocked = 0;
+      if (!(empty && wasEmpty))
+        for (let offset = 0; offset < rows * rowStep; offset += rowStep) {
+          const row = bits[here + offset] & columns;
+          opaque += countBits(row);
+          blocked += countBits(row | (bits[before + offset] & columns));
+        }
+      open[slab] += area - opaque;
+      through[slab] += area - blocked;
+      before = here;
+      wasEmpty = empty;
+    }
+  }
+}
