@@ -1,4 +1,12 @@
 export { type GenerateOptions, type GeneratorKind, GENERATOR_KINDS, generate } from './generate/generate.js';
-export { type LevelSource, type ReadFile, readSource } from '../import/read-source.js';
+export { type LevelSource, type ReadFile, applyLevelFile, isLevelFile, readSource } from '../import/read-source.js';
 export { type ImportedModel, type VoxelFormat, readVoxels } from '../import/read-voxels.js';
 export { writeVox } from '../import/vox-writer.js';
+export { type LevelFile, type MaterialOverride, formatLevelFile, parseLevelFile } from '../import/level-file.js';
+export { bake } from './bake.js';
+export { bakeInWorker } from './bake-in-worker.js';
+export type { BakeOptions, BakeProgress, BakeSource } from './bake-options.js';
+export { type ModelOptions, modelFromArray, modelFromFunction } from './model-from.js';
+export { QUALITIES, type Quality } from '../leaves/quality.js';
+export { VoxleafError } from '../voxels/errors.js';
+export { nameFile } from '../import/limits.js';

@@ -1,0 +1,19 @@
+import type { WorkerScript } from '../workers/thread.js';
+import { type BakeOptions, type BakeSource, settingsOf } from './bake-options.js';
+import type { BakeApi } from './bake-worker.js';
+import { withWorkers } from './with-workers.js';
+
+const BAKE_SCRIPT: WorkerScript = {
+  path: 'bake/bake-worker.js',
+  web: () => new Worker(new URL('./bake-worker.js', import.meta.url), { type: 'module' }),
+};
+
+/** `bake`, wholly off the calling thread. The source is copied, and `signal` stops the work at once. */
+export async function bakeInWorker(source: BakeSource, options: BakeOptions = {}): Promise<Uint8Array<ArrayBuffer>> {
+  const { quality, threads, signal, readFile, onWarning, onProgress = () => {} } = settingsOf(options);
+  const { voxels, materials, design, placed } = source;
+  const host = { onProgress, onWarning, readFile };
+  return withWorkers<BakeApi, Uint8Array<ArrayBuffer>>(BAKE_SCRIPT, { size: 1, signal, host }, (pool) =>
+    pool.run((worker) => worker.bake(voxels.chunks, { materials, design, placed }, { quality, threads }, !!readFile)),
+  );
+}

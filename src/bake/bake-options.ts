@@ -1,0 +1,43 @@
+import type { ReadFile } from '../import/read-source.js';
+import { QUALITIES, type Quality } from '../leaves/quality.js';
+import type { LevelDesign } from '../pack/content.js';
+import { VoxleafError } from '../voxels/errors.js';
+import type { VoxelModel } from '../voxels/voxel-model.js';
+import { coreCount } from '../workers/platform.js';
+import type { PlacedProps } from './prop-bounds.js';
+
+export interface BakeSource extends VoxelModel {
+  design?: Partial<LevelDesign>;
+  /** Props that are placed already, as in a pack. They stand in for those of `design`. */
+  placed?: Omit<PlacedProps, 'warnings'>;
+}
+
+export interface BakeProgress {
+  step: 'props' | 'light' | 'leaves' | 'visibility' | 'pack';
+  /** Of the whole bake. It never falls, and ends at 1. */
+  fraction: number;
+}
+
+export interface BakeOptions {
+  /** 'normal' by default. */
+  quality?: Quality;
+  /** The most workers that sweep at once, one a core by default. With 1, all runs on the calling thread. */
+  threads?: number;
+  /** Reads the models of props. */
+  readFile?: ReadFile;
+  signal?: AbortSignal;
+  onProgress?: (progress: BakeProgress) => void;
+  /** Hears of what the bake went on without, such as a missing model. `console.warn` by default. */
+  onWarning?: (message: string) => void;
+}
+
+export type BakeSettings = BakeOptions & Required<Pick<BakeOptions, 'quality' | 'threads' | 'onWarning'>>;
+
+export function settingsOf(options: BakeOptions): BakeSettings {
+  const { quality = 'normal', threads = coreCount(), onWarning = console.warn } = options;
+  if (!QUALITIES.includes(quality))
+    throw new VoxleafError('input', `unknown quality "${quality}": choose from ${QUALITIES.join(', ')}`);
+  if (!Number.isInteger(threads) || threads < 1)
+    throw new VoxleafError('input', `threads must be a whole number of at least 1, not ${threads}`);
+  return { ...options, quality, threads, onWarning };
+}

@@ -1,0 +1,29 @@
+import { transfer } from 'comlink';
+import { type Chunk, ChunkStore } from '../voxels/chunk-store.js';
+import { serve } from '../workers/serve.js';
+import type { BakeOptions, BakeSource } from './bake-options.js';
+import { bake } from './bake.js';
+
+const api = {
+  async bake(
+    chunks: Map<number, Chunk>,
+    rest: Omit<BakeSource, 'voxels'>,
+    options: Pick<BakeOptions, 'quality' | 'threads'>,
+    canRead: boolean,
+  ): Promise<Uint8Array<ArrayBuffer>> {
+    const pack = await bake(
+      { ...rest, voxels: new ChunkStore(0, chunks) },
+      {
+        ...options,
+        onProgress: (progress) => void host.onProgress(progress),
+        onWarning: (message) => void host.onWarning(message),
+        readFile: canRead ? (path) => host.readFile(path) : undefined,
+      },
+    );
+    return transfer(pack, [pack.buffer]);
+  },
+};
+
+export type BakeApi = typeof api;
+
+const host = serve<Required<Pick<BakeOptions, 'onProgress' | 'onWarning' | 'readFile'>>>(api);

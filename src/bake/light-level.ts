@@ -1,0 +1,33 @@
+import { bakeLight } from '../light/bake-light.js';
+import type { Start } from '../pack/content.js';
+import type { EncodedChunk } from '../pack/pack-index.js';
+import { encodeChunks } from '../pack/write-pack.js';
+import type { Box } from '../voxels/box.js';
+import { type Chunk, ChunkStore } from '../voxels/chunk-store.js';
+import type { Material } from '../voxels/materials.js';
+import { findStart } from './start/find-start.js';
+
+/** Plain data, so that it can be posted to a worker. */
+export interface LightJob {
+  chunks: Map<number, Chunk>;
+  materials: Material[];
+  bounds: Box;
+  /** Where the start must not be. */
+  obstacles: Box[];
+  start?: Partial<Start>;
+}
+
+export interface LitLevel {
+  chunks: EncodedChunk[];
+  start: Start;
+}
+
+/** The half of a bake that needs no leaves: light, and the two things that depend on it. */
+export function lightLevel({ chunks, materials, bounds, obstacles, start }: LightJob): LitLevel {
+  const voxels = new ChunkStore(0, chunks);
+  const light = bakeLight(voxels, materials);
+  return {
+    chunks: encodeChunks(voxels, light),
+    start: findStart({ voxels, materials, bounds, light, obstacles }, start),
+  };
+}

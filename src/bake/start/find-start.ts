@@ -1,0 +1,130 @@
+import { COLOR_SHIFTS, MAX_LIGHT, SKY_SHIFT, lightChannel } from '../../light/light-value.js';
+import type { Start } from '../../pack/content.js';
+import { type Box, type Vec3, boxContains, boxesOverlap } from '../../voxels/box.js';
+import type { ChunkStore } from '../../voxels/chunk-store.js';
+import type { VoxelModel } from '../../voxels/voxel-model.js';
+import { bodyHeight } from './body-height.js';
+import { Ground, type Spot } from './ground.js';
+import { walkableShare } from './walk.js';
+
+export interface StartScene extends VoxelModel {
+  bounds: Box;
+  light: ChunkStore;
+  /** Doors and props. */
+  obstacles: Box[];
+}
+
+/** A body is a third as wide as it is high; this leaves it some air. */
+const HALF_WIDTH = 0.2;
+const EYE_HEIGHT = 0.9;
+
+/** Walls further off than this many body heights make a place no roomier. */
+const ROOMY = 3;
+const VIEW_RANGE = 16;
+
+const MOST_RATED = 300;
+const MOST_WALKED = 12;
+/** With less floor than this to walk on, a place is a cupboard or a shelf. */
+const NOOK_SHARE = 0.03;
+
+interface Choice {
+  spot?: Spot;
+  score: number;
+}
+
+const bearings = (count: number): [dx: number, dz: number][] =>
+  // Rounded, because engines differ in the last bit of a sine and a pack must not.
+  Array.from({ length: count }, (_, i) => {
+    const yaw = (2 * Math.PI * i) / count;
+    return [Math.round(-1024 * Math.sin(yaw)) / 1024, Math.round(-1024 * Math.cos(yaw)) / 1024];
+  });
+
+const EIGHT_WAYS = bearings(8);
+
+/** Fills in what the author left open: a body that suits the scale, in a roomy place indoors, looking into the room. */
+export function findStart(scene: StartScene, given: Partial<Start> = {}): Start {
+  const ground = new Ground(scene, scene.bounds);
+  const spots = given.position && given.height ? [] : ground.sampleSpots();
+  const height = given.height ?? bodyHeight(ground, spots, scene.materials);
+  const position = given.position ?? bestPosition(scene, ground, spots, height);
+  return { position, yaw: given.yaw ?? bestYaw(ground, position, height), height };
+}
+
+function bestPosition(scene: StartScene, ground: Ground, spots: Spot[], height: number): Vec3 {
+  const roofed = spots.filter((spot) => spot.roofed && spot.headroom >= height);
+  const open = spots.filter((spot) => !spot.roofed);
+  const { spot } = bestOf(scene, ground, open, height, bestOf(scene, ground, roofed, height, { score: 0 }));
+  if (spot) return [spot.x + 0.5, spot.y, spot.z + 0.5];
+  const { min, max } = scene.bounds;
+  return [(min[0] + max[0]) / 2, max[1], (min[2] + max[2]) / 2];
+}
+
+/** Walking only lowers a score, so only the few most appealing spots need a walk to beat `rival`. */
+function bestOf(scene: StartScene, ground: Ground, spots: Spot[], height: number, rival: Choice): Choice {
+  const every = Math.ceil(spots.length / MOST_RATED);
+  const rated = spots
+    .filter((_, i) => i % every === 0)
+    .map((spot) => ({ spot, score: appeal(scene, ground, spot, height) }))
+    .toSorted((a, b) => b.score - a.score);
+  let best = rival;
+  let walked = 0;
+  for (const { spot, score } of rated) {
+    if (walked === MOST_WALKED || best.score >= score) break;
+    if (!fits(scene, ground, spot, height)) continue;
+    const share = walkableShare(ground, spot, height);
+    const worth = score * share * (share < NOOK_SHARE ? 0.01 : 1);
+    if (worth > best.score) best = { spot, score: worth };
+    walked++;
+  }
+  return best;
+}
+
+/** Higher for a spot that is under a roof, away from walls, on a wide floor, and lit. */
+function appeal({ light }: StartScene, ground: Ground, spot: Spot, height: number): number {
+  const { x, y, z } = spot;
+  const eye = y + Math.floor(EYE_HEIGHT * height);
+  const [roomy, stride] = [Math.ceil(ROOMY * height), Math.ceil(height / 2)];
+  let [space, nearest, floor] = [0, roomy, 1];
+  for (const [dx, dz] of EIGHT_WAYS) {
+    const clear = ground.clearance(x, eye, z, dx, dz, roomy);
+    space += clear;
+    nearest = Math.min(nearest, clear);
+    if (ground.isSpot(Math.round(x + stride * dx), y, Math.round(z + stride * dz))) floor++;
+  }
+  const here = light.get(x, eye, z);
+  const brightness = Math.max(...[SKY_SHIFT, ...COLOR_SHIFTS].map((shift) => lightChannel(here, shift))) / MAX_LIGHT;
+  const shelter = shelterOf(spot, lightChannel(here, SKY_SHIFT), height);
+  return shelter * (1 + space / 8 + Math.min(nearest, roomy / 2)) * floor * (0.4 + Math.min(0.6, brightness));
+}
+
+function shelterOf({ roofed, headroom }: Spot, sky: number, height: number): number {
+  // In the open, a spot with much of the level above it is among things and not on top of them.
+  if (!roofed) return 0.03 * Math.min(1, (1 + headroom) / height);
+  // Daylight this strong means eaves, a porch or a tree.
+  return (sky >= MAX_LIGHT - 3 ? 0.2 : 1) * Math.min(1, headroom / (2 * height));
+}
+
+function fits({ obstacles }: StartScene, ground: Ground, { x, y, z }: Spot, height: number): boolean {
+  const reach = Math.round(HALF_WIDTH * height);
+  const tall = Math.ceil(height);
+  const body: Box = { min: [x - reach, y, z - reach], max: [x + reach + 1, y + tall, z + reach + 1] };
+  if (obstacles.some((box) => boxesOverlap(box, body))) return false;
+  for (let bz = body.min[2]; bz < body.max[2]; bz++)
+    for (let bx = body.min[0]; bx < body.max[0]; bx++) if (ground.headroom(bx, y, bz, tall) < tall) return false;
+  return true;
+}
+
+/** The direction with the most depth across its field of view. A line that leaves the level shows nothing of it. */
+function bestYaw(ground: Ground, [x, y, z]: Vec3, height: number): number {
+  const range = Math.ceil(VIEW_RANGE * height);
+  const eye = Math.floor(y + EYE_HEIGHT * height);
+  const depths = bearings(24).map(([dx, dz]) => {
+    const clear = ground.clearance(Math.floor(x), eye, Math.floor(z), dx, dz, range);
+    const leaves = !boxContains(ground.bounds, x + clear * dx, eye, z + clear * dz);
+    return leaves ? 0 : Math.sqrt(clear);
+  });
+  const views = depths.map((_, i) =>
+    [1, 2, 3, 2, 1].reduce((sum, weight, j) => sum + weight * depths.at((i + j - 2) % depths.length)!, 0),
+  );
+  return (360 * views.indexOf(Math.max(...views))) / views.length;
+}

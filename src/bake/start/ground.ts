@@ -1,0 +1,90 @@
+import { type Box, intersectBox, isEmptyBox } from '../../voxels/box.js';
+import { type ChunkStore, chunkBox } from '../../voxels/chunk-store.js';
+import { AIR } from '../../voxels/materials.js';
+import { seededRandom } from '../../voxels/random.js';
+import type { VoxelModel } from '../../voxels/voxel-model.js';
+
+/** A free voxel on top of a floor. */
+export interface Spot {
+  x: number;
+  y: number;
+  z: number;
+  /** Free voxels up to the ceiling, or to the top of the level. */
+  headroom: number;
+  roofed: boolean;
+}
+
+export const COMPASS = [
+  [1, 0],
+  [-1, 0],
+  [0, 1],
+  [0, -1],
+] as const;
+
+const SAMPLED_COLUMNS = 400;
+
+/** A model as a walker meets it, to the nearest voxel. */
+export class Ground {
+  readonly bounds: Box;
+  private readonly voxels: ChunkStore;
+  /** 1 for what is solid, and for water and lava, in which nobody should start. */
+  private readonly obstacles: Uint8Array;
+  private readonly floors: Uint8Array;
+
+  constructor({ voxels, materials }: VoxelModel, bounds: Box) {
+    this.bounds = bounds;
+    this.voxels = voxels;
+    this.floors = Uint8Array.from(materials, ({ solid }) => Number(solid));
+    this.obstacles = Uint8Array.from(materials, ({ solid, shape, kind }, id) =>
+      Number(id !== AIR && (solid || (!shape && kind !== 'cutout'))),
+    );
+  }
+
+  isFree(x: number, y: number, z: number): boolean {
+    return this.obstacles[this.voxels.get(x, y, z)] === 0;
+  }
+
+  isSpot(x: number, y: number, z: number): boolean {
+    return this.floors[this.voxels.get(x, y - 1, z)] === 1 && this.isFree(x, y, z);
+  }
+
+  /** The free voxels from `y` upwards, counted no further than `most`. */
+  headroom(x: number, y: number, z: number, most: number): number {
+    let count = 0;
+    while (count < most && this.isFree(x, y + count, z)) count++;
+    return count;
+  }
+
+  /** How far a level line from the middle of a voxel stays free, up to `most`. */
+  clearance(x: number, y: number, z: number, dx: number, dz: number, most: number): number {
+    let steps = 1;
+    while (steps <= most && this.isFree(Math.round(x + steps * dx), y, Math.round(z + steps * dz))) steps++;
+    return steps - 1;
+  }
+
+  /** Every spot in a fixed sample of the columns that hold voxels. */
+  sampleSpots(): Spot[] {
+    const random = seededRandom(1);
+    const between = (low: number, high: number): number => low + Math.floor(random() * (high - low));
+    const chunks = [...this.voxels.chunks.keys()]
+      .toSorted((a, b) => a - b)
+      .map((key) => intersectBox(chunkBox(key), this.bounds))
+      .filter((box) => !isEmptyBox(box));
+    const spots: Spot[] = [];
+    for (let i = 0; i < SAMPLED_COLUMNS && chunks.length > 0; i++) {
+      const { min, max } = chunks[between(0, chunks.length)];
+      this.addSpots(between(min[0], max[0]), between(min[2], max[2]), spots);
+    }
+    return spots;
+  }
+
+  private addSpots(x: number, z: number, spots: Spot[]): void {
+    const top = this.bounds.max[1];
+    for (let y = this.bounds.min[1] + 1; y <= top; y++) {
+      if (!this.isSpot(x, y, z)) continue;
+      const headroom = this.headroom(x, y, z, top - y);
+      spots.push({ x, y, z, headroom, roofed: y + headroom < top });
+      y += headroom;
+    }
+  }
+}

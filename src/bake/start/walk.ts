@@ -1,0 +1,43 @@
+import { COMPASS, type Ground, type Spot } from './ground.js';
+
+/** The walk stops after this many paces in all, a pace being a third of the body's height or one voxel. */
+const ENOUGH_PACES = 1000;
+
+/** How much floor a body can reach on foot, from 0 to 1 for plenty. */
+export function walkableShare(ground: Ground, from: Spot, height: number): number {
+  const pace = Math.max(1, Math.round(height / 3));
+  const body = Math.ceil(height);
+  // Paces never leave the level by far, so 13 bits tell any two apart on an axis.
+  const keyOf = (x: number, y: number, z: number): number => (x & 8191) + 8192 * ((z & 8191) + 8192 * (y & 8191));
+  const seen = new Set([keyOf(from.x, from.y, from.z)]);
+  const queue = [from.x, from.y, from.z];
+  for (let head = 0; head < queue.length && seen.size < ENOUGH_PACES; head += 3)
+    for (const direction of COMPASS) {
+      let x = queue[head];
+      let y: number | undefined = queue[head + 1];
+      let z = queue[head + 2];
+      for (let i = 0; i < pace && y !== undefined; i++)
+        y = floorAfterStep(ground, (x += direction[0]), y, (z += direction[1]), body, pace);
+      if (y === undefined || seen.has(keyOf(x, y, z))) continue;
+      seen.add(keyOf(x, y, z));
+      queue.push(x, y, z);
+    }
+  return Math.min(1, seen.size / ENOUGH_PACES);
+}
+
+/** Where the feet land in this column, coming in at `y` and going up or down by at most `step`. */
+function floorAfterStep(
+  ground: Ground,
+  x: number,
+  y: number,
+  z: number,
+  body: number,
+  step: number,
+): number | undefined {
+  for (let floor = y + step; floor >= y - step; floor--) {
+    if (!ground.isSpot(x, floor, z)) continue;
+    const needed = body + Math.max(0, y - floor);
+    return ground.headroom(x, floor, z, needed) === needed ? floor : undefined;
+  }
+  return undefined;
+}
