@@ -32,6 +32,9 @@ export const FULL_LIGHT = 60;
 /** The openness of a vertex with no ambient occlusion. */
 export const FULLY_OPEN = 6;
 
+/** How much of its colour a vertex keeps at openness 0. */
+export const DARKEST_CORNER = 0.36;
+
 /** The most whole chunks on both sides of an origin that 16 bits reach. */
 const REGION_SIZE = 4032;
 

@@ -1,0 +1,33 @@
+// The fields of a quad: a rectangle of merged faces.
+/** The point at its low corner. */
+export const CORNER = 0;
+/** Its lengths along u and v, in sixteenths. */
+export const WIDTH = 1;
+export const HEIGHT = 2;
+export const MATERIAL = 3;
+export const SIDE = 4;
+/**
+ * The shade `i` voxels along u and `j` along v from the low corner of its first voxel is
+ * `SHADE + i * U_SLOPE + j * V_SLOPE + i * j * TWIST`. Only a single face has a twist.
+ */
+export const SHADE = 5;
+export const U_SLOPE = 6;
+export const V_SLOPE = 7;
+export const TWIST = 8;
+export const QUAD_FIELDS = 9;
+
+/** A list of 32-bit numbers that keeps its storage from one piece to the next. */
+export class Scratch {
+  values = new Int32Array(4096);
+  length = 0;
+
+  /** Makes room for `extra` more, and returns the storage. */
+  reserve(extra: number): Int32Array<ArrayBuffer> {
+    if (this.length + extra > this.values.length) {
+      const values = new Int32Array(2 * (this.length + extra));
+      values.set(this.values);
+      this.values = values;
+    }
+    return this.values;
+  }
+}

@@ -1,0 +1,91 @@
+import { COLOR_SHIFTS, FULL_SKY, SKY_SHIFT as LIGHT_SKY_SHIFT, lightChannel } from '../light/light-value.js';
+import { OCCLUDER, type PieceGrid, uAxis, vAxis } from './piece-grid.js';
+import { BLUE_SHIFT, FULLY_OPEN, GREEN_SHIFT, OPENNESS_SHIFT, RED_SHIFT, SKY_SHIFT } from './vertex-format.js';
+
+// A shade is the last word of a vertex. Its fields never carry into each other, so shades add like vectors.
+
+const [RED, GREEN, BLUE] = COLOR_SHIFTS;
+const LIGHT_FIELDS = [SKY_SHIFT, RED_SHIFT, GREEN_SHIFT, BLUE_SHIFT];
+const FIELDS = [...LIGHT_FIELDS, OPENNESS_SHIFT];
+const OPEN = FULLY_OPEN << OPENNESS_SHIFT;
+/** What each of the three voxels around a corner takes from its openness. */
+const OCCLUSION = OPEN / 3;
+
+/** A voxel's light as a quarter of a shade. */
+const quarterOf = (light: number): number =>
+  (lightChannel(light, LIGHT_SKY_SHIFT) << SKY_SHIFT) |
+  (lightChannel(light, RED) << RED_SHIFT) |
+  (lightChannel(light, GREEN) << GREEN_SHIFT) |
+  (lightChannel(light, BLUE) << BLUE_SHIFT);
+
+/** The shade of a vertex under the open sky. */
+export const PLAIN_SHADE = 4 * quarterOf(FULL_SKY) + OPEN;
+
+/** The mean of `count` voxels, from the sum of their quarters. */
+function meanOf(sum: number, count: number): number {
+  if (count !== 3) return sum << (2 - (count >> 1));
+  let mean = 0;
+  for (const shift of LIGHT_FIELDS) mean |= (((4 * ((sum >> shift) & 63) + 1) / 3) | 0) << shift;
+  return mean;
+}
+
+/** The shade `u` and `v` sixteenths into a face whose corners have these shades. */
+export function blendShades(low: number, alongU: number, alongV: number, high: number, u: number, v: number): number {
+  let blend = 0;
+  for (const shift of FIELDS) {
+    const near = ((low >> shift) & 63) * (16 - u) + ((alongU >> shift) & 63) * u;
+    const far = ((alongV >> shift) & 63) * (16 - u) + ((high >> shift) & 63) * u;
+    blend |= ((near * (16 - v) + far * v + 128) >> 8) << shift;
+  }
+  return blend;
+}
+
+/** Works out the shades at the corners of faces. */
+export class CornerShader {
+  private readonly grid: PieceGrid;
+  private readonly smoothLight: boolean;
+  private uStep = 0;
+  private vStep = 0;
+  private occlusion = 0;
+
+  constructor(grid: PieceGrid, smoothLight: boolean) {
+    this.grid = grid;
+    this.smoothLight = smoothLight;
+  }
+
+  /** Sets which way the next faces look. Returns whether their shades can differ from `PLAIN_SHADE`. */
+  turn(side: number, ambientOcclusion: boolean): boolean {
+    this.uStep = this.grid.stride[uAxis(side >> 1)];
+    this.vStep = this.grid.stride[vAxis(side >> 1)];
+    this.occlusion = ambientOcclusion ? OCCLUSION : 0;
+    return ambientOcclusion || this.grid.light !== undefined;
+  }
+
+  /** Writes four shades, u running fastest, for the face that has the open cell `front` before it. */
+  shade(front: number, shades: Int32Array, at: number): void {
+    const { uStep, vStep } = this;
+    shades[at] = this.corner(front, -uStep, -vStep);
+    shades[at + 1] = this.corner(front, uStep, -vStep);
+    shades[at + 2] = this.corner(front, -uStep, vStep);
+    shades[at + 3] = this.corner(front, uStep, vStep);
+  }
+
+  private corner(front: number, uStep: number, vStep: number): number {
+    const { voxels, kinds, light } = this.grid;
+    const uBlocked = kinds[voxels[front + uStep]] & OCCLUDER;
+    const vBlocked = kinds[voxels[front + vStep]] & OCCLUDER;
+    // Light does not squeeze between two voxels that touch diagonally.
+    const farBlocked = (uBlocked & vBlocked) | (kinds[voxels[front + uStep + vStep]] & OCCLUDER);
+    const blocked = uBlocked + vBlocked + farBlocked;
+    const lost = blocked * this.occlusion;
+    if (!light) return PLAIN_SHADE - lost;
+
+    const own = light[front];
+    const u = uBlocked ? own : light[front + uStep];
+    const v = vBlocked ? own : light[front + vStep];
+    const far = farBlocked ? own : light[front + uStep + vStep];
+    if (!this.smoothLight || (u === own && v === own && far === own)) return 4 * quarterOf(own) + OPEN - lost;
+    const sum = (1 - blocked) * quarterOf(own) + quarterOf(u) + quarterOf(v) + quarterOf(far);
+    return meanOf(sum, 4 - blocked) + OPEN - lost;
+  }
+}
