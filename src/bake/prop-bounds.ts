@@ -1,0 +1,61 @@
+import type { ReadFile } from '../import/read-source.js';
+import { readVoxels } from '../import/read-voxels.js';
+import type { PlacedProp, Prop } from '../pack/content.js';
+import { type Box, unionBox, vec3 } from '../voxels/box.js';
+import { propMatrix, transformBox } from './props/transform.js';
+
+export interface PlacedProps {
+  props: PlacedProp[];
+  /** The `.vox` models as GLB files for the pack, by their paths. */
+  attachments: Map<string, Uint8Array>;
+  /** One line for each model that could not be read. */
+  warnings: string[];
+}
+
+/** Stands in for a model that the bake cannot read. The game may still serve it, and the runtime then measures it. */
+const UNKNOWN_SIZE: Box = { min: [-0.5, 0, -0.5], max: [0.5, 1, 0.5] };
+
+/** Bounds are rounded outwards to this step, which keeps the pack small and the same under every engine's sine. */
+const STEP = 64;
+const ROUNDING_NOISE = 1e-6;
+
+const modelsOf = (prop: Prop): string[] => [prop.model, ...prop.lods.flatMap((lod) => lod.model ?? [])];
+
+const roundOutwards = ({ min, max }: Box): Box => ({
+  min: vec3((axis) => Math.floor(min[axis] * STEP + ROUNDING_NOISE) / STEP + 0),
+  max: vec3((axis) => Math.ceil(max[axis] * STEP - ROUNDING_NOISE) / STEP + 0),
+});
+
+async function measure(path: string, bytes: Uint8Array): Promise<{ box: Box; glb?: Uint8Array }> {
+  // Loaded on demand, so that a bake without props does not wait for the glTF library.
+  const { gltfBounds } = await import('./props/gltf-bounds.js');
+  if (new TextDecoder().decode(bytes.subarray(0, 4)) !== 'VOX ') return { box: gltfBounds(bytes) };
+  const { voxToGlb } = await import('./props/vox-to-glb.js');
+  const glb = await voxToGlb(await readVoxels(bytes, path));
+  return { box: gltfBounds(glb), glb };
+}
+
+/** Gives each prop the box around its model and its LODs. A model that cannot be read is a warning, and the rest go on. */
+export async function placeProps(props: readonly Prop[], readFile?: ReadFile): Promise<PlacedProps> {
+  const boxes = new Map<string, Box>();
+  const attachments = new Map<string, Uint8Array>();
+  const warnings: string[] = [];
+  for (const path of new Set(props.flatMap(modelsOf))) {
+    try {
+      if (!readFile) throw new Error('cannot be read without a readFile option');
+      const { box, glb } = await measure(path, await readFile(path));
+      boxes.set(path, box);
+      if (glb) attachments.set(path, glb);
+    } catch (error) {
+      const cause = error instanceof Error ? error.message : String(error);
+      warnings.push(`prop model ${cause.includes(path) ? cause : `${path}: ${cause}`}`);
+    }
+  }
+  const place = (prop: Prop): PlacedProp => {
+    const box = modelsOf(prop)
+      .map((path) => boxes.get(path) ?? UNKNOWN_SIZE)
+      .reduce(unionBox);
+    return { ...prop, bounds: roundOutwards(transformBox(box, propMatrix(prop))) };
+  };
+  return { props: props.map(place), attachments, warnings };
+}
