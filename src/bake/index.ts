@@ -10,3 +10,5 @@ export { type ModelOptions, modelFromArray, modelFromFunction } from './model-fr
 export { QUALITIES, type Quality } from '../leaves/quality.js';
 export { VoxleafError } from '../voxels/errors.js';
 export { nameFile } from '../import/limits.js';
+export { sourceFromLevel } from './source-from-level.js';
+export { type MissedLeaf, type Verdict, type VerifyOptions, verify } from './verify.js';

@@ -1,0 +1,96 @@
+#!/usr/bin/env node
+import { createRequire } from 'node:module';
+import { Command, InvalidArgumentError, Option } from 'commander';
+import { printFailure } from './terminal.js';
+
+// Each command's code is imported when it runs, so that none waits for another's.
+
+function wholeNumber(least: number, most: number): (text: string) => number {
+  return (text) => {
+    const value = Number(text);
+    if (/^-?\d+$/.test(text.trim()) && value >= least && value <= most) return value;
+    throw new InvalidArgumentError(`It must be a whole number from ${least} to ${most}.`);
+  };
+}
+
+function size(text: string): number[] {
+  const edges = text.trim().split(/\s*[,x]\s*/i);
+  if (edges.length === 3 && edges.every((edge) => /^\d+$/.test(edge))) return edges.map(Number);
+  throw new InvalidArgumentError('It must be three whole numbers, such as 128,32,128.');
+}
+
+const ANY_INPUT = 'a voxel file, a name.level.json or a pack';
+
+const seed = wholeNumber(-(2 ** 31), 2 ** 32 - 1);
+
+const withBakeOptions = (command: Command): Command =>
+  command
+    .addOption(
+      new Option('--quality <quality>', 'bake time against PVS size (default: normal)').choices([
+        'draft',
+        'normal',
+        'fine',
+      ]),
+    )
+    .option('--threads <count>', 'threads to bake on (default: one a core)', wholeNumber(1, 256));
+
+const { version, description } = createRequire(import.meta.url)('voxleaf/package.json') as Record<string, string>;
+const program = new Command('voxleaf').description(description).version(version);
+
+withBakeOptions(
+  program
+    .command('bake')
+    .description('bake a level into a pack')
+    .argument('<input>', ANY_INPUT)
+    .option('-o, --output <file>', 'the pack to write (default: NAME.voxleaf beside the input)'),
+)
+  .option('--edits <file>', 'exported edits to bake into the input pack')
+  .option('--watch', 'bake again whenever an input is saved')
+  .action(async (input, flags) => (await import('./bake-command.js')).bakeCommand(input, flags));
+
+program
+  .command('info')
+  .description('describe a file')
+  .argument('<input>', ANY_INPUT)
+  .option('--json', 'print JSON')
+  .action(async (input, flags) => (await import('./info-command.js')).infoCommand(input, flags));
+
+program
+  .command('verify')
+  .description('cast rays through a pack, and fail if one reaches a leaf outside the PVS')
+  .argument('<pack>')
+  .option('--rays <count>', 'rays to cast (default: 500,000, or 100 a leaf if that is more)', wholeNumber(1, 1e10))
+  .option('--seed <number>', 'chooses the rays', seed, 1)
+  .action(async (pack, flags) => (await import('./verify-command.js')).verifyCommand(pack, flags));
+
+withBakeOptions(
+  program
+    .command('generate')
+    .description('make a level from a seed')
+    .argument('<kind>', 'rooms, caves or terrain')
+    .requiredOption('-o, --output <file>', 'a .vox file, or a .voxleaf pack')
+    .option('--size <x,y,z>', 'in voxels, Y up', size)
+    .option('--seed <number>', 'the same seed gives the same level', seed, 1),
+).action(async (kind, flags) => (await import('./generate-command.js')).generateCommand(kind, flags));
+
+program
+  .command('view')
+  .description('walk through a level in the browser')
+  .argument('<input>', ANY_INPUT)
+  .option('--port <number>', 'the loopback port to serve on', wholeNumber(0, 65_535))
+  .option('--no-open', 'do not open a browser')
+  .action(async (input, flags) => void (await (await import('../viewer/commands.js')).view(input, flags)));
+
+program
+  .command('export')
+  .description('write a static site that shows a level')
+  .argument('<input>', ANY_INPUT)
+  .requiredOption('-o, --output <folder>', 'the folder to write')
+  .action(async (input, { output }) => (await import('../viewer/commands.js')).exportSite(input, output));
+
+try {
+  await program.parseAsync();
+} catch (error) {
+  printFailure(error);
+  process.exitCode = 1;
+}
