@@ -14,6 +14,18 @@ export const MAX_NESTING = 512;
 /** Nodes of a scene graph, counting a shared node once for each place where it is used. */
 export const MAX_SCENE_NODES = 500_000;
 
+export const MAX_LEVEL_FILE_BYTES = 32 * 2 ** 20;
+
+/** Numbers, texts, lists and objects in a level file. */
+export const MAX_LEVEL_FILE_VALUES = 2_000_000;
+
+/** Doors, props, lights, entities or tour stops of a level file. */
+export const MAX_LIST_LENGTH = 100_000;
+
+export const MAX_AUTHORED_LEAVES = 10_000;
+
+export const MAX_TILES = 2048;
+
 export const badInput = (cause: string): VoxleafError => new VoxleafError('input', cause);
 
 /** Refuses an `amount` past its limit. `what` is its unit, in the plural. */
@@ -22,13 +34,19 @@ export function checkLimit(amount: number, limit: number, what: string): void {
     throw new VoxleafError('limit', `has more than the limit of ${limit.toLocaleString('en')} ${what}`);
 }
 
-export function checkBounds(bounds: Box): void {
+export function checkBounds(bounds: Box, subject = ''): void {
   const size = boxSize(bounds);
   if (size.some((edge) => edge > MAX_EXTENT))
-    throw new VoxleafError('limit', `spans ${size.join(' x ')} voxels, and the limit is ${MAX_EXTENT} an axis`);
+    throw new VoxleafError(
+      'limit',
+      `${subject}spans ${size.join(' x ')} voxels, and the limit is ${MAX_EXTENT} an axis`,
+    );
   const reach = Math.max(...AXES.flatMap((axis) => [-bounds.min[axis], bounds.max[axis]]));
   if (reach > MAX_COORDINATE)
-    throw new VoxleafError('limit', `reaches ${reach} voxels from the origin, and the limit is ${MAX_COORDINATE}`);
+    throw new VoxleafError(
+      'limit',
+      `${subject}reaches ${reach} voxels from the origin, and the limit is ${MAX_COORDINATE}`,
+    );
 }
 
 /** `ensureChunk` for readers: a small file must not claim gigabytes by putting each voxel in a chunk of its own. */

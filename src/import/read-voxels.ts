@@ -15,6 +15,11 @@ const startsWith = (bytes: Uint8Array, ...magic: number[]): boolean =>
 
 const isVox = (bytes: Uint8Array): boolean => startsWith(bytes, 0x56, 0x4f, 0x58, 0x20);
 
+/** Gzip, or a bare compound tag with a short name. */
+const isNbt = (bytes: Uint8Array): boolean => startsWith(bytes, 0x1f, 0x8b) || startsWith(bytes, 0x0a, 0x00);
+
+export const isVoxelFile = (bytes: Uint8Array): boolean => isVox(bytes) || isNbt(bytes);
+
 async function readByContent(bytes: Uint8Array): Promise<ImportedModel> {
   if (bytes.length === 0) throw badInput('is empty');
   if (isVox(bytes)) return { ...readVox(bytes), format: 'vox', unknownBlocks: [] };
