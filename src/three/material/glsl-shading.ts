@@ -1,0 +1,135 @@
+import type { Material, WebGLProgramParametersWithUniforms as Shader } from 'three';
+import * as Format from '../../mesh/vertex-format.js';
+import { MATERIALS_PER_ROW, MATERIAL_TEXELS } from './palette.js';
+import { FULL_DAYLIGHT, LAMP_REACH, SKY_YIELD, type ShadingInputs, TONE_DEPTH } from './shading.js';
+
+const float = (value: number): string => value.toFixed(6);
+
+const DECLARATIONS = /* glsl */ `
+#undef FLAT_SHADED
+#define HAS_NORMAL
+varying vec4 vVoxelColor;
+varying vec4 vVoxelLight;
+varying vec4 vVoxelSide;
+varying vec4 vVoxelPlace;
+varying vec2 vVoxelUv;
+`;
+
+// `normal` and `uv` hide the attributes of those names, so three's own code and the user's work unchanged.
+const VERTEX_MAIN = /* glsl */ `
+attribute vec4 voxelData;
+uniform highp sampler2D voxelPalette;
+void main() {
+  ivec4 voxelWords = ivec4(round(voxelData * ${float(Format.NORMALISED_ONE)}));
+  int voxelShade = voxelWords.z | voxelWords.w << 16;
+  int voxelSide = voxelShade >> ${Format.SIDE_SHIFT} & 7;
+  vec3 voxelPosition = position * ${float(Format.VERTEX_SCALE)};
+  vec3 normal = vec3(equal(ivec3(voxelSide >> 1), ivec3(0, 1, 2))) * float((voxelSide & 1) * 2 - 1);
+  vec2 uv = vec2(
+    dot(voxelPosition, vec3(normal.z + abs(normal.y), 0.0, -normal.x)),
+    dot(voxelPosition, vec3(0.0, 1.0 - abs(normal.y), -normal.y)));
+  ivec2 voxelTexel = ivec2(voxelWords.y % ${MATERIALS_PER_ROW} * ${MATERIAL_TEXELS}, voxelWords.y / ${MATERIALS_PER_ROW});
+  vVoxelColor = texelFetch(voxelPalette, voxelTexel, 0);
+  vVoxelSide = texelFetch(voxelPalette, voxelTexel + ivec2(1 + voxelSide, 0), 0);
+  ivec4 voxelShifts = ivec4(${[Format.RED_SHIFT, Format.GREEN_SHIFT, Format.BLUE_SHIFT, Format.SKY_SHIFT].join()});
+  vVoxelLight = vec4(ivec4(voxelShade) >> voxelShifts & 63) / ${float(Format.FULL_LIGHT)};
+  vVoxelPlace.xyz = voxelPosition - normal * ${float(TONE_DEPTH)};
+  vVoxelPlace.w = float(voxelShade >> ${Format.OPENNESS_SHIFT}) / ${float(Format.FULLY_OPEN)};
+  vVoxelUv = uv;
+`;
+
+const FRAGMENT_MAIN = /* glsl */ `
+uniform vec4 voxelSettings;
+#ifdef VOXEL_TILES
+  uniform highp sampler2DArray voxelTiles;
+#endif
+void main() {
+  vec3 voxelHash = fract(floor(vVoxelPlace.xyz) * vec3(0.1031, 0.1173, 0.0973));
+  voxelHash += dot(voxelHash, voxelHash.yzx + 33.33);
+  float voxelTone = fract((voxelHash.x + voxelHash.y) * voxelHash.z) * 2.0 - 1.0;
+  vec4 voxelColor = vec4(vVoxelColor.rgb * (1.0 + voxelTone * voxelSettings.w), vVoxelColor.a);
+  #ifdef VOXEL_TILES
+    vec4 voxelTile = texture(voxelTiles, vec3(vVoxelUv, round(vVoxelSide.x)));
+    if (vVoxelSide.x > -0.5) {
+      voxelColor = vec4(voxelTile.rgb, vVoxelColor.a * voxelTile.a);
+      #ifdef VOXEL_HOLES
+        if (vVoxelSide.z > 0.5 && voxelTile.a < 0.5) discard;
+      #endif
+    }
+  #endif
+  float voxelOcclusion = mix(${float(Format.DARKEST_CORNER)}, 1.0, saturate(vVoxelPlace.w));
+`;
+
+const BAKED_LIGHT = /* glsl */ `
+  vec4 voxelLevels = saturate(vVoxelLight);
+  float voxelLamp = max3(voxelLevels.rgb);
+  float voxelSky = pow2(voxelLevels.a) * voxelSettings.x * (1.0 - saturate(voxelDaylight) * ${float(SKY_YIELD)});
+  float voxelAmbient = mix(voxelSettings.y, 1.0, voxelSky);
+  vec3 voxelLamps = voxelLamp * mix(vec3(voxelLamp), voxelLevels.rgb, voxelSettings.z);
+  vec3 voxelLight = (voxelAmbient + voxelLamps * max(0.0, ${float(LAMP_REACH)} - voxelAmbient)) * vVoxelSide.w;
+  vec3 voxelRadiance = diffuseColor.rgb * max(voxelLight * voxelOcclusion, vec3(vVoxelSide.y));
+`;
+
+const sumOf = (lights: string, count: string, color: string): string => /* glsl */ `
+  #if ${count} > 0
+    for (int i = 0; i < ${count}; i++) voxelDaylight += max3(${lights}[i].${color});
+  #endif`;
+
+const LIT = /* glsl */ `
+  float voxelDaylight = max3(ambientLightColor);
+  ${sumOf('directionalLights', 'NUM_DIR_LIGHTS', 'color')}
+  ${sumOf('sunLights', 'NUM_SUN_LIGHTS', 'color')}
+  ${sumOf('hemisphereLights', 'NUM_HEMI_LIGHTS', 'skyColor')}
+  voxelDaylight /= ${float(FULL_DAYLIGHT)};
+  #ifdef USE_ENVMAP
+    voxelDaylight += envMapIntensity;
+  #endif
+  ${BAKED_LIGHT}
+  totalEmissiveRadiance += voxelRadiance;
+  diffuseColor.rgb *= voxelOcclusion;
+`;
+
+const UNLIT = /* glsl */ `
+  float voxelDaylight = 0.0;
+  ${BAKED_LIGHT}
+  diffuseColor.rgb = voxelRadiance;
+`;
+
+/** Adds to three's shader around its includes and removes none, so that the user's own replacements still match. */
+function patch(shader: Shader, { palette, tiles, holes, settings }: ShadingInputs): void {
+  if ('voxelPalette' in shader.uniforms) return;
+  shader.uniforms.voxelPalette = { value: palette };
+  shader.uniforms.voxelTiles = { value: tiles };
+  shader.uniforms.voxelSettings = { value: settings };
+  const header = `${tiles ? '#define VOXEL_TILES' : ''}\n${holes ? '#define VOXEL_HOLES' : ''}${DECLARATIONS}`;
+  const lit = shader.fragmentShader.includes('#include <lights_pars_begin>');
+  shader.vertexShader = header + shader.vertexShader.replace('void main() {', VERTEX_MAIN);
+  shader.fragmentShader =
+    header +
+    shader.fragmentShader
+      .replace('void main() {', FRAGMENT_MAIN)
+      .replace('#include <map_fragment>', 'diffuseColor *= voxelColor;\n$&')
+      .replace(lit ? '#include <emissivemap_fragment>' : '#include <specularmap_fragment>', `$&${lit ? LIT : UNLIT}`);
+}
+
+/** Makes one of three's mesh materials draw voxels under `WebGLRenderer`. */
+export function addGlslShading(material: Material, inputs: ShadingInputs): void {
+  let extensionKey = material.customProgramCacheKey();
+  const extended =
+    (next: Material['onBeforeCompile']): Material['onBeforeCompile'] =>
+    (shader, renderer) => {
+      patch(shader, inputs);
+      next.call(material, shader, renderer);
+    };
+  let extension = extended(material.onBeforeCompile.bind(material));
+  // Assigning `onBeforeCompile` is how a three.js material is extended, so that must not undo the voxel shading.
+  Object.defineProperty(material, 'onBeforeCompile', {
+    configurable: true,
+    get: () => extension,
+    set: (next: Material['onBeforeCompile']) => {
+      extension = extended(next);
+      extensionKey += next.toString();
+    },
+  });
+  material.customProgramCacheKey = () => `voxels ${!!inputs.tiles} ${inputs.holes} ${extensionKey}`;
+}

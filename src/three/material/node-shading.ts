@@ -1,0 +1,141 @@
+import type { Light, Material } from 'three';
+import * as TSL from 'three/tsl';
+import {
+  type LightsNode,
+  type MeshStandardNodeMaterial,
+  type Node,
+  type NodeBuilder,
+  WebGLCoordinateSystem,
+} from 'three/webgpu';
+import * as Format from '../../mesh/vertex-format.js';
+import { MATERIALS_PER_ROW, MATERIAL_TEXELS } from './palette.js';
+import { FULL_DAYLIGHT, LAMP_REACH, SHADOW_SLOPE_BIAS, SKY_YIELD, type ShadingInputs, TONE_DEPTH } from './shading.js';
+
+// Only ever loaded with import(), which keeps 'three/webgpu' out of a WebGL app's bundle.
+
+const { Fn, float, ivec2, max, mix, vec2, vec3, vec4 } = TSL;
+
+interface VoxelNodes {
+  normal: Node<'vec3'>;
+  uv: Node<'vec2'>;
+  color: Node<'vec4'>;
+  occlusion: Node<'float'>;
+  /** The levels of the lamps' three channels and of the sky. */
+  levels: Node<'vec4'>;
+  /** The side's texel of the palette. */
+  side: Node<'vec4'>;
+  /** False in a hole. */
+  solid?: Node<'bool'>;
+}
+
+function decodeVertex({ palette, tiles, holes, settings }: ShadingInputs): VoxelNodes {
+  const words = TSL.ivec4(TSL.attribute<'vec4'>('voxelData', 'vec4').mul(Format.NORMALISED_ONE).round());
+  const shade = words.z.bitOr(words.w.shiftLeft(16));
+  const field = (shift: number, mask: number): Node<'int'> => shade.shiftRight(shift).bitAnd(mask);
+  const sideIndex = field(Format.SIDE_SHIFT, 7);
+  const axis = float(sideIndex.shiftRight(1));
+  const normal = vec3(0, 1, 2)
+    .sub(axis)
+    .abs()
+    .oneMinus()
+    .max(0)
+    .mul(float(sideIndex.bitAnd(1)).mul(2).sub(1));
+  const position = TSL.positionGeometry.mul(Format.VERTEX_SCALE);
+  const uv = vec2(
+    position.dot(vec3(normal.z.add(normal.y.abs()), 0, normal.x.negate())),
+    position.dot(vec3(0, normal.y.abs().oneMinus(), normal.y.negate())),
+  ).toVarying();
+  const texel = ivec2(words.y.mod(MATERIALS_PER_ROW).mul(MATERIAL_TEXELS), words.y.div(MATERIALS_PER_ROW));
+  const own = TSL.textureLoad(palette, texel).toVarying();
+  const side = TSL.textureLoad(palette, texel.add(ivec2(sideIndex.add(1), 0))).toVarying();
+  const level = (shift: number): Node<'float'> => float(field(shift, 63)).div(Format.FULL_LIGHT);
+  const lamps = vec3(level(Format.RED_SHIFT), level(Format.GREEN_SHIFT), level(Format.BLUE_SHIFT));
+  const openness = float(field(Format.OPENNESS_SHIFT, 7)).div(Format.FULLY_OPEN);
+  const place = vec4(position.sub(normal.mul(TONE_DEPTH)), openness).toVarying();
+
+  const tone = toneOf(place.xyz.floor()).mul(TSL.uniform(settings).w).add(1);
+  const nodes: VoxelNodes = {
+    normal,
+    uv,
+    color: vec4(own.rgb.mul(tone), own.a),
+    occlusion: mix(Format.DARKEST_CORNER, 1, place.w.saturate()),
+    levels: vec4(lamps, level(Format.SKY_SHIFT)).toVarying().saturate(),
+    side,
+  };
+  if (tiles) {
+    const tile = TSL.texture(tiles, uv).depth(TSL.int(side.x.round().max(0)));
+    const tiled = TSL.step(-0.5, side.x);
+    nodes.color = mix(nodes.color, vec4(tile.rgb, own.a.mul(tile.a)), tiled);
+    if (holes) nodes.solid = tile.a.oneMinus().mul(tiled).mul(side.z).lessThanEqual(0.5);
+  }
+  return nodes;
+}
+
+/** From -1 to 1, fixed for each voxel. */
+function toneOf(voxel: Node<'vec3'>): Node<'float'> {
+  const seed = voxel.mul(vec3(0.1031, 0.1173, 0.0973)).fract();
+  const hash = seed.add(seed.dot(seed.yzx.add(33.33)));
+  return hash.x.add(hash.y).mul(hash.z).fract().mul(2).sub(1);
+}
+
+const SKY_LIGHTS = new Set(['AmbientLight', 'HemisphereLight', 'DirectionalLight', 'SunLight']);
+
+const daylight = Fn((builder: NodeBuilder) => {
+  const { lightsNode } = builder as NodeBuilder & { lightsNode: LightsNode };
+  const lights = lightsNode.getLights().filter(({ type }) => SKY_LIGHTS.has(type));
+  const strength = ({ color, intensity }: Light): number => intensity * Math.max(color.r, color.g, color.b);
+  return TSL.uniform(0).onRenderUpdate(({ scene }) => {
+    const environment = scene?.environment ? scene.environmentIntensity : 0;
+    return Math.min(1, lights.reduce((sum, light) => sum + strength(light), 0) / FULL_DAYLIGHT + environment);
+  });
+});
+
+/** What multiplies a voxel's colour, before the scene's lights add theirs. */
+function bakedLight({ levels, side, occlusion }: VoxelNodes, inputs: ShadingInputs, lit: boolean): Node<'vec3'> {
+  const settings = TSL.uniform(inputs.settings);
+  const lamp = max(levels.r, levels.g, levels.b);
+  const skyShare = lit ? daylight().mul(SKY_YIELD).oneMinus() : 1;
+  const ambient = mix(settings.y, 1, levels.a.pow2().mul(settings.x).mul(skyShare));
+  const lamps = mix(vec3(lamp), levels.rgb, settings.z).mul(lamp);
+  const light = lamps.mul(float(LAMP_REACH).sub(ambient).max(0)).add(ambient);
+  return light.mul(side.w).mul(occlusion).max(side.y);
+}
+
+/** The shadow pass takes no polygon offset from a material, so the mask, its one hook there, writes that depth. */
+const shadowMask = (solid: Node<'bool'>): Node<'bool'> =>
+  Fn(({ renderer }: NodeBuilder) => {
+    const clip = TSL.cameraProjectionMatrix.mul(vec4(TSL.positionView, 1));
+    const projected = clip.z.div(clip.w);
+    const halved = renderer.coordinateSystem === WebGLCoordinateSystem && !renderer.reversedDepthBuffer;
+    const depth = (halved ? projected.mul(0.5).add(0.5) : projected).toVar();
+    const bias = max(depth.dFdx().abs(), depth.dFdy().abs()).mul(SHADOW_SLOPE_BIAS).add(1e-6);
+    TSL.depth.assign(renderer.reversedDepthBuffer ? depth.sub(bias) : depth.add(bias)).toStack();
+    return solid;
+  })();
+
+/**
+ * Makes a material draw voxels under `WebGPURenderer`. That renderer copies every property of a classic material to a
+ * node material of its own, so one object serves both renderers.
+ */
+export function addNodeShading(material: Material, inputs: ShadingInputs): void {
+  const target = material as Material & Partial<MeshStandardNodeMaterial>;
+  const voxel = decodeVertex(inputs);
+  const color = vec4((target.colorNode ?? TSL.materialColor) as Node<'vec4'>).mul(voxel.color);
+  const lit = 'emissive' in material || (target.lights === true && !('isMeshBasicNodeMaterial' in material));
+  const radiance = color.rgb.mul(bakedLight(voxel, inputs, lit));
+  target.colorNode = vec4(lit ? color.rgb.mul(voxel.occlusion) : radiance, color.a);
+  if (lit) target.emissiveNode = radiance.add((target.emissiveNode as Node<'vec3'> | null) ?? TSL.materialEmissive);
+  if (!target.normalMap && !target.bumpMap)
+    target.normalNode ??= TSL.transformNormalToView(voxel.normal).toVarying().normalize();
+
+  const mask = target.maskNode as Node<'bool'> | null | undefined;
+  const solid = mask && voxel.solid ? mask.and(voxel.solid) : (mask ?? voxel.solid);
+  target.maskNode = solid ?? null;
+  target.maskShadowNode = shadowMask(solid ?? TSL.bool(true));
+  target.contextNode ??= TSL.context({ getAttribute: (name: string) => (name === 'uv' ? voxel.uv : null) });
+
+  // The renderer does not look into the nodes of a classic material when it reuses shaders.
+  const keyOf = material.customProgramCacheKey.bind(material);
+  material.customProgramCacheKey = () => keyOf() + material.uuid;
+  material.needsUpdate = true;
+}

@@ -1,0 +1,38 @@
+import type { DataArrayTexture, DataTexture, Vector4 } from 'three';
+
+// The look of a voxel, which glsl-shading.ts and node-shading.ts both follow:
+//
+//   colour = (tile or material colour) × the voxel's tone
+//   ambient = floor + (1 - floor) × sky² × skyBrightness × (1 - daylight × SKY_YIELD)
+//   baked = (ambient + lamps × (LAMP_REACH - ambient)) × the side's shade
+//   result = colour × occlusion × (the scene's lights + baked), and at least colour × glow
+//
+// `daylight`, 0 to 1, is how strong the scene's own ambient, hemisphere, directional and environment lights are. They
+// stand for the sky, so the baked sky gives way to them, and one level is well exposed with or without them.
+
+export const SKY_YIELD = 0.85;
+
+/** The light next to the strongest lamp. */
+export const LAMP_REACH = 1.25;
+
+/** The summed intensity of the scene's lights at which `daylight` is 1. */
+export const FULL_DAYLIGHT = 2.5;
+
+/** How far behind a face its voxel's tone is looked up: less than the thinnest shape. */
+export const TONE_DEPTH = 1 / 32;
+
+/**
+ * How many texels of slope a caster is moved away from the light. Front faces cast the shadows, and would otherwise
+ * shade themselves wherever the filter reads the next texel.
+ */
+export const SHADOW_SLOPE_BIAS = 3;
+
+/** What both kinds of shader read. */
+export interface ShadingInputs {
+  palette: DataTexture;
+  tiles?: DataArrayTexture;
+  /** Whether any material has holes. Only then does a shader discard, which costs the early depth test. */
+  holes: boolean;
+  /** Live: sky brightness, light floor, 1 for coloured light, tone variation. */
+  settings: Vector4;
+}

@@ -1,0 +1,185 @@
+import {
+  type DataArrayTexture,
+  DirectionalLight,
+  FrontSide,
+  type Material,
+  type Mesh,
+  MeshDepthMaterial,
+  MeshDistanceMaterial,
+  MeshLambertMaterial,
+  Vector4,
+} from 'three';
+import { hasHoles } from '../../mesh/patches.js';
+import type { Textures } from '../../pack/content.js';
+import type { Material as VoxelMaterial } from '../../voxels/materials.js';
+import { addGlslShading } from './glsl-shading.js';
+import { createPalette, usedTiles } from './palette.js';
+import { SHADOW_SLOPE_BIAS, type ShadingInputs } from './shading.js';
+import { type TextureFilter, type TileSource, loadTileSet, setTextureFilter } from './tile-set.js';
+
+export type FaceKind = 'opaque' | 'translucent';
+
+export interface VoxelMaterialOptions extends TileSource {
+  /**
+   * What to draw voxels with: any of three's lit mesh materials, the basic one, or a node material. A material is
+   * copied; what a function returns is used as it is. Default: a `MeshLambertMaterial`.
+   */
+  material?: Material | ((kind: FaceKind) => Material);
+  textures?: Textures;
+  /** Told when the textures cannot be loaded, and plain colours are drawn. Without it, `create` rejects. */
+  onError?: (error: Error) => void;
+  skyBrightness?: number;
+  lightFloor?: number;
+  colouredLight?: boolean;
+  toneVariation?: number;
+  textureFilter?: TextureFilter;
+}
+
+/** The three.js materials that draw a level's voxels, under `WebGLRenderer` and `WebGPURenderer` alike. */
+export class VoxelMaterials {
+  readonly opaque: Material;
+  readonly translucent: Material;
+  private readonly depth = new MeshDepthMaterial();
+  private readonly distance = new MeshDistanceMaterial();
+  private readonly inputs: ShadingInputs;
+  private filter: TextureFilter = 'nearest';
+  private nodeShading: Promise<void> | undefined;
+
+  static async create(
+    materials: readonly VoxelMaterial[],
+    options: VoxelMaterialOptions = {},
+  ): Promise<VoxelMaterials> {
+    const created = new VoxelMaterials(materials, await loadTiles(materials, options), options);
+    // 'three/webgpu' registers its light nodes as it is imported. An app that has it may use it from the first frame.
+    if ('_lightNode' in DirectionalLight.prototype || 'isNodeMaterial' in created.opaque)
+      await created.loadNodeShading();
+    return created;
+  }
+
+  private constructor(
+    materials: readonly VoxelMaterial[],
+    tiles: DataArrayTexture | undefined,
+    options: VoxelMaterialOptions,
+  ) {
+    const palette = createPalette(materials);
+    this.inputs = { palette, tiles, holes: !!tiles && materials.some(hasHoles), settings: new Vector4() };
+    this.skyBrightness = options.skyBrightness ?? 1;
+    this.lightFloor = options.lightFloor ?? 0.25;
+    this.colouredLight = options.colouredLight ?? true;
+    this.toneVariation = options.toneVariation ?? 0.06;
+    this.textureFilter = options.textureFilter ?? 'nearest';
+
+    this.opaque = baseMaterial(options.material, 'opaque');
+    this.translucent = baseMaterial(options.material, 'translucent');
+    if (this.translucent === this.opaque) this.translucent = copyOf(this.opaque);
+    this.translucent.transparent = true;
+    this.translucent.depthWrite = false;
+    for (const material of [this.opaque, this.translucent]) {
+      // Back faces belong to leaves that the light cannot see, so they are not drawn into its map.
+      material.shadowSide = FrontSide;
+      addGlslShading(material, this.inputs);
+    }
+    for (const caster of [this.depth, this.distance]) {
+      caster.setValues({ polygonOffset: true, polygonOffsetFactor: SHADOW_SLOPE_BIAS, polygonOffsetUnits: 16 });
+      if (this.inputs.holes) addGlslShading(caster, this.inputs);
+    }
+  }
+
+  /** Scales the baked sky light: 1 by day, 0 at night. */
+  get skyBrightness(): number {
+    return this.inputs.settings.x;
+  }
+
+  set skyBrightness(brightness: number) {
+    this.inputs.settings.x = brightness;
+  }
+
+  /** The light where neither sky nor lamps reach, 0 to 1. */
+  get lightFloor(): number {
+    return this.inputs.settings.y;
+  }
+
+  set lightFloor(floor: number) {
+    this.inputs.settings.y = floor;
+  }
+
+  /** Without it, lamps shine white. */
+  get colouredLight(): boolean {
+    return this.inputs.settings.z === 1;
+  }
+
+  set colouredLight(coloured: boolean) {
+    this.inputs.settings.z = Number(coloured);
+  }
+
+  /** How much lighter or darker an untextured voxel may be than its material. 0 turns it off. */
+  get toneVariation(): number {
+    return this.inputs.settings.w;
+  }
+
+  set toneVariation(variation: number) {
+    this.inputs.settings.w = variation;
+  }
+
+  get textureFilter(): TextureFilter {
+    return this.filter;
+  }
+
+  set textureFilter(filter: TextureFilter) {
+    const { tiles } = this.inputs;
+    if (tiles && (filter !== this.filter || tiles.version === 0)) setTextureFilter(tiles, filter);
+    this.filter = filter;
+  }
+
+  /** Gives a mesh of voxel vertices its material, and those that cast its shadows. */
+  applyTo(mesh: Mesh, kind: FaceKind): void {
+    mesh.material = this[kind];
+    mesh.customDepthMaterial = this.depth;
+    mesh.customDistanceMaterial = this.distance;
+  }
+
+  /** Catches a `WebGPURenderer` that was imported after `create`. Voxels are left out until its shading has loaded. */
+  useRenderer(renderer: object): void {
+    if (this.nodeShading || !('isWebGPURenderer' in renderer)) return;
+    this.opaque.visible = this.translucent.visible = false;
+    void this.loadNodeShading().then(() => (this.opaque.visible = this.translucent.visible = true));
+  }
+
+  dispose(): void {
+    const { palette, tiles } = this.inputs;
+    for (const owned of [this.opaque, this.translucent, this.depth, this.distance, palette, tiles]) owned?.dispose();
+  }
+
+  private loadNodeShading(): Promise<void> {
+    return (this.nodeShading = import('./node-shading.js').then(({ addNodeShading }) => {
+      for (const material of [this.opaque, this.translucent]) addNodeShading(material, this.inputs);
+    }));
+  }
+}
+
+function baseMaterial(given: VoxelMaterialOptions['material'], kind: FaceKind): Material {
+  if (typeof given === 'function') return given(kind);
+  return given ? copyOf(given) : new MeshLambertMaterial();
+}
+
+/** `clone` leaves out the hooks that a material is extended with. */
+function copyOf(material: Material): Material {
+  const hooks = Object.entries(material).filter(([, value]) => typeof value === 'function');
+  return Object.assign(material.clone(), Object.fromEntries(hooks) as Partial<Material>);
+}
+
+async function loadTiles(
+  materials: readonly VoxelMaterial[],
+  options: VoxelMaterialOptions,
+): Promise<DataArrayTexture | undefined> {
+  const used = usedTiles(materials);
+  // Node has no images, and draws nothing.
+  if (!options.textures || used.length === 0 || typeof OffscreenCanvas === 'undefined') return undefined;
+  try {
+    return await loadTileSet(options.textures, used, options);
+  } catch (error) {
+    if (options.signal?.aborted || !options.onError) throw error;
+    options.onError(error as Error);
+    return undefined;
+  }
+}
