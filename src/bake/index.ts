@@ -1,6 +1,7 @@
 export { type GenerateOptions, type GeneratorKind, GENERATOR_KINDS, generate } from './generate/generate.js';
 export { type LevelSource, type ReadFile, applyLevelFile, isLevelFile, readSource } from '../import/read-source.js';
-export { type ImportedModel, type VoxelFormat, readVoxels } from '../import/read-voxels.js';
+export type { ImportedModel, VoxelFormat } from '../import/imported-model.js';
+export { readVoxels } from '../import/read-voxels.js';
 export { writeVox } from '../import/vox-writer.js';
 export { type LevelFile, type MaterialOverride, formatLevelFile, parseLevelFile } from '../import/level-file.js';
 export { bake } from './bake.js';

@@ -14,6 +14,17 @@ export const MAX_NESTING = 512;
 /** Nodes of a scene graph, counting a shared node once for each place where it is used. */
 export const MAX_SCENE_NODES = 500_000;
 
+/** Decompressed bytes of a Minecraft file's block arrays: enough for `MAX_CELLS` where most take one byte. */
+export const MAX_BLOCK_DATA_BYTES = 1.25 * 2 ** 30;
+
+/** Decompressed bytes of the rest of a Minecraft file. */
+export const MAX_NBT_BYTES = 64 * 2 ** 20;
+
+/** The NBT tags that are kept, weighed by their memory. A block of a structure weighs 13. */
+export const MAX_NBT_WEIGHT = 14_000_000;
+
+export const MAX_PALETTE_LENGTH = 65_536;
+
 export const MAX_LEVEL_FILE_BYTES = 32 * 2 ** 20;
 
 /** Numbers, texts, lists and objects in a level file. */

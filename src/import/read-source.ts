@@ -2,11 +2,12 @@ import type { LevelDesign } from '../pack/content.js';
 import { unionBox } from '../voxels/box.js';
 import { VoxleafError } from '../voxels/errors.js';
 import type { VoxelModel } from '../voxels/voxel-model.js';
+import type { ImportedModel } from './imported-model.js';
 import { type LevelFile, parseLevelFile } from './level-file.js';
 import { designOf } from './level/design.js';
 import { overrideMaterials } from './level/overrides.js';
 import { checkBounds, nameFile } from './limits.js';
-import { type ImportedModel, isVoxelFile, readVoxels } from './read-voxels.js';
+import { isVoxelFile, readVoxels } from './read-voxels.js';
 import { quote } from './suggest.js';
 
 /** Reads a file by its path from the input's folder, with forward slashes. */

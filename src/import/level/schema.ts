@@ -156,17 +156,8 @@ const material = object({
   emissive: optional(wholeRange(0, 15), 'The light level that it gives off.'),
   solid: optional(flag, 'Whether it stops a walker.'),
   shape: optional(
-    v.union(
-      [
-        v.literal('cube'),
-        v.pipe(
-          list(shapeBox, 16),
-          v.check((boxes) => boxes.length > 0, 'must hold a box'),
-        ),
-      ],
-      mustBe('"cube" or a list of boxes'),
-    ),
-    'Boxes as two corners, in sixteenths of a voxel.',
+    v.union([v.literal('cube'), list(shapeBox, 16)], mustBe('"cube" or a list of boxes')),
+    'Boxes as two corners, in sixteenths of a voxel. With none, it is invisible.',
   ),
   texture: optional(
     v.union([...tileOptions, tilesBySide], mustBe("a tile's number, an image's path, or one for each side")),

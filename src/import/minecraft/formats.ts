@@ -1,0 +1,136 @@
+import { type Box, type Vec3, boxContains, boxVolume, vec3 } from '../../voxels/box.js';
+import { MAX_PALETTE_LENGTH, badInput, checkBounds, checkLimit } from '../limits.js';
+import { type BlockState, blockStateOfTag, parseBlockState } from './block-state.js';
+import { type Build, Palette, checkRegions } from './build.js';
+import { field, isBytes, isCompound, isInteger, isList, isTriple } from './fields.js';
+import { modernPalette, stateOfNumericId } from './legacy.js';
+import type { Compound, Tag } from './nbt.js';
+
+const tooFewBlocks = (): Error => badInput('is damaged: it has fewer blocks than its size says');
+
+const optionalInteger = (tag: Tag | undefined): number | undefined => (isInteger(tag) ? tag : undefined);
+
+/** Of a Sponge or MCEdit file. Its sizes are unsigned shorts, and its offset is only where it was copied from. */
+export function schematicBox(root: Compound): Box {
+  const edge = (key: string): number => {
+    const value = field(root, key, isInteger);
+    return value < 0 ? value & 0xffff : value;
+  };
+  return { min: [0, 0, 0], max: [edge('Width'), edge('Height'), edge('Length')] };
+}
+
+function listPalette(build: Build, entries: Tag[], dataVersion: Tag | undefined): Palette {
+  checkLimit(entries.length, MAX_PALETTE_LENGTH, 'palette entries');
+  const states = modernPalette(entries.map(blockStateOfTag), optionalInteger(dataVersion));
+  return new Palette(build, states.length, (index) => states[index]);
+}
+
+function spongePalette(build: Build, numbersByState: Compound, dataVersion: Tag | undefined): Palette {
+  const texts = Object.keys(numbersByState);
+  checkLimit(texts.length, MAX_PALETTE_LENGTH, 'palette entries');
+  const states = modernPalette(texts.map(parseBlockState), optionalInteger(dataVersion));
+  const byNumber = new Map<Tag | undefined, BlockState>(
+    texts.map((text, index) => [numbersByState[text], states[index]]),
+  );
+  return new Palette(build, MAX_PALETTE_LENGTH, (number) => byNumber.get(number));
+}
+
+/** Versions 1 to 3. A block is a varint into the palette. */
+export function readSponge(root: Compound, build: Build): void {
+  const box = schematicBox(root);
+  checkRegions([box]);
+  const nested = isCompound(root.Blocks) ? root.Blocks : undefined;
+  const data = nested ? field(nested, 'Data', isBytes) : field(root, 'BlockData', isBytes);
+  if (data.length < boxVolume(box)) throw tooFewBlocks();
+  const palette = spongePalette(build, field(nested ?? root, 'Palette', isCompound), root.DataVersion);
+  let offset = 0;
+  build.fillRows(box, (row) => {
+    let at = offset;
+    for (let x = 0; x < row.length; x++) {
+      let byte = data[at++];
+      let number = byte & 127;
+      for (let shift = 7; byte > 127 && shift < 35; shift += 7) number |= ((byte = data[at++]) & 127) << shift;
+      row[x] = palette.materialId(number);
+    }
+    if (at > data.length) throw tooFewBlocks();
+    offset = at;
+  });
+}
+
+/** A block is a numeric id of 8 bits, with 4 more in `AddBlocks`, and a data value of 4. */
+export function readMcedit(root: Compound, build: Build): void {
+  const box = schematicBox(root);
+  checkRegions([box]);
+  const [blocks, data] = [field(root, 'Blocks', isBytes), field(root, 'Data', isBytes)];
+  if (Math.min(blocks.length, data.length) < boxVolume(box)) throw tooFewBlocks();
+  const extra = isBytes(root.AddBlocks) ? root.AddBlocks : new Uint8Array(0);
+  // WorldEdit packs the first block of a pair into the low four bits, and Schematica into the high four.
+  const firstShift = root.SchematicaMapping ? 4 : 0;
+  const palette = new Palette(build, 1 << 16, (index) => stateOfNumericId(index >> 4, index & 15));
+  let offset = 0;
+  build.fillRows(box, (row) => {
+    for (let x = 0, at = offset; x < row.length; x++, at++) {
+      const high = at >> 1 < extra.length ? (extra[at >> 1] >> (firstShift ^ ((at & 1) << 2))) & 15 : 0;
+      row[x] = palette.materialId((high << 12) | (blocks[at] << 4) | (data[at] & 15));
+    }
+    offset += row.length;
+  });
+}
+
+export const vectorField = (owner: Tag | undefined, key: string): Vec3 =>
+  vec3((axis) => field(field(owner, key, isCompound), 'xyz'[axis], isInteger));
+
+/** A negative size reaches back from the position. The blocks are not mirrored. */
+function regionBox(region: Tag | undefined): Box {
+  const [position, size] = [vectorField(region, 'Position'), vectorField(region, 'Size')];
+  const min = vec3((axis) => position[axis] + Math.min(0, size[axis] + 1));
+  return { min, max: vec3((axis) => min[axis] + Math.abs(size[axis])) };
+}
+
+/** Blocks are packed from the low bit of big-endian 64-bit words, and run on from one word into the next. */
+export function readLitematic(root: Compound, build: Build): void {
+  const regions = Object.values(field(root, 'Regions', isCompound));
+  checkRegions(regions.map(regionBox));
+  const paletteLengths = regions.map((region) => field(region, 'BlockStatePalette', isList).length);
+  checkLimit(
+    paletteLengths.reduce((sum, length) => sum + length, 0),
+    MAX_PALETTE_LENGTH,
+    'palette entries',
+  );
+  for (const region of regions) {
+    const [box, entries, words] = [
+      regionBox(region),
+      field(region, 'BlockStatePalette', isList),
+      field(region, 'BlockStates', isBytes),
+    ];
+    const bits = Math.max(2, 32 - Math.clz32(Math.max(1, entries.length) - 1));
+    if (8 * words.length < bits * boxVolume(box)) throw tooFewBlocks();
+    const palette = listPalette(build, entries, root.MinecraftDataVersion);
+    let bitOffset = 0;
+    build.fillRows(box, (row) => {
+      let at = Math.floor(bitOffset / 8);
+      let held = 8 - (bitOffset % 8);
+      let buffer = words[at++ ^ 7] >> (8 - held);
+      for (let x = 0; x < row.length; x++) {
+        for (; held < bits; held += 8) buffer |= words[at++ ^ 7] << held;
+        row[x] = palette.materialId(buffer & ((1 << bits) - 1));
+        buffer >>= bits;
+        held -= bits;
+      }
+      bitOffset += bits * row.length;
+    });
+  }
+}
+
+/** A sparse list of blocks. Where there are several palettes the game picks one at random, and we take the first. */
+export function readStructure(root: Compound, build: Build): void {
+  const box: Box = { min: [0, 0, 0], max: field(root, 'size', isTriple) };
+  checkBounds(box);
+  const entries = isList(root.palettes) && isList(root.palettes[0]) ? root.palettes[0] : field(root, 'palette', isList);
+  const palette = listPalette(build, entries, root.DataVersion);
+  for (const block of field(root, 'blocks', isList)) {
+    const [x, y, z] = field(block, 'pos', isTriple);
+    if (!boxContains(box, x, y, z)) throw badInput(`is damaged: the block at ${x}, ${y}, ${z} lies outside its size`);
+    build.set(x, y, z, palette.materialId(field(block, 'state', isInteger)));
+  }
+}

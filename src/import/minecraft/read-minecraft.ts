@@ -1,0 +1,47 @@
+import { boxOf, boxVolume } from '../../voxels/box.js';
+import type { ImportedModel, VoxelFormat } from '../imported-model.js';
+import { badInput } from '../limits.js';
+import { Build, checkRegions } from './build.js';
+import { isBytes, isCompound, isList } from './fields.js';
+import { readLitematic, readMcedit, readSponge, readStructure, schematicBox, vectorField } from './formats.js';
+import { type Compound, readNbt } from './nbt.js';
+import { joinNeighbours } from './neighbours.js';
+
+const READERS = { sponge: readSponge, mcedit: readMcedit, litematic: readLitematic, structure: readStructure };
+
+/** Arrays with an entry for each cell. */
+const CELL_ARRAYS = new Set(['BlockData', 'Data', 'Blocks', 'AddBlocks', 'BlockStates']);
+
+/** The longest varint. */
+const MAX_BYTES_A_CELL = 5;
+
+/** Tags come in any order. Where the size came first, it is held against the limits and the array against it. */
+function blockDataAllowance(key: string, ancestors: readonly Compound[]): number {
+  if (!CELL_ARRAYS.has(key)) return 0;
+  const schematic = ancestors
+    .slice(0, 2)
+    .find(({ Width, Height, Length }) => ![Width, Height, Length].includes(undefined));
+  const region = key === 'BlockStates' && ancestors.at(-1)?.Size ? ancestors.at(-1) : undefined;
+  const box = schematic ? schematicBox(schematic) : region && boxOf([0, 0, 0], vectorField(region, 'Size'));
+  if (!box) return Infinity;
+  checkRegions([box]);
+  return MAX_BYTES_A_CELL * boxVolume(box);
+}
+
+function formatOf(root: Compound): Exclude<VoxelFormat, 'vox'> {
+  if (root.Regions) return 'litematic';
+  if (root.BlockData ?? isCompound(root.Blocks)) return 'sponge';
+  if (isBytes(root.Blocks)) return 'mcedit';
+  if (isList(root.blocks)) return 'structure';
+  throw badInput('is Minecraft data with no blocks in it: not a .schem, .litematic, .schematic or structure file');
+}
+
+export async function readMinecraft(bytes: Uint8Array): Promise<ImportedModel> {
+  const outer = await readNbt(bytes, blockDataAllowance);
+  const root = isCompound(outer.Schematic) ? outer.Schematic : outer;
+  const format = formatOf(root);
+  const build = new Build();
+  READERS[format](root, build);
+  joinNeighbours(build);
+  return { voxels: build.voxels, materials: build.materials, format, unknownBlocks: [...build.unknownBlocks].sort() };
+}
