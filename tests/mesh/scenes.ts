@@ -1,0 +1,118 @@
+import { CELL, LeafTree } from '../../src/leaves/leaf-tree.js';
+import { decodeVertex } from '../../src/mesh/decode-mesh.js';
+import { type MeshOptions, Mesher } from '../../src/mesh/mesh-piece.js';
+import type { PieceMesh } from '../../src/mesh/piece-mesh.js';
+import { type Box, type Vec3, boxSize, growBox, intersectBox, splitBox, vec3 } from '../../src/voxels/box.js';
+import { ChunkStore, chunkBox, chunkKeysIn } from '../../src/voxels/chunk-store.js';
+import { AIR_MATERIAL, type ShapeBox, createMaterial } from '../../src/voxels/materials.js';
+import { seededRandom } from '../../src/voxels/random.js';
+
+const shaped = (name: string, ...shape: ShapeBox[]) => createMaterial(name, 0x996633, { shape });
+
+/** Every shape has its corners on quarters of a voxel. */
+export const MATERIALS = [
+  AIR_MATERIAL,
+  createMaterial('stone', 0x808080),
+  createMaterial('brick', 0xa04030),
+  createMaterial('glass', 0xc0e0ff, { kind: 'translucent' }),
+  createMaterial('water', 0x2040ff, { kind: 'translucent' }),
+  createMaterial('leaves', 0x208020, { kind: 'cutout', tiles: [0, 0, 0, 0, 0, 0] }),
+  shaped('slab', [0, 0, 0, 16, 8, 16]),
+  shaped('stairs', [0, 0, 0, 16, 8, 16], [0, 0, 8, 16, 16, 16]),
+  shaped('fence', [4, 0, 4, 12, 16, 12], [0, 8, 4, 16, 12, 8]),
+  createMaterial('glass', 0xc0e0ff, { kind: 'translucent', shape: [[0, 0, 4, 16, 16, 8]] }),
+  shaped('nothing'),
+];
+
+export const [STONE, BRICK, GLASS, WATER, LEAVES, SLAB, STAIRS, FENCE, PANE, NOTHING] = [1, 2, 3, 4, 5, 6, 7, 8, 9, 10];
+
+export interface Piece {
+  box: Box;
+  mesh: PieceMesh;
+}
+
+export interface Scene {
+  voxels: ChunkStore;
+  light?: ChunkStore;
+  /** Around the voxels and the air in front of them. */
+  around: Box;
+  leaves: Box[];
+}
+
+export function* voxelsIn({ min, max }: Box): Generator<Vec3> {
+  for (let z = min[2]; z < max[2]; z++)
+    for (let y = min[1]; y < max[1]; y++) for (let x = min[0]; x < max[0]; x++) yield [x, y, z];
+}
+
+export function sceneOf(...fills: [min: Vec3, max: Vec3, material: number][]): Scene {
+  const voxels = new ChunkStore();
+  for (const [min, max, material] of fills) voxels.fill({ min, max }, material);
+  const around = growBox(voxels.measure().bounds, 1);
+  return { voxels, around, leaves: [around] };
+}
+
+/** Boxes and specks of these materials around a corner of eight chunks, cut into random leaves. */
+export function randomScene(seed: number, ids: number[], edge = 7): Scene & { tree: LeafTree } {
+  const random = seededRandom(seed);
+  const below = (limit: number) => Math.floor(random() * limit);
+  const min = vec3(() => -below(edge + 4));
+  const inner = { min, max: vec3((axis) => min[axis] + edge) };
+  const voxels = new ChunkStore();
+  for (let count = 4 + below(40); count > 0; count--) {
+    const corner = vec3((axis) => min[axis] + below(edge));
+    const reach = count > 12 || random() < 0.5 ? edge : 1;
+    const box = { min: corner, max: vec3((axis) => corner[axis] + 1 + below(reach)) };
+    voxels.fill(intersectBox(box, inner), random() < 0.3 ? 0 : ids[below(ids.length)]);
+  }
+
+  const around = growBox(inner, 1);
+  const [leaves, nodes]: [Box[], number[]] = [[], []];
+  const cut = (box: Box, depth: number) => {
+    const axis = below(3);
+    const length = boxSize(box)[axis];
+    if (depth === 0 || length < 2) return void nodes.push(CELL, leaves.push(box) - 1);
+    const plane = box.min[axis] + 1 + below(length - 1);
+    const at = nodes.push(axis, plane) - 2;
+    const [low, high] = splitBox(box, axis, plane);
+    cut(low, depth - 1);
+    nodes[at] |= (nodes.length / 2) << 2;
+    cut(high, depth - 1);
+  };
+  cut(around, below(5));
+  return { voxels, around, leaves, tree: new LeafTree({ inner: around, nodes: Int32Array.from(nodes) }) };
+}
+
+export function meshScene({ voxels, light, leaves }: Scene, options?: MeshOptions, materials = MATERIALS): Piece[] {
+  const mesher = new Mesher(materials, options);
+  const boxes = leaves.flatMap((leaf) => chunkKeysIn(leaf).map((key) => intersectBox(leaf, chunkBox(key))));
+  return boxes.flatMap((box) => {
+    const mesh = mesher.mesh(box, voxels.read(growBox(box, 1)), light?.read(growBox(box, 1)));
+    return mesh ? [{ box, mesh }] : [];
+  });
+}
+
+export interface Triangle {
+  corners: Vec3[];
+  shades: number[];
+  material: number;
+  side: number;
+}
+
+export const trianglesOf = (mesh: PieceMesh, indices: ArrayLike<number> = mesh.indices): Triangle[] =>
+  Array.from({ length: indices.length / 3 }, (_, triangle) => {
+    const vertices = [0, 1, 2].map((corner) => decodeVertex(mesh, indices[3 * triangle + corner]));
+    const { material, side } = vertices[0];
+    return { corners: vertices.map((v) => v.position), shades: vertices.map((v) => v.shade), material, side };
+  });
+
+export const allTriangles = (pieces: Piece[]): Triangle[] => pieces.flatMap(({ mesh }) => trianglesOf(mesh));
+
+/** Twice the area of a triangle as seen from this side: negative from behind. */
+export function doubleArea([a, b, c]: Vec3[], side: number): number {
+  const [u, v] = [((side >> 1) + 1) % 3, ((side >> 1) + 2) % 3];
+  return ((b[u] - a[u]) * (c[v] - a[v]) - (b[v] - a[v]) * (c[u] - a[u])) * (side & 1 ? 1 : -1);
+}
+
+/** The weights of a triangle's corners at a point of its plane. All are at least 0 inside it. */
+export const weightsAt = ({ corners, side }: Triangle, point: Vec3): number[] =>
+  corners.map((_, index) => doubleArea(corners.with(index, point), side) / doubleArea(corners, side));
