@@ -1,6 +1,6 @@
-import { CHUNK_VOLUME, ChunkStore, chunkKey } from '../voxels/chunk-store.js';
+import { ChunkStore, chunkKey } from '../voxels/chunk-store.js';
 import { type Material, occludes } from '../voxels/materials.js';
-import { type BitRows, LightChunk, ROWS, orInto } from './light-chunk.js';
+import { LightChunk, ROWS } from './light-chunk.js';
 import { COLOR_SHIFTS, FULL_SKY, MAX_LIGHT, SKY_SHIFT, emissionOf, lightChannel } from './light-value.js';
 
 // What a step of one chunk along each axis adds to a key.
@@ -16,13 +16,13 @@ const SIDE_STEPS = [-X, X, -Y, Y, -Z, Z];
 export function bakeLight(voxels: ChunkStore, materials: readonly Material[]): ChunkStore {
   const traits = Int32Array.from(materials, (material) => (emissionOf(material) << 1) | Number(occludes(material)));
   const columns = chunkColumns(voxels);
-  const chunks = chunksWithinReach(columns.flat());
+  const chunks = new Map(columns.flat().map((key) => [key, new LightChunk()]));
   for (const [key, chunk] of voxels.chunks) chunks.get(key)!.scan(chunk, traits);
 
-  const all = [...chunks.values()];
   for (const column of columns) shadeColumn(column.map((key) => chunks.get(key)!));
-  floodSky(all);
-  if (all.some((chunk) => chunk.emitters.size > 0)) for (const shift of COLOR_SHIFTS) floodColor(all, shift);
+  floodSky(link(chunks));
+  const glowing = chunksNearEmitters(chunks);
+  for (const shift of COLOR_SHIFTS) floodColor(glowing, shift);
 
   const light = new ChunkStore(FULL_SKY);
   for (const [key, chunk] of chunks) if (chunk.light) light.chunks.set(key, chunk.light);
@@ -40,13 +40,17 @@ function chunkColumns(voxels: ChunkStore): number[][] {
   return [...spans.values()].map(([low, high]) => Array.from({ length: (high - low) / Y + 1 }, (_, i) => low + i * Y));
 }
 
-/** These chunks and the 26 around each, linked. Light travels less than a chunk, so it never leaves them. */
-function chunksWithinReach(keys: number[]): Map<number, LightChunk> {
-  const near = new Set(keys);
-  for (const step of [X, Y, Z]) for (const key of Array.from(near)) near.add(key - step).add(key + step);
-  const chunks = new Map(Array.from(near, (key) => [key, new LightChunk()]));
+function link(chunks: Map<number, LightChunk>): LightChunk[] {
   for (const [key, chunk] of chunks) chunk.neighbours = SIDE_STEPS.map((step) => chunks.get(key + step));
-  return chunks;
+  return [...chunks.values()];
+}
+
+/** The chunks with emitters and the 26 around each, added where missing. Light travels less than a chunk. */
+function chunksNearEmitters(chunks: Map<number, LightChunk>): LightChunk[] {
+  const near = new Set([...chunks.keys()].filter((key) => chunks.get(key)!.emitters.size > 0));
+  for (const step of [X, Y, Z]) for (const key of Array.from(near)) near.add(key - step).add(key + step);
+  for (const key of near) if (!chunks.has(key)) chunks.set(key, new LightChunk());
+  return link(new Map(Array.from(near, (key) => [key, chunks.get(key)!])));
 }
 
 /** Leaves in each `front` the voxels from a column's lowest occluder to its highest. */
@@ -59,27 +63,8 @@ function shadeColumn(column: LightChunk[]): void {
     for (let row = ROWS - 1; row >= 0; row--) front[row] &= seen[row >> 5] |= opaque[row];
 }
 
-/** Turns a front that holds the shade into its opposite, the voxels under open sky, and lights them. */
-function openToSky(chunk: LightChunk): void {
-  const { front, closed, opaque } = chunk;
-  let shade = 0;
-  for (let row = 0; row < ROWS; row++) {
-    shade |= front[row];
-    front[row] = ~front[row];
-    closed[row] = front[row] | opaque[row];
-  }
-  chunk.hasFront = true;
-  if (shade !== 0) chunk.light = skyLight(front);
-}
-
-function skyLight(underSky: BitRows): Uint16Array<ArrayBuffer> {
-  const light = new Uint16Array(CHUNK_VOLUME);
-  for (let row = 0; row < ROWS; row++) orInto(light, row, underSky[row], FULL_SKY);
-  return light;
-}
-
 function floodSky(chunks: LightChunk[]): void {
-  chunks.forEach(openToSky);
+  for (const chunk of chunks) chunk.openToSky();
   for (let level = MAX_LIGHT - 1; level > 0; level--) moveFront(chunks, level << SKY_SHIFT);
 }
 

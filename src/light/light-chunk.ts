@@ -2,7 +2,7 @@ import { CHUNK_VOLUME, type Chunk } from '../voxels/chunk-store.js';
 import { FULL_SKY } from './light-value.js';
 
 /** One bit a voxel: bit x of row `y | z << 5`. */
-export type BitRows = Int32Array;
+type BitRows = Int32Array;
 
 export const ROWS = 1024;
 
@@ -34,6 +34,26 @@ export class LightChunk {
     this.opaque = new Int32Array(ROWS);
     for (let row = 0; row < ROWS; row++)
       if (scanRow(voxels, traits, row, this.opaque) > 1) this.collectEmitters(voxels, traits, row);
+  }
+
+  /** Turns a front that holds the shade into its opposite, the voxels under open sky. A missing neighbour is all sky. */
+  openToSky(): void {
+    const { front, closed, reached } = this;
+    if (front.some(Boolean)) this.light = new Uint16Array(CHUNK_VOLUME);
+    for (let row = 0; row < ROWS; row++) {
+      closed[row] = this.opaque[row] | (front[row] = ~front[row]);
+      if (front[row] === -1) this.light?.fill(FULL_SKY, row << 5, (row + 1) << 5);
+      else orInto(this.light!, row, front[row], FULL_SKY);
+    }
+    const [west, east, bottom, top, north, south] = this.neighbours;
+    reached.fill((west ? 0 : 1) | (east ? 0 : 1 << 31));
+    for (let row = 0; row < ROWS; row += 32) {
+      if (!bottom) reached[row] = -1;
+      if (!top) reached[row + 31] = -1;
+    }
+    if (!north) reached.fill(-1, 0, 32);
+    if (!south) reached.fill(-1, ROWS - 32);
+    this.hasFront = true;
   }
 
   /** Adds sources to the front. They pass their level on even where they are opaque, and so hold none. */
@@ -115,7 +135,7 @@ export class LightChunk {
 }
 
 /** Adds `value` to the light of the voxels of one row that have a bit set. */
-export function orInto(light: Chunk, row: number, bits: number, value: number): void {
+function orInto(light: Chunk, row: number, bits: number, value: number): void {
   for (let rest = bits; rest !== 0;) {
     const x = 31 - Math.clz32(rest);
     light[(row << 5) | x] |= value;

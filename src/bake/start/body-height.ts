@@ -1,6 +1,6 @@
 import { boxSize } from '../../voxels/box.js';
 import type { Material } from '../../voxels/materials.js';
-import { COMPASS, type Ground, type Spot } from './ground.js';
+import { COMPASS, type Ground, type Spot, thinOut } from './ground.js';
 
 /** A player's height where a voxel is a metre. */
 const BLOCK_HEIGHT = 1.8;
@@ -15,6 +15,8 @@ const OF_FOOTPRINT = 0.25;
 /** With less of its space under a roof, a model is a roofless scene, and its roofs are tables and shelves. */
 const INDOOR_SHARE = 0.15;
 
+const MOST_PROBED = 200;
+
 const total = (spots: Spot[]): number => spots.reduce((sum, spot) => sum + spot.headroom, 0);
 
 /** A height that suits the model's scale, judged by its rooms and doorways. */
@@ -22,21 +24,23 @@ export function bodyHeight(ground: Ground, spots: Spot[], materials: readonly Ma
   if (materials.some(({ name }) => name.startsWith('minecraft:'))) return BLOCK_HEIGHT;
   const roofed = spots.filter((spot) => spot.roofed);
   const rooms = total(roofed) >= INDOOR_SHARE * total(spots) ? roofed : spots;
-  // Caves and hills say nothing about the size of people.
-  if (total(rooms.filter((spot) => isOnLevelFloor(ground, spot))) <= total(rooms) / 2) return BLOCK_HEIGHT;
-
-  const room = typicalHeadroom(rooms);
-  const doorways = rooms.flatMap((spot) => COMPASS.flatMap(([dx, dz]) => doorwayAhead(ground, spot, dx, dz) ?? []));
-  const doorway = doorways.toSorted((a, b) => a - b)[doorways.length >> 1] ?? Infinity;
   const [width, , depth] = boxSize(ground.bounds);
-  const height = Math.min(OF_ROOM * room, OF_DOORWAY * doorway, OF_FOOTPRINT * Math.max(width, depth));
+  const tallest = Math.min(OF_ROOM * typicalHeadroom(rooms), OF_FOOTPRINT * Math.max(width, depth));
+  if (tallest < SMALLEST_FINE_HEIGHT) return BLOCK_HEIGHT;
+
+  const sample = thinOut(rooms, MOST_PROBED);
+  // Caves and hills say nothing about the size of people.
+  if (total(sample.filter((spot) => isOnLevelFloor(ground, spot))) <= total(sample) / 2) return BLOCK_HEIGHT;
+  const doorways = sample.flatMap((spot) => COMPASS.flatMap(([dx, dz]) => doorwayAhead(ground, spot, dx, dz) ?? []));
+  const doorway = doorways.toSorted((a, b) => a - b)[doorways.length >> 1] ?? Infinity;
+  const height = Math.min(tallest, OF_DOORWAY * doorway);
   return height < SMALLEST_FINE_HEIGHT ? BLOCK_HEIGHT : Math.floor(height);
 }
 
 /** Half of the space is lower than this. */
 function typicalHeadroom(spots: Spot[]): number {
   let left = total(spots) / 2;
-  return spots.toSorted((a, b) => a.headroom - b.headroom).find((spot) => (left -= spot.headroom) <= 0)!.headroom;
+  return spots.toSorted((a, b) => a.headroom - b.headroom).find((spot) => (left -= spot.headroom) <= 0)?.headroom ?? 0;
 }
 
 function isOnLevelFloor(ground: Ground, { x, y, z, headroom }: Spot): boolean {

@@ -4,7 +4,7 @@ import { type Box, type Vec3, boxContains, boxesOverlap } from '../../voxels/box
 import type { ChunkStore } from '../../voxels/chunk-store.js';
 import type { VoxelModel } from '../../voxels/voxel-model.js';
 import { bodyHeight } from './body-height.js';
-import { Ground, type Spot } from './ground.js';
+import { Ground, type Spot, thinOut } from './ground.js';
 import { walkableShare } from './walk.js';
 
 export interface StartScene extends VoxelModel {
@@ -22,10 +22,10 @@ const EYE_HEIGHT = 0.9;
 const ROOMY = 3;
 const VIEW_RANGE = 16;
 
-const MOST_RATED = 300;
+const MOST_RATED = 150;
 const MOST_WALKED = 12;
 /** With less floor than this to walk on, a place is a cupboard or a shelf. */
-const NOOK_SHARE = 0.03;
+const NOOK_SHARE = 0.06;
 
 interface Choice {
   spot?: Spot;
@@ -53,7 +53,8 @@ export function findStart(scene: StartScene, given: Partial<Start> = {}): Start 
 function bestPosition(scene: StartScene, ground: Ground, spots: Spot[], height: number): Vec3 {
   const roofed = spots.filter((spot) => spot.roofed && spot.headroom >= height);
   const open = spots.filter((spot) => !spot.roofed);
-  const { spot } = bestOf(scene, ground, open, height, bestOf(scene, ground, roofed, height, { score: 0 }));
+  const indoors = bestOf(scene, ground, roofed, height, { score: 0 });
+  const { spot } = bestOf(scene, ground, open, height, indoors);
   if (spot) return [spot.x + 0.5, spot.y, spot.z + 0.5];
   const { min, max } = scene.bounds;
   return [(min[0] + max[0]) / 2, max[1], (min[2] + max[2]) / 2];
@@ -61,9 +62,7 @@ function bestPosition(scene: StartScene, ground: Ground, spots: Spot[], height: 
 
 /** Walking only lowers a score, so only the few most appealing spots need a walk to beat `rival`. */
 function bestOf(scene: StartScene, ground: Ground, spots: Spot[], height: number, rival: Choice): Choice {
-  const every = Math.ceil(spots.length / MOST_RATED);
-  const rated = spots
-    .filter((_, i) => i % every === 0)
+  const rated = thinOut(spots, MOST_RATED)
     .map((spot) => ({ spot, score: appeal(scene, ground, spot, height) }))
     .toSorted((a, b) => b.score - a.score);
   let best = rival;

@@ -21,7 +21,13 @@ export const COMPASS = [
   [0, -1],
 ] as const;
 
-const SAMPLED_COLUMNS = 400;
+const SAMPLED_COLUMNS = 250;
+
+/** At most `most` of the spots, evenly chosen. */
+export function thinOut(spots: Spot[], most: number): Spot[] {
+  const every = Math.ceil(spots.length / most);
+  return spots.filter((_, i) => i % every === 0);
+}
 
 /** A model as a walker meets it, to the nearest voxel. */
 export class Ground {

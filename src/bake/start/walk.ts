@@ -1,14 +1,15 @@
 import { COMPASS, type Ground, type Spot } from './ground.js';
 
 /** The walk stops after this many paces in all, a pace being a third of the body's height or one voxel. */
-const ENOUGH_PACES = 1000;
+const ENOUGH_PACES = 500;
 
 /** How much floor a body can reach on foot, from 0 to 1 for plenty. */
 export function walkableShare(ground: Ground, from: Spot, height: number): number {
   const pace = Math.max(1, Math.round(height / 3));
   const body = Math.ceil(height);
-  // Paces never leave the level by far, so 13 bits tell any two apart on an axis.
-  const keyOf = (x: number, y: number, z: number): number => (x & 8191) + 8192 * ((z & 8191) + 8192 * (y & 8191));
+  // No two places of one walk are 1,024 paces apart.
+  const keyOf = (x: number, y: number, z: number): number =>
+    (((x - from.x) / pace) & 1023) | (((y / pace) & 1023) << 10) | ((((z - from.z) / pace) & 1023) << 20);
   const seen = new Set([keyOf(from.x, from.y, from.z)]);
   const queue = [from.x, from.y, from.z];
   for (let head = 0; head < queue.length && seen.size < ENOUGH_PACES; head += 3)
