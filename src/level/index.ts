@@ -1,3 +1,17 @@
 export { type ErrorCode, VoxleafError } from '../voxels/errors.js';
 export * from '../voxels/box.js';
 export type { CollisionWorld } from '../voxels/collision.js';
+export { type OpenOptions, type PackInput, openLevel } from './open-level.js';
+export { Level, type LevelEvents, type VoxelLight } from './level.js';
+export type { Hold } from './chunk-cache.js';
+export type { VoxelList } from './edit/brushes.js';
+export type { EditStore } from './edit/edit-store.js';
+export type { ImportOptions } from './edit/replay.js';
+export type { StrandedEdits } from './edit/save-slot.js';
+export type { Place, Pvs } from './query/pvs.js';
+export type { RayHit, RayOptions } from './query/raycast.js';
+export type { ReachedLeaf, WalkOptions } from './query/walk.js';
+export type * from '../pack/content.js';
+export type { Progress } from '../pack/pack-reader.js';
+export type { RetryOptions } from '../pack/retry.js';
+export { AIR, type Material } from '../voxels/materials.js';

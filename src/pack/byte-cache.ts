@@ -1,6 +1,5 @@
 /** Keeps the most recently used arrays, up to a number of bytes. */
 export class ByteCache<Value extends ArrayBufferView> {
-  bytes = 0;
   private readonly budget: number;
   // Two generations stand in for a list in order of use, so that a hit in the young one allocates nothing.
   private young = new Map<number, Value>();
@@ -23,17 +22,14 @@ export class ByteCache<Value extends ArrayBufferView> {
     this.delete(key);
     if (this.youngBytes + value.byteLength > this.budget / 2) {
       [this.old, this.young] = [this.young, new Map()];
-      [this.bytes, this.youngBytes] = [this.youngBytes, 0];
+      this.youngBytes = 0;
     }
     this.young.set(key, value);
     this.youngBytes += value.byteLength;
-    this.bytes += value.byteLength;
   }
 
   delete(key: number): void {
-    const youngBytes = this.young.get(key)?.byteLength ?? 0;
-    this.youngBytes -= youngBytes;
-    this.bytes -= youngBytes + (this.old.get(key)?.byteLength ?? 0);
+    this.youngBytes -= this.young.get(key)?.byteLength ?? 0;
     this.young.delete(key);
     this.old.delete(key);
   }

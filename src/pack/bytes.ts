@@ -8,7 +8,9 @@ export function inFile<Result>(name: string, read: () => Result): Result {
   try {
     return read();
   } catch (error) {
-    throw error instanceof VoxleafError ? new VoxleafError(error.code, `${name} ${error.message}`) : error;
+    if (!(error instanceof VoxleafError)) throw error;
+    const complaint = error.message.startsWith('is ') ? error.message : `is unusable: ${error.message}`;
+    throw new VoxleafError(error.code, `${name} ${complaint}`);
   }
 }
 

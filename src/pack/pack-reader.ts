@@ -40,6 +40,8 @@ export class PackReader {
   /** The block that `index` was made from. */
   readonly root: Uint8Array;
   readonly name: string;
+  /** Told of each request that has failed for good, as are those who asked for its blocks. */
+  onError?: (error: unknown) => void;
   private readonly source: ByteSource;
   private readonly options: ReaderOptions;
   // All by the block's offset.
@@ -65,10 +67,6 @@ export class PackReader {
     this.options = options;
     this.index = inFile(source.name, () => new PackIndex(root));
     if (source.size !== undefined && source.size < this.index.byteLength) throw cutShort(source);
-  }
-
-  get cachedBytes(): number {
-    return this.cache.bytes;
   }
 
   /** The block as stored. Blocks that are asked for together, and lie together, come in one request. */
@@ -115,6 +113,7 @@ export class PackReader {
         this.pending.delete(block.offset);
         block.reject(error);
       }
+      this.onError?.(error);
     }
     this.requests--;
     this.dispatch();

@@ -1,8 +1,9 @@
 import type { Chunk, ChunkStore } from '../voxels/chunk-store.js';
 import { packBlock } from './block.js';
 import { encodeChunk } from './chunk-codec.js';
+import type { EncodedChunk } from './chunk-table.js';
 import { writeContainer } from './container.js';
-import { type EncodedChunk, PACK_FORMAT, type PackParts, encodeIndex } from './pack-index.js';
+import { PACK_FORMAT, type PackParts, encodeIndex } from './pack-index.js';
 import { encodeRowPages } from './row-codec.js';
 
 /** The chunks in the pack's order. This needs no leaves or rows, so it can run while those are being made. */

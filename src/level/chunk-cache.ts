@@ -1,0 +1,155 @@
+import { FULL_SKY } from '../light/light-value.js';
+import { inFile } from '../pack/bytes.js';
+import { type ChunkBlocks, decodeEditedChunk, encodeChunkEdit } from '../pack/edits-file.js';
+import type { Box } from '../voxels/box.js';
+import { CHUNK_VOLUME, type Chunk, ChunkStore, chunkKeyAt, indexInChunk } from '../voxels/chunk-store.js';
+import { AIR } from '../voxels/materials.js';
+import { type ChunkDirectory, isWithinReach } from './chunk-directory.js';
+import { ChunkHolds } from './chunk-holds.js';
+import type { BlockReader } from './row-store.js';
+import { TimeSlicer } from './time-slicer.js';
+
+/** Keeps voxels and light loaded until it is released. */
+export interface Hold {
+  ready: Promise<void>;
+  release(): void;
+}
+
+/** The loaded voxels and light. */
+export class ChunkCache {
+  readonly voxels = new ChunkStore(AIR);
+  readonly light = new ChunkStore(FULL_SKY);
+  readonly directory: ChunkDirectory;
+  private readonly reader: BlockReader;
+  private readonly onVoxels: (key: number) => void;
+  private readonly holds = new ChunkHolds((key) => this.evict(key));
+  private readonly slicer = new TimeSlicer();
+  /** Each loaded chunk's voxels as they were baked. An edit replaces the array in `voxels`, and never writes to it. */
+  private readonly loaded = new Map<number, Chunk | undefined>();
+  private readonly loading = new Map<number, Promise<void>>();
+
+  /** `onVoxels` is told of each chunk that is loaded, edited or evicted. */
+  constructor(reader: BlockReader, directory: ChunkDirectory, onVoxels: (key: number) => void) {
+    this.reader = reader;
+    this.directory = directory;
+    this.onVoxels = onVoxels;
+  }
+
+  get bytes(): number {
+    return (this.voxels.chunks.size + this.light.chunks.size) * CHUNK_VOLUME * Uint16Array.BYTES_PER_ELEMENT;
+  }
+
+  /** Also true where there is nothing to load. */
+  isLoaded(key: number): boolean {
+    return this.loaded.has(key) || !this.directory.has(key);
+  }
+
+  /** Takes integers. */
+  peekVoxel(x: number, y: number, z: number): number | undefined {
+    if (!isWithinReach(x, y, z)) return AIR;
+    const key = chunkKeyAt(x, y, z);
+    const chunk = this.voxels.chunks.get(key);
+    if (chunk) return chunk[indexInChunk(x, y, z)];
+    return this.directory.hasVoxels(key) && !this.loaded.has(key) ? undefined : AIR;
+  }
+
+  /** Takes integers. */
+  peekLight(x: number, y: number, z: number): number | undefined {
+    if (!isWithinReach(x, y, z)) return FULL_SKY;
+    return this.isLoaded(chunkKeyAt(x, y, z)) ? this.light.get(x, y, z) : undefined;
+  }
+
+  hold(box: Box): Hold {
+    const keys = this.directory.keysIn(box);
+    const release = this.holds.add(box, keys);
+    const ready = Promise.all(keys.filter((key) => !this.loaded.has(key)).map((key) => this.load(key))).then(() => {});
+    // Many holders only ever peek.
+    ready.catch(() => {});
+    return { ready, release };
+  }
+
+  /** Runs `use` with the boxes loaded. */
+  async with<Result>(boxes: readonly Box[], use: () => Result | Promise<Result>): Promise<Result> {
+    const holds = boxes.map((box) => this.hold(box));
+    try {
+      await Promise.all(holds.map(({ ready }) => ready));
+      return await use();
+    } finally {
+      for (const hold of holds) hold.release();
+    }
+  }
+
+  /** Takes the edited voxels of a loaded chunk. */
+  replaceVoxels(key: number, voxels: Chunk): void {
+    this.ensureExists(key);
+    this.directory.add(key, true);
+    this.voxels.chunks.set(key, voxels);
+    this.onVoxels(key);
+  }
+
+  /** Makes a chunk of plain air one that can be held and saved. */
+  ensureExists(key: number): void {
+    if (this.directory.has(key)) return;
+    this.directory.add(key, false);
+    this.loaded.set(key, undefined);
+    this.holds.adopt(key);
+  }
+
+  /** Notes how a loaded chunk now differs from the pack, so that it can be evicted and come back. */
+  encodeEdits(key: number): void {
+    const layers = { voxels: this.voxels.chunks.get(key), light: this.light.chunks.get(key) };
+    this.directory.edits.set(key, encodeChunkEdit(key, this.loaded.get(key), layers));
+  }
+
+  /** The voxels of a loaded chunk before any edit. */
+  bakedVoxels(key: number): Chunk | undefined {
+    return this.loaded.get(key);
+  }
+
+  async readBlocks(key: number): Promise<ChunkBlocks> {
+    const ref = this.reader.index.chunks.ref(key);
+    const baked = ref && (await this.reader.read(ref));
+    return { baked, edit: this.directory.edits.get(key)?.block };
+  }
+
+  clear(): void {
+    for (const key of this.loaded.keys()) this.evict(key);
+  }
+
+  private load(key: number): Promise<void> {
+    let loading = this.loading.get(key);
+    if (!loading) this.loading.set(key, (loading = this.fetchAndDecode(key)));
+    return loading;
+  }
+
+  private async fetchAndDecode(key: number): Promise<void> {
+    let blocks: ChunkBlocks;
+    try {
+      blocks = await this.readBlocks(key);
+    } catch (error) {
+      this.loading.delete(key);
+      throw error;
+    }
+    await this.slicer.run(() => {
+      // In the same turn as the test, or a new hold could wait on a load that has been given up.
+      this.loading.delete(key);
+      if (this.holds.isHeld(key)) this.decode(key, blocks);
+    });
+  }
+
+  private decode(key: number, blocks: ChunkBlocks): void {
+    const { name, index } = this.reader;
+    const { voxels, light, baked } = inFile(name, () => decodeEditedChunk(blocks, index.description.materials.length));
+    if (voxels) this.voxels.chunks.set(key, voxels);
+    if (light) this.light.chunks.set(key, light);
+    this.loaded.set(key, baked);
+    this.onVoxels(key);
+  }
+
+  private evict(key: number): void {
+    if (!this.loaded.delete(key)) return;
+    this.voxels.chunks.delete(key);
+    this.light.chunks.delete(key);
+    this.onVoxels(key);
+  }
+}

@@ -1,0 +1,72 @@
+import { type Box, voxelBox } from '../../voxels/box.js';
+import { CHUNK_VOLUME, type Chunk, type ChunkStore, chunkKeyAt, indexInChunk } from '../../voxels/chunk-store.js';
+import { AIR } from '../../voxels/materials.js';
+import type { Brush, VoxelList } from './brushes.js';
+
+export interface DraftChunk {
+  voxels: Chunk;
+  /** Around the voxels that changed. */
+  changed: Box;
+  /** Around those that stopped occluding. */
+  opened?: Box;
+  /** Around those that began to. */
+  closed?: Box;
+  /** Around those that are not air. */
+  built?: Box;
+}
+
+/** Edits made on copies of their chunks, so that nothing sees them before the PVS allows for them. */
+export class Draft {
+  readonly chunks = new Map<number, DraftChunk>();
+  private readonly voxels: ChunkStore;
+  private readonly occluders: Uint8Array;
+
+  constructor(voxels: ChunkStore, occluders: Uint8Array) {
+    this.voxels = voxels;
+    this.occluders = occluders;
+  }
+
+  /** Returns the list that undoes it. */
+  apply(brush: Brush): VoxelList {
+    const undo: number[] = [];
+    brush.paint((x, y, z, material) => {
+      const old = this.set(x, y, z, material);
+      if (old !== material) undo.push(old, z, y, x);
+    });
+    // Backwards, so that a voxel that was set twice ends as it began.
+    return new Int32Array(undo).reverse();
+  }
+
+  boxes(kind: 'opened' | 'closed' | 'built'): Box[] {
+    return [...this.chunks.values()].flatMap((chunk) => chunk[kind] ?? []);
+  }
+
+  /** Returns the material that was there. */
+  private set(x: number, y: number, z: number, material: number): number {
+    const key = chunkKeyAt(x, y, z);
+    const index = indexInChunk(x, y, z);
+    let chunk = this.chunks.get(key);
+    const voxels = chunk?.voxels ?? this.voxels.chunks.get(key);
+    const old = voxels ? voxels[index] : AIR;
+    if (old === material) return old;
+    if (!chunk) {
+      chunk = { voxels: voxels?.slice() ?? new Uint16Array(CHUNK_VOLUME), changed: voxelBox(x, y, z) };
+      this.chunks.set(key, chunk);
+    }
+    chunk.voxels[index] = material;
+    include(chunk.changed, x, y, z);
+    if (material !== AIR) include((chunk.built ??= voxelBox(x, y, z)), x, y, z);
+    if (this.occluders[old] > this.occluders[material]) include((chunk.opened ??= voxelBox(x, y, z)), x, y, z);
+    if (this.occluders[old] < this.occluders[material]) include((chunk.closed ??= voxelBox(x, y, z)), x, y, z);
+    return old;
+  }
+}
+
+function include({ min, max }: Box, x: number, y: number, z: number): void {
+  min[0] = Math.min(min[0], x);
+  min[1] = Math.min(min[1], y);
+  min[2] = Math.min(min[2], z);
+  max[0] = Math.max(max[0], x + 1);
+  max[1] = Math.max(max[1], y + 1);
+  max[2] = Math.max(max[2], z + 1);
+}

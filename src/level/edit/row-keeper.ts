@@ -1,0 +1,123 @@
+import type { Remote } from 'comlink';
+import { boxesOverlap } from '../../voxels/box.js';
+import type { WorkerScript } from '../../workers/thread.js';
+import { WorkerPool } from '../../workers/worker-pool.js';
+import type { LevelState } from '../level-state.js';
+import type { Draft } from './draft.js';
+import type { RepairApi, RepairHost } from './repair-worker.js';
+
+const SCRIPT: WorkerScript = {
+  path: 'level/edit/repair-worker.js',
+  web: () => new Worker(new URL('./repair-worker.js', import.meta.url), { type: 'module' }),
+};
+
+/** More leaves than one round of tightening gets through. */
+const LEAVES_PER_ROUND = 64;
+
+/** Keeps the level's rows in step with its voxels, with a `PvsRepair` on a worker. */
+export class RowKeeper {
+  /** The leaves whose rows are safe, but may hold more than a rebake would. */
+  readonly loose = new Set<number>();
+  private readonly state: LevelState;
+  private readonly signal: AbortSignal;
+  private pool?: WorkerPool<RepairApi>;
+  /** Chunks that were built in without the worker being told. What it has of them is more open, and so safe. */
+  private readonly stale = new Set<number>();
+  /** The leaves that became loose after the running job began, which it may have rebaked too early. */
+  private readonly loosenedMeanwhile = new Set<number>();
+  /** The end of the last job. One runs at a time, and its result is in the level before the next starts. */
+  private turn: Promise<unknown> = Promise.resolve();
+
+  constructor(state: LevelState, loose: readonly number[], signal: AbortSignal) {
+    this.state = state;
+    this.signal = signal;
+    this.loosen(loose);
+    signal.addEventListener('abort', () => this.pool?.dispose(signal.reason));
+  }
+
+  /** Calls `commit` in the same turn as the rows come to allow for the draft. If this fails, nothing has changed. */
+  async admit(draft: Draft, commit: () => void): Promise<void> {
+    const { tree, rows } = this.state;
+    const [opened, closed] = (['opened', 'closed'] as const).map((kind) =>
+      draft.boxes(kind).filter((box) => boxesOverlap(box, tree.inner)),
+    );
+    // Both ends of a sightline that is now cut could see the leaf where it is cut.
+    const shaded = await rows.union(closed.flatMap((box) => tree.leavesIn(box)));
+    if (opened.length === 0) {
+      for (const [key, chunk] of draft.chunks) if (chunk.closed) this.stale.add(key);
+      this.loosen(shaded);
+      commit();
+      return;
+    }
+    const chunks = new Map([...draft.chunks].map(([key, { voxels }]) => [key, voxels]));
+    await this.withWorker(
+      (worker, stale) => worker.dig(stale, chunks, opened),
+      (grown) => {
+        rows.replace(grown);
+        this.loosen([...grown.keys(), ...shaded]);
+        commit();
+      },
+    );
+  }
+
+  /** Rebakes some of the loose leaves. */
+  async tighten(): Promise<void> {
+    const leaves: number[] = [];
+    for (const leaf of this.loose) if (leaves.push(leaf) === LEAVES_PER_ROUND) break;
+    await this.withWorker(
+      (worker, stale) => worker.tighten(stale, leaves),
+      ({ done, rows }) => {
+        this.state.rows.replace(rows);
+        for (const leaf of leaves.slice(0, done)) if (!this.loosenedMeanwhile.has(leaf)) this.loose.delete(leaf);
+      },
+    );
+  }
+
+  private loosen(leaves: readonly number[]): void {
+    for (const leaf of leaves) {
+      if (!(leaf >= 0 && leaf < this.state.tree.firstOutside)) continue;
+      this.loose.add(leaf);
+      this.loosenedMeanwhile.add(leaf);
+    }
+  }
+
+  private withWorker<Result>(
+    job: (worker: Remote<RepairApi>, stale: number[]) => Promise<Result>,
+    apply: (result: Result) => void,
+  ): Promise<void> {
+    const run = async (): Promise<void> => {
+      this.signal.throwIfAborted();
+      const pool = (this.pool ??= this.startWorker());
+      const stale = [...this.stale];
+      this.stale.clear();
+      this.loosenedMeanwhile.clear();
+      try {
+        apply(await pool.run((worker) => job(worker, stale)));
+      } catch (error) {
+        // The worker may be half way through. A new one starts from what the level has.
+        pool.dispose();
+        this.pool = undefined;
+        throw error;
+      }
+    };
+    const result = this.turn.then(run);
+    this.turn = result.catch(() => {});
+    return result;
+  }
+
+  private startWorker(): WorkerPool<RepairApi> {
+    const { reader, chunks, rows } = this.state;
+    const host: RepairHost = {
+      read: (ref) => reader.read(ref),
+      readChunks: (keys) =>
+        Promise.all(
+          keys.map(async (key) => {
+            const voxels = chunks.voxels.chunks.get(key);
+            return voxels && voxels !== chunks.bakedVoxels(key) ? voxels : chunks.readBlocks(key);
+          }),
+        ),
+    };
+    const setup = (worker: Remote<RepairApi>): Promise<void> => worker.open(reader.name, reader.root, rows.edited);
+    return new WorkerPool<RepairApi>(SCRIPT, { size: 1, host, setup });
+  }
+}

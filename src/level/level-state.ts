@@ -1,0 +1,64 @@
+import type { LeafTree } from '../leaves/leaf-tree.js';
+import type { Edits } from '../pack/edits-file.js';
+import type { PackReader } from '../pack/pack-reader.js';
+import { type Box, intersectBox } from '../voxels/box.js';
+import { chunkBox, chunkKeysIn } from '../voxels/chunk-store.js';
+import type { CollisionWorld } from '../voxels/collision.js';
+import { type Material, occluderTable } from '../voxels/materials.js';
+import { OpacityGrid } from '../voxels/opacity-grid.js';
+import { ChunkCache } from './chunk-cache.js';
+import { ChunkDirectory } from './chunk-directory.js';
+import { Doors } from './doors.js';
+import { RowStore } from './row-store.js';
+
+/** What is in memory of an open level, and the opacity grid that follows it. Queries read it, and edits write it. */
+export class LevelState implements CollisionWorld {
+  readonly reader: PackReader;
+  readonly tree: LeafTree;
+  readonly materials: readonly Material[];
+  readonly occluders: Uint8Array;
+  readonly grid: OpacityGrid;
+  readonly doors: Doors;
+  readonly chunks: ChunkCache;
+  readonly rows: RowStore;
+  /** Around the baked voxels and all that were built since. */
+  bounds: Box;
+
+  constructor(reader: PackReader, saved?: Edits) {
+    const { description, tree, chunks } = reader.index;
+    this.reader = reader;
+    this.tree = tree;
+    this.materials = description.materials;
+    this.occluders = occluderTable(this.materials);
+    this.bounds = saved?.bounds ?? description.bounds;
+    this.grid = new OpacityGrid(tree.inner);
+    this.doors = new Doors(description.content.doors);
+    this.chunks = new ChunkCache(reader, new ChunkDirectory(chunks, saved?.chunks ?? []), (key) =>
+      this.updateGrid(key),
+    );
+    this.rows = new RowStore(reader);
+    if (saved) this.rows.replace(saved.rows);
+    for (const key of this.doors.chunkKeys()) if (this.chunks.isLoaded(key)) this.updateGrid(key);
+  }
+
+  peekVoxel(x: number, y: number, z: number): number | undefined {
+    return this.chunks.peekVoxel(Math.floor(x), Math.floor(y), Math.floor(z));
+  }
+
+  closedDoors(): Iterable<Box> {
+    return this.doors.closed;
+  }
+
+  /** Returns whether the door moved. */
+  setDoor(name: string, open: boolean): boolean {
+    const moved = this.doors.set(name, open);
+    for (const key of new Set(moved.flatMap(chunkKeysIn))) this.updateGrid(key);
+    return moved.length > 0;
+  }
+
+  private updateGrid(key: number): void {
+    this.grid.setChunk(key, this.chunks.voxels.chunks.get(key), this.occluders);
+    if (!this.chunks.isLoaded(key)) return;
+    for (const door of this.doors.closedIn(key)) this.grid.fill(intersectBox(door, chunkBox(key)), true);
+  }
+}

@@ -1,0 +1,82 @@
+import { type ByteSource, FileSource, memorySource } from '../pack/byte-source.js';
+import { type Fetch, HttpSource } from '../pack/http-source.js';
+import { PackReader, type Progress } from '../pack/pack-reader.js';
+import { DEFAULT_RETRY, type RetryOptions } from '../pack/retry.js';
+import { VoxleafError } from '../voxels/errors.js';
+import { inNode } from '../workers/platform.js';
+import { BrowserEditStore, type EditStore, FileEditStore } from './edit/edit-store.js';
+import { SaveSlot } from './edit/save-slot.js';
+import { Level } from './level.js';
+
+/** A pack's bytes, which are neither copied nor detached, or its address. Under Node a string may be a path. */
+export type PackInput = Uint8Array | ArrayBuffer | URL | string;
+
+export interface OpenOptions {
+  /** Gives up opening. It has no effect once the level is open. */
+  signal?: AbortSignal;
+  onProgress?: (progress: Progress) => void;
+  /** In place of the global one: to add headers, say. */
+  fetch?: Fetch;
+  retry?: Partial<RetryOptions>;
+  /**
+   * Where edits are saved: a name in IndexedDB, the start of a file's path under Node, a store of your own, or
+   * `false` for nowhere. Defaults to the pack's address in a browser, and to its path under Node.
+   */
+  edits?: string | EditStore | false;
+}
+
+/**
+ * Opens a pack by reading its index. Voxels and rows are fetched when they are asked for.
+ *
+ * ```ts
+ * const level = await openLevel('manor.voxleaf');
+ * const leaves = await level.visibleFrom(level.leafAt(10, 2, 10));
+ * ```
+ */
+export async function openLevel(input: PackInput, options: OpenOptions = {}): Promise<Level> {
+  const { signal, onProgress } = options;
+  signal?.throwIfAborted();
+  const retry = { ...DEFAULT_RETRY, ...options.retry };
+  const url = addressOf(input);
+  const source = sourceOf(input, url, options.fetch ?? fetch, retry);
+  const lifetime = new AbortController();
+  const abort = (): void => lifetime.abort(signal?.reason);
+  signal?.addEventListener('abort', abort);
+  try {
+    const reader = await PackReader.open(source, { retry, onProgress, signal: lifetime.signal });
+    const edits = options.edits ?? defaultEditsName(source, url, reader.index.description.id);
+    const store = typeof edits === 'string' ? new (inNode ? FileEditStore : BrowserEditStore)(edits) : edits;
+    const slot = store ? await SaveSlot.open(store, reader.index) : undefined;
+    lifetime.signal.throwIfAborted();
+    return new Level(reader, url?.href, slot, lifetime);
+  } finally {
+    signal?.removeEventListener('abort', abort);
+  }
+}
+
+function addressOf(input: PackInput): URL | undefined {
+  if (input instanceof URL) return input;
+  if (typeof input !== 'string') return undefined;
+  // One letter before the colon is a Windows drive.
+  if (inNode && !/^[a-z][a-z\d+.-]+:/i.test(input)) return process.getBuiltinModule('node:url').pathToFileURL(input);
+  const base = globalThis.document?.baseURI ?? globalThis.location?.href;
+  if (!URL.canParse(input, base)) throw new VoxleafError('input', `${JSON.stringify(input)} is not an address`);
+  return new URL(input, base);
+}
+
+function sourceOf(input: PackInput, url: URL | undefined, fetch: Fetch, retry: RetryOptions): ByteSource {
+  if (inNode && url?.protocol === 'file:') {
+    const isPath = typeof input === 'string' && !input.startsWith('file:');
+    return new FileSource(isPath ? input : process.getBuiltinModule('node:url').fileURLToPath(url.href));
+  }
+  if (url) return new HttpSource(url, fetch, retry);
+  if (ArrayBuffer.isView(input)) return memorySource(new Uint8Array(input.buffer, input.byteOffset, input.byteLength));
+  if (input instanceof ArrayBuffer) return memorySource(new Uint8Array(input));
+  throw new VoxleafError('input', 'A level is opened from the bytes of a pack, its address or its path');
+}
+
+function defaultEditsName(source: ByteSource, url: URL | undefined, id: string): string | false {
+  if (inNode) return source instanceof FileSource && source.name;
+  // Without the query, so that a new cache-busting tag or token still finds them.
+  return url?.protocol.startsWith('http') ? url.origin + url.pathname : id;
+}

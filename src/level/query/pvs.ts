@@ -1,0 +1,33 @@
+import type { LeafTree } from '../../leaves/leaf-tree.js';
+import { type Box, type Vec3, boxOf, growBox } from '../../voxels/box.js';
+import type { LevelState } from '../level-state.js';
+
+/** A point or box this near to a leaf counts as in it, so a border belongs to both sides. */
+const TOUCHING = 1e-6;
+
+/** A point, or a box. */
+export type Place = Readonly<Vec3> | Box;
+
+const around = (place: Place): Box => growBox('min' in place ? place : boxOf(place, place), TOUCHING);
+
+/** What may be seen from a place, as of when it was asked for. It takes doors as open. */
+export class Pvs {
+  readonly leaves: ReadonlySet<number>;
+  private readonly tree: LeafTree;
+  private readonly has = (leaf: number): boolean => this.leaves.has(leaf);
+
+  static async from({ tree, rows }: LevelState, place: Place): Promise<Pvs> {
+    return new Pvs(tree, await rows.union(tree.leavesIn(around(place))));
+  }
+
+  private constructor(tree: LeafTree, leaves: number[]) {
+    this.tree = tree;
+    this.leaves = new Set(leaves);
+  }
+
+  /** False only where no part of the target can be seen. */
+  maySee(target: Place): boolean {
+    const { min, max } = around(target);
+    return this.tree.someLeafIn([min[0], min[1], min[2], max[0], max[1], max[2]], this.has);
+  }
+}

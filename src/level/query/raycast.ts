@@ -1,0 +1,173 @@
+import type { Door } from '../../pack/content.js';
+import { AXES, type Box, type Vec3, vec3 } from '../../voxels/box.js';
+import { chunkBox, chunkKeyAt } from '../../voxels/chunk-store.js';
+import { VoxleafError } from '../../voxels/errors.js';
+import { AIR, type Material, SHAPE_UNITS, type ShapeBox } from '../../voxels/materials.js';
+import { VoxelRay } from '../../voxels/voxel-ray.js';
+import type { LevelState } from '../level-state.js';
+
+export interface RayOptions {
+  /** In voxels. Unlimited by default. */
+  maxDistance?: number;
+  /** Which materials stop the ray. By default all but air do. */
+  stopsAt?: (material: Material) => boolean;
+  /** Whether closed doors stop it. They do by default. */
+  doors?: boolean;
+}
+
+export interface RayHit {
+  distance: number;
+  point: Vec3;
+  /** Of the face that was hit, and all zero where the ray starts inside. `voxel + normal` is the place to build. */
+  normal: Vec3;
+  voxel: Vec3;
+  /** The material id, and 0 for a door. */
+  material: number;
+  /** The name of the closed door that was hit. */
+  door?: string;
+}
+
+interface Ray {
+  origin: Readonly<Vec3>;
+  /** Of unit length. */
+  direction: Vec3;
+}
+
+/** Where a ray enters and leaves a box, and the axis of the face that it enters by: -1 from inside. */
+interface Crossing {
+  enter: number;
+  exit: number;
+  axis: number;
+}
+
+/** Far enough past a face to be in the voxel behind it. */
+const NUDGE = 1e-7;
+
+/** How many voxels a ray that has met a missing chunk goes on, to find the next ones to load with it. */
+const LOAD_AHEAD = 128;
+
+const stepper = new VoxelRay();
+
+/** Casts through the loaded voxels. The others count as air, and their chunks are added to `missing`. */
+export function castRay(
+  state: LevelState,
+  origin: Readonly<Vec3>,
+  direction: Readonly<Vec3>,
+  options: RayOptions = {},
+  missing?: Set<number>,
+): RayHit | undefined {
+  const length = Math.hypot(...direction);
+  if (!(length > 0 && Number.isFinite(length + Math.hypot(...origin))))
+    throw new VoxleafError('input', 'A ray needs a finite origin, and a finite direction that is not zero');
+  const ray = { origin, direction: vec3((axis) => direction[axis] / length) };
+  const { maxDistance = Infinity, doors = true } = options;
+  const door = doors ? hitDoor(state.doors.closed, ray, maxDistance) : undefined;
+  return hitVoxel(state, ray, door?.distance ?? maxDistance, options.stopsAt, missing) ?? door;
+}
+
+/** Casts again until the ray has passed only through loaded voxels. */
+export async function loadAndCastRay(
+  state: LevelState,
+  origin: Readonly<Vec3>,
+  direction: Readonly<Vec3>,
+  options?: RayOptions,
+): Promise<RayHit | undefined> {
+  const missing = new Set<number>();
+  const hit = castRay(state, origin, direction, options, missing);
+  if (missing.size === 0) return hit;
+  const [from, along] = [vec3((axis) => origin[axis]), vec3((axis) => direction[axis])];
+  return state.chunks.with([...missing].map(chunkBox), () => loadAndCastRay(state, from, along, options));
+}
+
+function hitDoor(doors: Iterable<Door>, ray: Ray, maxDistance: number): RayHit | undefined {
+  let nearest: RayHit | undefined;
+  for (const door of doors) {
+    const crossing = cross(ray, door);
+    if (crossing && crossing.enter <= (nearest?.distance ?? maxDistance))
+      nearest = { ...hitAt(ray, crossing.enter, crossing.axis), door: door.name };
+  }
+  return nearest;
+}
+
+function hitVoxel(
+  { bounds, chunks, materials }: LevelState,
+  ray: Ray,
+  maxDistance: number,
+  stopsAt: RayOptions['stopsAt'],
+  missing?: Set<number>,
+): RayHit | undefined {
+  const inside = cross(ray, bounds);
+  if (!inside) return undefined;
+  // Starting a voxel early, the ray steps into the bounds through a face like any other.
+  const skipped = Math.max(0, inside.enter - 1);
+  let end = Math.min(maxDistance, inside.exit) - skipped;
+  for (stepper.start(...pointAt(ray, skipped), ...ray.direction); stepper.distance <= end; stepper.step()) {
+    const { x, y, z } = stepper;
+    const id = chunks.peekVoxel(x, y, z);
+    if (id === undefined && missing) {
+      missing.add(chunkKeyAt(x, y, z));
+      end = Math.min(end, stepper.distance + LOAD_AHEAD);
+    }
+    if (id === undefined || id === AIR || stopsAt?.(materials[id]) === false) continue;
+    const { shape } = materials[id];
+    const entry = shape
+      ? crossShape(ray, shape, [x, y, z])
+      : { enter: skipped + stepper.distance, axis: stepper.side >> 1 };
+    if (entry && entry.enter <= maxDistance)
+      return { ...hitAt(ray, entry.enter, entry.axis), voxel: [x, y, z], material: id };
+  }
+  return undefined;
+}
+
+function crossShape(ray: Ray, shape: readonly ShapeBox[], voxel: Vec3): Crossing | undefined {
+  let nearest: Crossing | undefined;
+  for (const part of shape) {
+    const corner = (offset: number): Vec3 => vec3((axis) => voxel[axis] + part[offset + axis] / SHAPE_UNITS);
+    const crossing = cross(ray, { min: corner(0), max: corner(3) });
+    if (crossing && (!nearest || crossing.enter < nearest.enter)) nearest = crossing;
+  }
+  return nearest;
+}
+
+function cross({ origin, direction }: Ray, { min, max }: Box): Crossing | undefined {
+  let enter = 0;
+  let exit = Infinity;
+  let entryAxis = -1;
+  for (const axis of AXES) {
+    if (direction[axis] === 0) {
+      if (origin[axis] < min[axis] || origin[axis] >= max[axis]) return undefined;
+      continue;
+    }
+    const low = (min[axis] - origin[axis]) / direction[axis];
+    const high = (max[axis] - origin[axis]) / direction[axis];
+    exit = Math.min(exit, Math.max(low, high));
+    if (Math.min(low, high) <= enter) continue;
+    enter = Math.min(low, high);
+    entryAxis = axis;
+  }
+  return enter < exit ? { enter, exit, axis: entryAxis } : undefined;
+}
+
+const pointAt = ({ origin, direction }: Ray, distance: number): Vec3 =>
+  vec3((axis) => origin[axis] + distance * direction[axis]);
+
+function hitAt(ray: Ray, distance: number, entryAxis: number): RayHit {
+  const behind = pointAt(ray, distance + NUDGE);
+  return {
+    distance,
+    point: pointAt(ray, distance),
+    normal: vec3((axis) => (axis === entryAxis ? -Math.sign(ray.direction[axis]) : 0)),
+    voxel: vec3((axis) => Math.floor(behind[axis])),
+    material: AIR,
+  };
+}
+
+/** Whether nothing opaque lies between two points. A point on a surface can be seen. */
+export async function hasLineOfSight(state: LevelState, from: Readonly<Vec3>, to: Readonly<Vec3>): Promise<boolean> {
+  const direction = vec3((axis) => to[axis] - from[axis]);
+  const distance = Math.hypot(...direction);
+  if (distance <= 2 * NUDGE) return true;
+  const origin = vec3((axis) => from[axis] + (NUDGE * direction[axis]) / distance);
+  const options: RayOptions = { maxDistance: distance - 2 * NUDGE, stopsAt: ({ kind }) => kind === 'opaque' };
+  return (await loadAndCastRay(state, origin, direction, options)) === undefined;
+}

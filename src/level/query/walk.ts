@@ -1,0 +1,144 @@
+import { type Box, type Vec3, boxContains, boxOf, growBox, intersectBox, vec3 } from '../../voxels/box.js';
+import { ChunkStore } from '../../voxels/chunk-store.js';
+import { VoxleafError } from '../../voxels/errors.js';
+import { AIR, type Material, SHAPE_UNITS } from '../../voxels/materials.js';
+import type { LevelState } from '../level-state.js';
+
+export interface WalkOptions {
+  /** The headroom that the walker needs, in voxels. Defaults to the height of the level's start, and in flight to 1. */
+  height?: number;
+  /** Go through the air as well, as sound and birds do. */
+  fly?: boolean;
+}
+
+export interface ReachedLeaf {
+  leaf: number;
+  /** Of the shortest walk into it, in voxels. */
+  distance: number;
+}
+
+// Lengths of steps, in whole numbers so that the queue can be a ring of lists.
+const STRAIGHT = 5;
+const DIAGONAL = 7;
+
+const MIDDLE = SHAPE_UNITS / 2;
+
+/** Whether it fills the middle of its voxel above half height. Slabs, carpets and swung doors do not. */
+const blocksWalk = ({ solid, shape }: Material): boolean =>
+  solid &&
+  (shape?.some(
+    ([x0, , z0, x1, y1, z1]) => y1 > MIDDLE && x0 <= MIDDLE && x1 >= MIDDLE && z0 <= MIDDLE && z1 >= MIDDLE,
+  ) ??
+    true);
+
+/** The leaves that can be walked into from a point within a distance, nearest first. */
+export async function leavesWithin(
+  state: LevelState,
+  from: Readonly<Vec3>,
+  distance: number,
+  { fly = false, height = fly ? 1 : state.reader.index.description.content.start.height }: WalkOptions = {},
+): Promise<ReachedLeaf[]> {
+  if (!(distance >= 0 && height > 0 && Number.isFinite(height + Math.hypot(...from))))
+    throw new VoxleafError('input', 'A walk needs a finite start, a height above 0 and a distance of 0 or more');
+  const start = vec3((axis) => Math.floor(from[axis]));
+  const body = { fly, height: Math.ceil(height), climb: Math.max(1, Math.floor(height / 3)) };
+  // No walk is made shorter by going further from the level than this.
+  const around = growBox(state.bounds, body.height + 1);
+  const entry = vec3((axis) => Math.max(around.min[axis], Math.min(around.max[axis] - 1, start[axis])));
+  const approach = Math.hypot(...vec3((axis) => entry[axis] - start[axis]));
+  const region = intersectBox(around, growBox(boxOf(entry, entry), Math.ceil(distance) + 1));
+  const reached = new Map([[state.tree.leafAt(...from), 0]]);
+  await state.chunks.with([growBox(region, body.height + 1)], () =>
+    new Walk(state, region, body).spread(entry, distance - approach, (leaf, walked) => {
+      if (!reached.has(leaf)) reached.set(leaf, approach + walked);
+    }),
+  );
+  return [...reached].map(([leaf, walked]) => ({ leaf, distance: walked }));
+}
+
+interface Body {
+  fly: boolean;
+  height: number;
+  /** How far above the ground the feet can go, to get up a step. */
+  climb: number;
+}
+
+const VISITED = 1;
+const IN_DOOR = 2;
+
+/** Shortest paths over the voxels that the feet can be in. */
+class Walk {
+  private readonly state: LevelState;
+  private readonly region: Box;
+  private readonly body: Body;
+  private readonly blockers: Uint8Array;
+  private readonly marks = new ChunkStore();
+  /** x, y, z of the voxels at each distance, modulo the ring's length. */
+  private readonly ring: number[][] = Array.from({ length: DIAGONAL + 1 }, () => []);
+  private walked = 0;
+
+  constructor(state: LevelState, region: Box, body: Body) {
+    this.state = state;
+    this.region = region;
+    this.body = body;
+    this.blockers = Uint8Array.from(state.materials, (material) => Number(blocksWalk(material)));
+    for (const door of state.doors.closed) this.marks.fill(intersectBox(door, growBox(region, body.height)), IN_DOOR);
+  }
+
+  spread(start: Vec3, distance: number, onLeaf: (leaf: number, distance: number) => void): void {
+    const { ring, marks } = this;
+    ring[0].push(...start);
+    for (; this.walked <= distance * STRAIGHT && ring.some(({ length }) => length > 0); this.walked++) {
+      const voxels = ring[this.walked % ring.length].splice(0);
+      for (let at = 0; at < voxels.length; at += 3) {
+        const x = voxels[at];
+        const y = voxels[at + 1];
+        const z = voxels[at + 2];
+        if (marks.get(x, y, z) === VISITED) continue;
+        marks.set(x, y, z, VISITED);
+        onLeaf(this.state.tree.leafAt(x, y, z), this.walked / STRAIGHT);
+        this.stepFrom(x, y, z);
+      }
+    }
+  }
+
+  private stepFrom(x: number, y: number, z: number): void {
+    const { fly, climb } = this.body;
+    // Falling takes no more headroom, so a walk may start from the eye.
+    if (!this.isBlocked(x, y - 1, z)) this.queue(x, y - 1, z, STRAIGHT);
+    const raised = fly ? 0 : this.heightAboveGround(x, y, z);
+    if (raised > climb) return;
+    if (raised < climb) this.tryStep(x, y + 1, z, STRAIGHT);
+    const west = this.tryStep(x - 1, y, z, STRAIGHT);
+    const east = this.tryStep(x + 1, y, z, STRAIGHT);
+    for (let dz = -1; dz <= 1; dz += 2) {
+      if (!this.tryStep(x, y, z + dz, STRAIGHT)) continue;
+      if (west) this.tryStep(x - 1, y, z + dz, DIAGONAL);
+      if (east) this.tryStep(x + 1, y, z + dz, DIAGONAL);
+    }
+  }
+
+  /** Counts no further than one past what can be climbed. */
+  private heightAboveGround(x: number, y: number, z: number): number {
+    const { materials, chunks } = this.state;
+    let raised = 0;
+    while (raised <= this.body.climb && !materials[chunks.peekVoxel(x, y - 1 - raised, z) ?? AIR].solid) raised++;
+    return raised;
+  }
+
+  /** Returns whether the body fits there. */
+  private tryStep(x: number, y: number, z: number, length: number): boolean {
+    for (let up = 0; up < this.body.height; up++) if (this.isBlocked(x, y + up, z)) return false;
+    this.queue(x, y, z, length);
+    return true;
+  }
+
+  private isBlocked(x: number, y: number, z: number): boolean {
+    return this.blockers[this.state.chunks.peekVoxel(x, y, z) ?? AIR] === 1 || this.marks.get(x, y, z) === IN_DOOR;
+  }
+
+  private queue(x: number, y: number, z: number, length: number): void {
+    if (boxContains(this.region, x, y, z) && this.marks.get(x, y, z) !== VISITED)
+      this.ring[(this.walked + length) % this.ring.length].push(x, y, z);
+  }
+}
