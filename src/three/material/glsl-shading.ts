@@ -1,7 +1,7 @@
-import type { Material, WebGLProgramParametersWithUniforms as Shader } from 'three';
+import type { Material, Vector4, WebGLProgramParametersWithUniforms as Shader } from 'three';
 import * as Format from '../../mesh/vertex-format.js';
 import { MATERIALS_PER_ROW, MATERIAL_TEXELS } from './palette.js';
-import { FULL_DAYLIGHT, LAMP_REACH, SKY_YIELD, type ShadingInputs, TONE_DEPTH } from './shading.js';
+import { FULL_DAYLIGHT, LAMP_REACH, SIDE_SHADES, SKY_YIELD, type ShadingInputs, TONE_DEPTH } from './shading.js';
 
 const float = (value: number): string => value.toFixed(6);
 
@@ -39,7 +39,6 @@ void main() {
 `;
 
 const FRAGMENT_MAIN = /* glsl */ `
-uniform vec4 voxelSettings;
 #ifdef VOXEL_TILES
   uniform highp sampler2DArray voxelTiles;
 #endif
@@ -60,14 +59,16 @@ void main() {
   float voxelOcclusion = mix(${float(Format.DARKEST_CORNER)}, 1.0, saturate(vVoxelPlace.w));
 `;
 
-const BAKED_LIGHT = /* glsl */ `
-  vec4 voxelLevels = saturate(vVoxelLight);
-  float voxelLamp = max3(voxelLevels.rgb);
-  float voxelSky = pow2(voxelLevels.a) * voxelSettings.x * (1.0 - saturate(voxelDaylight) * ${float(SKY_YIELD)});
-  float voxelAmbient = mix(voxelSettings.y, 1.0, voxelSky);
-  vec3 voxelLamps = voxelLamp * mix(vec3(voxelLamp), voxelLevels.rgb, voxelSettings.z);
-  vec3 voxelLight = (voxelAmbient + voxelLamps * max(0.0, ${float(LAMP_REACH)} - voxelAmbient)) * vVoxelSide.w;
-  vec3 voxelRadiance = diffuseColor.rgb * max(voxelLight * voxelOcclusion, vec3(vVoxelSide.y));
+const LIGHT_FUNCTION = /* glsl */ `
+uniform vec4 voxelSettings;
+vec3 voxelBakedLight(vec4 levels, float daylight) {
+  levels = saturate(levels);
+  float sky = pow2(levels.a) * voxelSettings.x * (1.0 - saturate(daylight) * ${float(SKY_YIELD)});
+  float ambient = mix(voxelSettings.y, 1.0, sky);
+  float lamp = max3(levels.rgb);
+  vec3 lamps = lamp * mix(vec3(lamp), levels.rgb, voxelSettings.z);
+  return ambient + lamps * max(0.0, ${float(LAMP_REACH)} - ambient);
+}
 `;
 
 const sumOf = (lights: string, count: string, color: string): string => /* glsl */ `
@@ -75,7 +76,7 @@ const sumOf = (lights: string, count: string, color: string): string => /* glsl 
     for (int i = 0; i < ${count}; i++) voxelDaylight += max3(${lights}[i].${color});
   #endif`;
 
-const LIT = /* glsl */ `
+const DAYLIGHT = /* glsl */ `
   float voxelDaylight = max3(ambientLightColor);
   ${sumOf('directionalLights', 'NUM_DIR_LIGHTS', 'color')}
   ${sumOf('sunLights', 'NUM_SUN_LIGHTS', 'color')}
@@ -84,20 +85,30 @@ const LIT = /* glsl */ `
   #ifdef USE_ENVMAP
     voxelDaylight += envMapIntensity;
   #endif
-  ${BAKED_LIGHT}
-  totalEmissiveRadiance += voxelRadiance;
+`;
+
+const radiance = (daylight: string): string =>
+  `diffuseColor.rgb * max(voxelBakedLight(vVoxelLight, ${daylight}) * vVoxelSide.w * voxelOcclusion, vVoxelSide.y)`;
+
+const LIT = /* glsl */ `${DAYLIGHT}
+  totalEmissiveRadiance += ${radiance('voxelDaylight')};
   diffuseColor.rgb *= voxelOcclusion;
 `;
 
 const UNLIT = /* glsl */ `
-  float voxelDaylight = 0.0;
-  ${BAKED_LIGHT}
-  diffuseColor.rgb = voxelRadiance;
+  diffuseColor.rgb = ${radiance('0.0')};
+`;
+
+const [WEST, , BOTTOM, TOP, NORTH] = SIDE_SHADES.map(float);
+
+const LIT_MODEL = /* glsl */ `${DAYLIGHT}
+  vec3 voxelFacing = normalize((vec4(normal, 0.0) * viewMatrix).xyz);
+  float voxelSide = dot(voxelFacing * voxelFacing, vec3(${WEST}, voxelFacing.y > 0.0 ? ${TOP} : ${BOTTOM}, ${NORTH}));
+  totalEmissiveRadiance += diffuseColor.rgb * voxelBakedLight(vVoxelLight, voxelDaylight) * voxelSide;
 `;
 
 /** Adds to three's shader around its includes and removes none, so that the user's own replacements still match. */
 function patch(shader: Shader, { palette, tiles, holes, settings }: ShadingInputs): void {
-  if ('voxelPalette' in shader.uniforms) return;
   shader.uniforms.voxelPalette = { value: palette };
   shader.uniforms.voxelTiles = { value: tiles };
   shader.uniforms.voxelSettings = { value: settings };
@@ -107,29 +118,62 @@ function patch(shader: Shader, { palette, tiles, holes, settings }: ShadingInput
   shader.fragmentShader =
     header +
     shader.fragmentShader
-      .replace('void main() {', FRAGMENT_MAIN)
+      .replace('void main() {', LIGHT_FUNCTION + FRAGMENT_MAIN)
       .replace('#include <map_fragment>', 'diffuseColor *= voxelColor;\n$&')
       .replace(lit ? '#include <emissivemap_fragment>' : '#include <specularmap_fragment>', `$&${lit ? LIT : UNLIT}`);
 }
 
-/** Makes one of three's mesh materials draw voxels under `WebGLRenderer`. */
-export function addGlslShading(material: Material, inputs: ShadingInputs): void {
-  let extensionKey = material.customProgramCacheKey();
-  const extended =
-    (next: Material['onBeforeCompile']): Material['onBeforeCompile'] =>
+function patchModel(shader: Shader, settings: Vector4): void {
+  shader.uniforms.voxelSettings = { value: settings };
+  const varying = 'varying vec4 vVoxelLight;\n';
+  shader.vertexShader = shader.vertexShader.replace(
+    'void main() {',
+    `${varying}attribute vec4 bakedLight;\n$&\nvVoxelLight = bakedLight;`,
+  );
+  shader.fragmentShader = shader.fragmentShader
+    .replace('void main() {', `${varying}${LIGHT_FUNCTION}$&`)
+    .replace('#include <emissivemap_fragment>', `$&${LIT_MODEL}`);
+}
+
+type Hook = Material['onBeforeCompile'];
+
+interface Hooks {
+  onBeforeCompile: Hook;
+  customProgramCacheKey: () => string;
+}
+
+/** Runs `first` on a material's shader ahead of its `onBeforeCompile`, even one that is assigned later. */
+function extend(material: Material, name: string, first: (shader: Shader) => void): void {
+  const { onBeforeCompile, customProgramCacheKey: ownKey }: Hooks = material;
+  const chain =
+    (next: Hook): Hook =>
     (shader, renderer) => {
-      patch(shader, inputs);
+      // A hook that calls the one it replaced gets here twice.
+      if (!('voxelSettings' in shader.uniforms)) first(shader);
       next.call(material, shader, renderer);
     };
-  let extension = extended(material.onBeforeCompile.bind(material));
-  // Assigning `onBeforeCompile` is how a three.js material is extended, so that must not undo the voxel shading.
+  let hook = chain(onBeforeCompile);
+  let sources = onBeforeCompile.toString();
   Object.defineProperty(material, 'onBeforeCompile', {
     configurable: true,
-    get: () => extension,
-    set: (next: Material['onBeforeCompile']) => {
-      extension = extended(next);
-      extensionKey += next.toString();
+    get: () => hook,
+    set: (next: Hook) => {
+      hook = chain(next);
+      sources += next.toString();
     },
   });
-  material.customProgramCacheKey = () => `voxels ${!!inputs.tiles} ${inputs.holes} ${extensionKey}`;
+  material.customProgramCacheKey = function (): string {
+    return name + sources + ownKey.call(this);
+  };
+  material.needsUpdate = true;
+}
+
+/** Makes one of three's mesh materials draw voxels under `WebGLRenderer`. */
+export function addGlslShading(material: Material, inputs: ShadingInputs): void {
+  extend(material, `voxels ${!!inputs.tiles} ${inputs.holes}`, (shader) => patch(shader, inputs));
+}
+
+/** Adds the light in a `bakedLight` attribute to a lit material under `WebGLRenderer`. */
+export function addGlslBakedLight(material: Material, { settings }: ShadingInputs): void {
+  extend(material, 'baked light', (shader) => patchModel(shader, settings));
 }

@@ -9,7 +9,15 @@ import {
 } from 'three/webgpu';
 import * as Format from '../../mesh/vertex-format.js';
 import { MATERIALS_PER_ROW, MATERIAL_TEXELS } from './palette.js';
-import { FULL_DAYLIGHT, LAMP_REACH, SHADOW_SLOPE_BIAS, SKY_YIELD, type ShadingInputs, TONE_DEPTH } from './shading.js';
+import {
+  FULL_DAYLIGHT,
+  LAMP_REACH,
+  SHADOW_SLOPE_BIAS,
+  SIDE_SHADES,
+  SKY_YIELD,
+  type ShadingInputs,
+  TONE_DEPTH,
+} from './shading.js';
 
 // Only ever loaded with import(), which keeps 'three/webgpu' out of a WebGL app's bundle.
 
@@ -90,15 +98,14 @@ const daylight = Fn((builder: NodeBuilder) => {
   });
 });
 
-/** What multiplies a voxel's colour, before the scene's lights add theirs. */
-function bakedLight({ levels, side, occlusion }: VoxelNodes, inputs: ShadingInputs, lit: boolean): Node<'vec3'> {
+/** What multiplies a colour at these levels of light, before the scene's lights add theirs. */
+function bakedLight(levels: Node<'vec4'>, inputs: ShadingInputs, lit: boolean): Node<'vec3'> {
   const settings = TSL.uniform(inputs.settings);
   const lamp = max(levels.r, levels.g, levels.b);
   const skyShare = lit ? daylight().mul(SKY_YIELD).oneMinus() : 1;
   const ambient = mix(settings.y, 1, levels.a.pow2().mul(settings.x).mul(skyShare));
   const lamps = mix(vec3(lamp), levels.rgb, settings.z).mul(lamp);
-  const light = lamps.mul(float(LAMP_REACH).sub(ambient).max(0)).add(ambient);
-  return light.mul(side.w).mul(occlusion).max(side.y);
+  return lamps.mul(float(LAMP_REACH).sub(ambient).max(0)).add(ambient);
 }
 
 /** The shadow pass takes no polygon offset from a material, so the mask, its one hook there, writes that depth. */
@@ -114,28 +121,47 @@ const shadowMask = (solid: Node<'bool'>): Node<'bool'> =>
   })();
 
 /**
- * Makes a material draw voxels under `WebGPURenderer`. That renderer copies every property of a classic material to a
- * node material of its own, so one object serves both renderers.
+ * `WebGPURenderer` copies every property of a classic material to a node material of its own, so one object can serve
+ * both renderers.
  */
-export function addNodeShading(material: Material, inputs: ShadingInputs): void {
-  const target = material as Material & Partial<MeshStandardNodeMaterial>;
+type WithNodes = Material & Partial<Omit<MeshStandardNodeMaterial, keyof Material>>;
+
+/** Makes a material draw voxels under `WebGPURenderer`. */
+export function addNodeShading(material: WithNodes, inputs: ShadingInputs): void {
   const voxel = decodeVertex(inputs);
-  const color = vec4((target.colorNode ?? TSL.materialColor) as Node<'vec4'>).mul(voxel.color);
-  const lit = 'emissive' in material || (target.lights === true && !('isMeshBasicNodeMaterial' in material));
-  const radiance = color.rgb.mul(bakedLight(voxel, inputs, lit));
-  target.colorNode = vec4(lit ? color.rgb.mul(voxel.occlusion) : radiance, color.a);
-  if (lit) target.emissiveNode = radiance.add((target.emissiveNode as Node<'vec3'> | null) ?? TSL.materialEmissive);
-  if (!target.normalMap && !target.bumpMap)
-    target.normalNode ??= TSL.transformNormalToView(voxel.normal).toVarying().normalize();
+  const color = vec4((material.colorNode ?? TSL.materialColor) as Node<'vec4'>).mul(voxel.color);
+  const lit = 'emissive' in material;
+  const light = bakedLight(voxel.levels, inputs, lit).mul(voxel.side.w).mul(voxel.occlusion).max(voxel.side.y);
+  material.colorNode = vec4(color.rgb.mul(lit ? vec3(voxel.occlusion) : light), color.a);
+  if (lit) addRadiance(material, color.rgb.mul(light));
+  if (!material.normalMap && !material.bumpMap)
+    material.normalNode ??= TSL.transformNormalToView(voxel.normal).toVarying().normalize();
 
-  const mask = target.maskNode as Node<'bool'> | null | undefined;
+  const mask = material.maskNode as Node<'bool'> | null | undefined;
   const solid = mask && voxel.solid ? mask.and(voxel.solid) : (mask ?? voxel.solid);
-  target.maskNode = solid ?? null;
-  target.maskShadowNode = shadowMask(solid ?? TSL.bool(true));
-  target.contextNode ??= TSL.context({ getAttribute: (name: string) => (name === 'uv' ? voxel.uv : null) });
+  material.maskNode = solid ?? null;
+  material.maskShadowNode = shadowMask(solid ?? TSL.bool(true));
+  material.contextNode ??= TSL.context({ getAttribute: (name: string) => (name === 'uv' ? voxel.uv : null) });
+  markShader(material, material.uuid);
+}
 
-  // The renderer does not look into the nodes of a classic material when it reuses shaders.
+/** Adds the light in a `bakedLight` attribute to a lit material under `WebGPURenderer`. */
+export function addNodeBakedLight(material: WithNodes, inputs: ShadingInputs): void {
+  const [west, , bottom, top, north] = SIDE_SHADES;
+  const facing = TSL.normalWorld;
+  const side = facing.mul(facing).dot(vec3(west, mix(bottom, top, TSL.step(0, facing.y)), north));
+  const light = bakedLight(TSL.attribute<'vec4'>('bakedLight', 'vec4'), inputs, true);
+  addRadiance(material, TSL.diffuseColor.rgb.mul(light).mul(side));
+  markShader(material, inputs.palette.uuid);
+}
+
+function addRadiance(material: WithNodes, radiance: Node<'vec3'>): void {
+  material.emissiveNode = radiance.add((material.emissiveNode ?? TSL.materialEmissive) as Node<'vec3'>);
+}
+
+/** The renderer does not look into the nodes of a classic material when it reuses shaders, so it needs telling. */
+function markShader(material: Material, mark: string): void {
   const keyOf = material.customProgramCacheKey.bind(material);
-  material.customProgramCacheKey = () => keyOf() + material.uuid;
+  material.customProgramCacheKey = () => keyOf() + mark;
   material.needsUpdate = true;
 }

@@ -1,6 +1,7 @@
 import { Color, DataTexture, FloatType, RGBAFormat } from 'three';
 import { MAX_LIGHT } from '../../light/light-value.js';
 import { type Material, SIDES } from '../../voxels/materials.js';
+import { SIDE_SHADES } from './shading.js';
 
 /**
  * Each material has this many texels, in a row. The first is its linear colour and opacity. Then comes one for each
@@ -9,9 +10,6 @@ import { type Material, SIDES } from '../../voxels/materials.js';
 export const MATERIAL_TEXELS = 8;
 
 export const MATERIALS_PER_ROW = 128;
-
-/** Tells the sides apart where no light has a direction. */
-const SIDE_SHADES = [0.68, 0.68, 0.56, 1, 0.82, 0.82];
 
 /** The tiles that some material shows, ascending. Only these become layers of the texture. */
 export const usedTiles = (materials: readonly Material[]): number[] =>

@@ -12,6 +12,9 @@ import type { DataArrayTexture, DataTexture, Vector4 } from 'three';
 
 export const SKY_YIELD = 0.85;
 
+/** How much of the baked light each side catches. It tells the sides apart where no light has a direction. */
+export const SIDE_SHADES = [0.68, 0.68, 0.56, 1, 0.82, 0.82];
+
 /** The light next to the strongest lamp. */
 export const LAMP_REACH = 1.25;
 

@@ -12,7 +12,7 @@ import {
 import { hasHoles } from '../../mesh/patches.js';
 import type { Textures } from '../../pack/content.js';
 import type { Material as VoxelMaterial } from '../../voxels/materials.js';
-import { addGlslShading } from './glsl-shading.js';
+import { addGlslBakedLight, addGlslShading } from './glsl-shading.js';
 import { createPalette, usedTiles } from './palette.js';
 import { SHADOW_SLOPE_BIAS, type ShadingInputs } from './shading.js';
 import { type TextureFilter, type TileSource, loadTileSet, setTextureFilter } from './tile-set.js';
@@ -44,6 +44,9 @@ export class VoxelMaterials {
   private readonly inputs: ShadingInputs;
   private filter: TextureFilter = 'nearest';
   private nodeShading: Promise<void> | undefined;
+  private addNodeLight: ((material: Material) => void) | undefined;
+  /** The materials with baked light that still lack its nodes. */
+  private readonly awaitingNodes = new Set<Material>();
 
   static async create(
     materials: readonly VoxelMaterial[],
@@ -138,6 +141,18 @@ export class VoxelMaterials {
     mesh.customDistanceMaterial = this.distance;
   }
 
+  /**
+   * Lights one of a model's materials as voxels are lit. Its geometry needs a `bakedLight` attribute, for each vertex
+   * or each instance: red, green, blue and sky, from 0 to 1. An unlit material stays as it is.
+   */
+  addBakedLight(material: Material): void {
+    if (!('emissive' in material)) return;
+    addGlslBakedLight(material, this.inputs);
+    if (this.addNodeLight) return this.addNodeLight(material);
+    this.awaitingNodes.add(material);
+    material.addEventListener('dispose', () => this.awaitingNodes.delete(material));
+  }
+
   /** Catches a `WebGPURenderer` that was imported after `create`. Voxels are left out until its shading has loaded. */
   useRenderer(renderer: object): void {
     if (this.nodeShading || !('isWebGPURenderer' in renderer)) return;
@@ -151,8 +166,11 @@ export class VoxelMaterials {
   }
 
   private loadNodeShading(): Promise<void> {
-    return (this.nodeShading = import('./node-shading.js').then(({ addNodeShading }) => {
+    return (this.nodeShading = import('./node-shading.js').then(({ addNodeBakedLight, addNodeShading }) => {
       for (const material of [this.opaque, this.translucent]) addNodeShading(material, this.inputs);
+      this.addNodeLight = (material) => addNodeBakedLight(material, this.inputs);
+      this.awaitingNodes.forEach(this.addNodeLight);
+      this.awaitingNodes.clear();
     }));
   }
 }
