@@ -1,0 +1,62 @@
+import { BufferGeometry, InstancedBufferAttribute, InstancedMesh, type Material, type Object3D, Sphere } from 'three';
+import { flagRange } from '../draw/upload.js';
+import type { ModelPart } from './model-geometry.js';
+
+export type BatchMesh = InstancedMesh<BufferGeometry, Material>;
+
+/** The copies of one model in one render pass: a draw call for each part. */
+export class InstanceBatch {
+  readonly matrices: Float32Array;
+  /** What else differs between copies: a prop's light, or a particle's colour. */
+  readonly extra: InstancedBufferAttribute;
+  readonly meshes: BatchMesh[];
+  /** Whether a renderer has met it, and so holds its shaders. */
+  drawn = false;
+  private readonly matrixAttribute: InstancedBufferAttribute;
+
+  /** `order`, between 0 and 1, fixes which of two coincident surfaces wins, whichever model arrived first. */
+  constructor(parts: readonly ModelPart[], extra: InstancedBufferAttribute, order: number, stage: Object3D) {
+    this.matrices = new Float32Array(16 * extra.count);
+    this.matrixAttribute = new InstancedBufferAttribute(this.matrices, 16);
+    this.extra = extra;
+    this.meshes = parts.map(({ geometry, material }) => {
+      // The vertices are shared by every pass, and only the instance buffers are its own.
+      const shared = new BufferGeometry().setIndex(geometry.index);
+      shared.attributes = { ...geometry.attributes, [extra.name]: extra };
+      const mesh = new InstancedMesh(shared, material, 0);
+      mesh.instanceMatrix = this.matrixAttribute;
+      mesh.frustumCulled = mesh.matrixAutoUpdate = mesh.matrixWorldAutoUpdate = false;
+      mesh.matrixWorld = stage.matrixWorld;
+      shared.boundingSphere = mesh.boundingSphere = new Sphere();
+      // Glass on a prop is more often seen through a window than the other way round, so it is drawn first.
+      mesh.renderOrder = material.transparent ? order - 1 : order;
+      mesh.onAfterRender = mesh.onAfterShadow = () => {
+        this.drawn = true;
+        mesh.visible = mesh.count > 0;
+      };
+      stage.add(mesh);
+      return mesh;
+    });
+  }
+
+  /** Draws the first `count` copies. A new batch is met once even with none, so its shaders are ready before it is seen. */
+  show(count: number): void {
+    for (const mesh of this.meshes) {
+      mesh.count = count;
+      mesh.visible = count > 0 || !this.drawn;
+    }
+    if (count === 0) return;
+    flagRange(this.matrixAttribute, 0, 16 * count);
+    flagRange(this.extra, 0, this.extra.itemSize * count);
+  }
+
+  /** Frees its buffers, the shared vertices too. `keeps` may claim a mesh, which then holds on to its shaders. */
+  dispose(keeps?: (mesh: BatchMesh) => boolean): void {
+    for (const mesh of this.meshes) {
+      mesh.removeFromParent();
+      mesh.geometry.dispose();
+      if (!this.drawn || !keeps?.(mesh)) mesh.dispose();
+    }
+    this.matrixAttribute.dispose();
+  }
+}

@@ -1,0 +1,40 @@
+// Everything that only a level with props needs. It is imported on demand, so it stays out of an app's main bundle.
+import { MeshoptDecoder } from 'meshoptimizer/decoder';
+import { Box3, type BufferGeometry, type Intersection, Matrix4, Mesh, type Raycaster } from 'three';
+import { MeshBVH, acceleratedRaycast } from 'three-mesh-bvh';
+import { GLTFLoader } from 'three/addons/loaders/GLTFLoader.js';
+import type { ModelPart } from './model-geometry.js';
+
+export { flatten, mirrored } from './model-geometry.js';
+
+export const defaultLoader = (): GLTFLoader => new GLTFLoader().setMeshoptDecoder(MeshoptDecoder);
+
+const probe = new Mesh();
+const inverse = new Matrix4();
+const localBox = new Box3();
+
+/** Built at the first query. An indirect tree leaves the index alone, so picking never changes a picture. */
+const treeOf = (geometry: BufferGeometry): MeshBVH =>
+  (geometry.boundsTree ??= new MeshBVH(geometry, { indirect: true })) as MeshBVH;
+
+/** Where a ray meets a part that `matrix` puts in the scene. */
+export function raycastPart({ geometry, material }: ModelPart, matrix: Matrix4, raycaster: Raycaster): Intersection[] {
+  const hits: Intersection[] = [];
+  treeOf(geometry);
+  acceleratedRaycast.call(Object.assign(probe, { geometry, material, matrixWorld: matrix }), raycaster, hits);
+  return hits;
+}
+
+/** Whether a triangle of a part, placed by `matrix`, meets a box. Triangles go to the box, so any scale is exact. */
+export function partMeetsBox({ geometry }: ModelPart, matrix: Matrix4, box: Box3): boolean {
+  localBox.copy(box).applyMatrix4(inverse.copy(matrix).invert());
+  return treeOf(geometry).shapecast({
+    intersectsBounds: (bounds) => bounds.intersectsBox(localBox),
+    intersectsTriangle: (triangle) => {
+      triangle.a.applyMatrix4(matrix);
+      triangle.b.applyMatrix4(matrix);
+      triangle.c.applyMatrix4(matrix);
+      return box.intersectsTriangle(triangle);
+    },
+  });
+}
