@@ -13,3 +13,4 @@ export { VoxleafError } from '../voxels/errors.js';
 export { nameFile } from '../import/limits.js';
 export { sourceFromLevel } from './source-from-level.js';
 export { type MissedLeaf, type Verdict, type VerifyOptions, verify } from './verify.js';
+export { isPack } from './is-pack.js';

@@ -1,6 +1,6 @@
 import { bakeLight } from '../light/bake-light.js';
 import type { Start } from '../pack/content.js';
-import type { EncodedChunk } from '../pack/pack-index.js';
+import type { EncodedChunk } from '../pack/chunk-table.js';
 import { encodeChunks } from '../pack/write-pack.js';
 import type { Box } from '../voxels/box.js';
 import { type Chunk, ChunkStore } from '../voxels/chunk-store.js';

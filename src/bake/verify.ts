@@ -40,7 +40,11 @@ export async function verify(level: Level, options: VerifyOptions = {}): Promise
   const grid = new OpacityGrid(tree.inner);
   const occluders = occluderTable(level.materials);
   await forEachChunk(level, (key, chunk) => grid.setChunk(key, chunk, occluders));
-  const rows = await Promise.all(Array.from({ length: tree.count }, (_, leaf) => level.visibleFrom(leaf)));
+  // Nothing here needs them, but reading holds them against their checksums.
+  for (const name of level.attachments) await level.readAttachment(name);
+  const rows = await Promise.all(
+    Array.from({ length: tree.count }, (_, leaf) => level.visibleFrom(leaf).then((row) => Int32Array.from(row))),
+  );
 
   const caster = new Caster(grid, tree, rows, seededRandom(seed));
   const verdict: Verdict = { rays: 0 };
@@ -58,13 +62,13 @@ class Caster {
   readonly space: Box;
   private readonly grid: OpacityGrid;
   private readonly tree: LeafTree;
-  private readonly rows: ArrayLike<number>[];
+  private readonly rows: Int32Array[];
   private readonly random: () => number;
   private readonly ray = new VoxelRay();
   private readonly origin: Vec3 = [0, 0, 0];
   private readonly direction: Vec3 = [0, 0, 0];
 
-  constructor(grid: OpacityGrid, tree: LeafTree, rows: ArrayLike<number>[], random: () => number) {
+  constructor(grid: OpacityGrid, tree: LeafTree, rows: Int32Array[], random: () => number) {
     this.space = growBox(tree.inner, MARGIN);
     this.grid = grid;
     this.tree = tree;
@@ -115,7 +119,7 @@ class Caster {
   }
 }
 
-function holds(ascending: ArrayLike<number>, value: number): boolean {
+function holds(ascending: Int32Array, value: number): boolean {
   let [low, high] = [0, ascending.length];
   while (low < high) {
     const middle = (low + high) >> 1;

@@ -8,7 +8,7 @@ import { warn } from './terminal.js';
 
 // Props and textures are fetched by their paths from the pack's folder, so they go wherever the pack goes.
 
-type Design = NonNullable<BakeSource['design']>;
+export type Design = NonNullable<BakeSource['design']>;
 
 /** A level file from elsewhere must not be able to carry a private file into a published folder. */
 const ASSET_TYPES = new Set(['.gltf', '.glb', '.bin', '.png', '.jpg', '.jpeg', '.webp', '.avif', '.ktx2']);
@@ -72,14 +72,22 @@ function isInside(folder: string, file: string): boolean {
  * What to copy for a pack at `output` to find its assets. They keep their paths, unless one leads out of the input's
  * folder: then all go into `NAME.assets` beside the pack, so that nothing is written outside the pack's folder.
  */
-export async function planAssets(design: Design, input: string, output: string): Promise<AssetPlan> {
+export async function planAssets(
+  design: Design,
+  input: string,
+  output: string,
+  onRead: (path: string) => void,
+): Promise<AssetPlan> {
   const [folder, outFolder] = [resolve(dirname(input)), resolve(dirname(output))];
+  for (const path of assetPaths({ textures: design.textures }))
+    if (!existsSync(resolve(folder, path))) warn(`texture ${path}: no such file`);
   if (await isSameFile(folder, outFolder)) return { copies: [], renamed: new Map() };
   const files = (await assetFiles(design, folder)).filter((file) => {
     const isAsset = ASSET_TYPES.has(extname(file).toLowerCase());
     if (!isAsset) warn(`${file}: was not copied beside the pack, as it is not named like a model or an image`);
     return isAsset;
   });
+  for (const file of [...files, ...assetPaths(design).map((path) => resolve(folder, path))]) onRead(file);
   let root = folder;
   while (root !== dirname(root) && !files.every((file) => isInside(root, file))) root = dirname(root);
   const prefix = root === folder ? '' : `${parse(output).name}.assets`;

@@ -34,6 +34,8 @@ export function folderReader(input: string, onRead?: (path: string) => void): Re
   };
 }
 
+export const hasPackName = (path: string): boolean => /\.voxleaf$/i.test(path);
+
 /** Whether two paths lead to one existing file or folder, whatever links and letter case lie between. */
 export async function isSameFile(a: string, b: string): Promise<boolean> {
   const [first, second] = await Promise.all([a, b].map((path) => stat(path, { bigint: true }).catch(() => undefined)));

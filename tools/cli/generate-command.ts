@@ -1,8 +1,7 @@
-import { type GenerateOptions, type GeneratorKind, VoxleafError, generate, writeVox } from 'voxleaf/bake';
+import { type GenerateOptions, type GeneratorKind, VoxleafError, bake, generate, writeVox } from 'voxleaf/bake';
 import type { BakeFileOptions } from './bake-file.js';
-import { writeAtomically } from './files.js';
-import { bakeAloud, hasPackName } from './input.js';
-import { byteSize } from './terminal.js';
+import { hasPackName, writeAtomically } from './files.js';
+import { byteSize, showingProgress } from './terminal.js';
 
 export interface GenerateFlags extends GenerateOptions, Pick<BakeFileOptions, 'quality' | 'threads'> {
   output: string;
@@ -13,7 +12,9 @@ export async function generateCommand(kind: GeneratorKind, flags: GenerateFlags)
   if (!hasPackName(output) && !/\.vox$/i.test(output))
     throw new VoxleafError('input', `${output}: the name must end in .vox or .voxleaf`);
   const model = generate(kind, { size, seed });
-  const bytes = hasPackName(output) ? await bakeAloud(model, { quality, threads }) : writeVox(model);
+  const bytes = hasPackName(output)
+    ? await showingProgress((hooks) => bake(model, { quality, threads, ...hooks }))
+    : writeVox(model);
   await writeAtomically(output, bytes);
   console.log(`Wrote ${output} (${byteSize(bytes.length)})`);
 }

@@ -1,7 +1,7 @@
 import type { Box, Level } from 'voxleaf';
-import { type LevelSource, readSource } from 'voxleaf/bake';
+import { type LevelSource, isPack, readSource } from 'voxleaf/bake';
 import { folderReader, readInput } from './files.js';
-import { isPack, withLevel } from './input.js';
+import { withLevel } from './input.js';
 import { plain, withCommas } from './terminal.js';
 
 interface Info {

@@ -76,10 +76,12 @@ withBakeOptions(
 program
   .command('view')
   .description('walk through a level in the browser')
-  .argument('<input>', ANY_INPUT)
+  .argument('<input...>', `${ANY_INPUT}; several can be switched between`)
   .option('--port <number>', 'the loopback port to serve on', wholeNumber(0, 65_535))
   .option('--no-open', 'do not open a browser')
-  .action(async (input, flags) => void (await (await import('../viewer/commands.js')).view(input, flags)));
+  .action(async (input, flags) => {
+    await (await import('../viewer/commands.js')).view(input, flags);
+  });
 
 program
   .command('export')
