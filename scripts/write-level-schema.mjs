@@ -5,6 +5,6 @@ import { levelSchema } from '../dist/src/import/level/schema.js';
 
 const schema = {
   title: 'voxleaf level file',
-  ...toJsonSchema(levelSchema, { typeMode: 'input', ignoreActions: ['check'] }),
+  ...toJsonSchema(levelSchema, { typeMode: 'input' }),
 };
 writeFileSync(new URL('../level.schema.json', import.meta.url), JSON.stringify(schema));

@@ -15,24 +15,10 @@ export async function parseLevelFile(bytes: Uint8Array, fileName: string): Promi
 }
 
 /** These keys lead in any object, in this order. The others follow by alphabet. */
-const LEADING_KEYS = [
-  ...[
-    '$schema',
-    'version',
-    'voxels',
-    'name',
-    'type',
-    'distance',
-    'model',
-    'min',
-    'max',
-    'position',
-    'rotation',
-    'scale',
-  ],
-  ...['start', 'sky', 'fog', 'textures', 'materials', 'leaves', 'doors', 'props', 'lights', 'entities', 'tour'],
-  ...['color', 'near', 'far', 'top', 'horizon', 'bottom'],
-];
+const LEADING_KEYS = `$schema version voxels name type distance model min max position rotation scale
+  start sky fog textures materials leaves doors props lights entities tour color near far top horizon bottom`.split(
+  /\s+/,
+);
 
 const rank = (key: string): number => (LEADING_KEYS.includes(key) ? LEADING_KEYS.indexOf(key) : LEADING_KEYS.length);
 

@@ -4,6 +4,7 @@ import { readVox } from './vox/read-vox.js';
 
 /** Files that people take for voxel files, by how they start. */
 const NEAR_MISSES: [start: string, cause: string][] = [
+  ['VOXLEAF\0', 'is a baked pack, not a voxel file'],
   ['PK\x03\x04', 'is a zip archive: unpack it, and open the voxel file inside'],
   ['version https://git-lfs', 'is a Git LFS pointer: fetch the real file with "git lfs pull"'],
   ['\x0a\x00\x00\x03\x0e\x00format_version', 'is a Bedrock Edition .mcstructure, and only Java Edition files are read'],

@@ -25,7 +25,7 @@ export function closestWord(typed: string, known: Iterable<string>): string | un
   for (const candidate of known) {
     const lower = candidate.slice(0, 100).toLowerCase();
     const isAbbreviation = word.length >= 3 && (lower.startsWith(word) || word.startsWith(lower));
-    const distance = Math.min(editDistance(word, lower), isAbbreviation ? 2.25 : Infinity);
+    const distance = Math.min(editDistance(word, lower), isAbbreviation ? 1.5 : Infinity);
     if (distance < bestDistance) [best, bestDistance] = [candidate, distance];
   }
   return best;

@@ -32,6 +32,13 @@ function list<Item>(item: Schema<Item>, limit = MAX_LIST_LENGTH): Schema<Item[]>
   return v.pipe(v.array(item, mustBe('a list')), v.maxLength(limit, `has more than the limit of ${limit} entries`));
 }
 
+/** On its own, valibot would take a list for a record with the keys 0, 1 and so on. */
+function record<Value>(value: Schema<Value>): Schema<Record<string, Value>> {
+  const message = mustBe('an object');
+  const entries = v.record(v.string(), value, message);
+  return v.lazy((input) => (Array.isArray(input) ? v.never(message) : entries));
+}
+
 function range(min: number, max: number): Schema<number> {
   const message = mustBe(`a number from ${min} to ${max}`);
   return v.pipe(v.number(message), v.minValue(min, message), v.maxValue(max, message));
@@ -210,7 +217,7 @@ const entity = object({
   type: text,
   position: described(position, 'The centre of its box.'),
   size: optional(triple(range(0, MAX_COORDINATE)), 'Default [1, 1, 1].'),
-  data: optional(v.record(v.string(), v.unknown(), mustBe('an object')), "Anything of the game's own."),
+  data: optional(record(v.unknown()), "Anything of the game's own."),
 });
 
 const tourStop = object({ position: described(position, 'Of the eye.'), lookAt: position, caption: v.optional(text) });
@@ -223,10 +230,7 @@ export const levelSchema = object({
   sky: optional(sky, 'A gradient sky dome.'),
   fog: v.optional(fog),
   textures: v.optional(textures),
-  materials: optional(
-    v.record(v.string(), material, mustBe('an object')),
-    'Overrides by name, such as "color-12" or "minecraft:glass".',
-  ),
+  materials: optional(record(material), 'Overrides by name, such as "color-12" or "minecraft:glass".'),
   leaves: optional(
     list(leaf, MAX_AUTHORED_LEAVES),
     'Kept exactly. They must not overlap, and automatic leaves fill the rest.',

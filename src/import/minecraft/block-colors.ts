@@ -61,7 +61,7 @@ const PHRASES: [color: number, phrases: string][] = [
   [0x966755, 'granite'],
   [0x4d4d50, 'deepslate blast_furnace heavy_core'],
   [0x38383a, 'deepslate_tile deepslate_tiles'],
-  [0x6c6d66, 'tuff'],
+  [0x6c6d66, 'tuff tuff_brick tuff_bricks'],
   [0xdfe0dc, 'calcite'],
   [0x866b5c, 'dripstone'],
   [0x555555, 'bedrock observer smoker'],

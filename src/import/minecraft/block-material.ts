@@ -24,7 +24,7 @@ const LIT_LEVELS: [pattern: RegExp, level: number][] = [
 ];
 
 /** The game lets a player through these, or lets a player open them. */
-const WALK_THROUGH = /(fence_gate|torch|_button|pressure_plate|_sign|sapling|ladder)$|^scaffolding$/;
+const WALK_THROUGH = /^(?!potted_).*(fence_gate|torch|_button|pressure_plate|_sign|sapling|ladder|scaffolding)$/;
 
 /** These have no collision in their default state, but a walker who could not swim or climb out must stand on them. */
 const WALK_ON = /^(powder_snow|snow)$/;
