@@ -1,4 +1,4 @@
-import { MAX_CELLS, checkBounds, checkLimit, claimChunk, nameFile } from '../import/limits.js';
+import { MAX_CELLS, checkBounds, checkLimit, nameFile } from '../import/limits.js';
 import { type Box, type Vec3, boxVolume, intersectBox, vec3 } from '../voxels/box.js';
 import { type Chunk, ChunkStore, chunkBox, chunkKeysIn, indexInChunk } from '../voxels/chunk-store.js';
 import { VoxleafError } from '../voxels/errors.js';
@@ -79,6 +79,6 @@ function fillChunk(
         if (id === AIR) continue;
         if (id >>> 0 !== id || id >= materialCount)
           throw new VoxleafError('input', `the id at ${x}, ${y}, ${z} is ${id}, and must be 0 to ${materialCount - 1}`);
-        (chunk ??= claimChunk(voxels, key))[indexInChunk(x, y, z)] = id;
+        (chunk ??= voxels.ensureChunk(key))[indexInChunk(x, y, z)] = id;
       }
 }
