@@ -1,5 +1,5 @@
 import { AXES, type Box, boxSize } from '../voxels/box.js';
-import { type Chunk, type ChunkStore, MAX_COORDINATE, MAX_EXTENT } from '../voxels/chunk-store.js';
+import { MAX_COORDINATE, MAX_EXTENT } from '../voxels/chunk-store.js';
 import { VoxleafError } from '../voxels/errors.js';
 
 /** Cells of a Minecraft file, air included, and voxels of a MagicaVoxel scene, counting every instance. */
@@ -20,8 +20,11 @@ export const MAX_BLOCK_DATA_BYTES = 1.25 * 2 ** 30;
 /** Decompressed bytes of the rest of a Minecraft file. */
 export const MAX_NBT_BYTES = 64 * 2 ** 20;
 
-/** The NBT tags that are kept, weighed by their memory. A block of a structure weighs 13. */
-export const MAX_NBT_WEIGHT = 14_000_000;
+/** The NBT tags that are kept, weighed by their memory. A block of a structure weighs 17. */
+export const MAX_NBT_WEIGHT = 18_000_000;
+
+/** Different names of NBT tags. A Sponge palette has one for each entry. */
+export const MAX_NBT_KEYS = 100_000;
 
 export const MAX_PALETTE_LENGTH = 65_536;
 
@@ -58,13 +61,6 @@ export function checkBounds(bounds: Box, subject = ''): void {
       'limit',
       `${subject}reaches ${reach} voxels from the origin, and the limit is ${MAX_COORDINATE}`,
     );
-}
-
-/** `ensureChunk` for readers: a small file must not claim gigabytes by putting each voxel in a chunk of its own. */
-export function claimChunk(voxels: ChunkStore, key: number): Chunk {
-  const chunk = voxels.ensureChunk(key);
-  checkLimit(voxels.chunks.size, MAX_CHUNKS, 'occupied chunks of 32 x 32 x 32 voxels');
-  return chunk;
 }
 
 /** A refusal with the name of its file before the cause. Any other error is a bug, and stays as it is. */

@@ -1,5 +1,6 @@
 import { gzipSync } from 'node:zlib';
 import { describe, expect, it } from 'vitest';
+import { fillChunks } from '../../src/import/fill-chunks.js';
 import { readSource } from '../../src/import/read-source.js';
 import { readVoxels } from '../../src/import/read-voxels.js';
 import { VoxleafError } from '../../src/voxels/errors.js';
@@ -97,6 +98,16 @@ describe('limits', () => {
     const error = await refusal(read(await make()));
     expect(error.message).toContain(limit);
     expect(error.code).toBe('limit');
+  });
+
+  it('counts chunks before it stores many, and then stores them all', () => {
+    const fill = (count: number) =>
+      fillChunks((claim) => {
+        for (let key = 0; key < count; key++) claim(key)[0] = 1;
+        claim(0)[0] = 2;
+      }, 2);
+    expect([...fill(4).chunks.values()].map((cells) => cells[0])).toEqual([2, 1, 1, 1]);
+    expect(() => fill(40_001)).toThrow('40,000 occupied chunks');
   });
 
   it('refuses a scene graph that loops', async () => {

@@ -1,10 +1,14 @@
 import { type Box, type Vec3, boxContains, boxVolume, vec3 } from '../../voxels/box.js';
+import { chunkKeyAt, indexInChunk } from '../../voxels/chunk-store.js';
+import { AIR } from '../../voxels/materials.js';
+import type { ClaimChunk } from '../fill-chunks.js';
 import { MAX_PALETTE_LENGTH, badInput, checkBounds, checkLimit } from '../limits.js';
 import { type BlockState, blockStateOfTag, parseBlockState } from './block-state.js';
-import { type Build, Palette, checkRegions } from './build.js';
+import { type BlockSet, Palette } from './block-set.js';
 import { field, isBytes, isCompound, isInteger, isList, isTriple } from './fields.js';
 import { modernPalette, stateOfNumericId } from './legacy.js';
 import type { Compound, Tag } from './nbt.js';
+import { checkRegions, fillRows } from './rows.js';
 
 const tooFewBlocks = (): Error => badInput('is damaged: it has fewer blocks than its size says');
 
@@ -19,32 +23,32 @@ export function schematicBox(root: Compound): Box {
   return { min: [0, 0, 0], max: [edge('Width'), edge('Height'), edge('Length')] };
 }
 
-function listPalette(build: Build, entries: Tag[], dataVersion: Tag | undefined): Palette {
+function listPalette(blocks: BlockSet, entries: Tag[], dataVersion: Tag | undefined): Palette {
   checkLimit(entries.length, MAX_PALETTE_LENGTH, 'palette entries');
   const states = modernPalette(entries.map(blockStateOfTag), optionalInteger(dataVersion));
-  return new Palette(build, states.length, (index) => states[index]);
+  return new Palette(blocks, states.length, (index) => states[index]);
 }
 
-function spongePalette(build: Build, numbersByState: Compound, dataVersion: Tag | undefined): Palette {
+function spongePalette(blocks: BlockSet, numbersByState: Compound, dataVersion: Tag | undefined): Palette {
   const texts = Object.keys(numbersByState);
   checkLimit(texts.length, MAX_PALETTE_LENGTH, 'palette entries');
   const states = modernPalette(texts.map(parseBlockState), optionalInteger(dataVersion));
   const byNumber = new Map<Tag | undefined, BlockState>(
     texts.map((text, index) => [numbersByState[text], states[index]]),
   );
-  return new Palette(build, MAX_PALETTE_LENGTH, (number) => byNumber.get(number));
+  return new Palette(blocks, MAX_PALETTE_LENGTH, (number) => byNumber.get(number));
 }
 
 /** Versions 1 to 3. A block is a varint into the palette. */
-export function readSponge(root: Compound, build: Build): void {
+export function readSponge(root: Compound, blocks: BlockSet, claim: ClaimChunk): void {
   const box = schematicBox(root);
   checkRegions([box]);
   const nested = isCompound(root.Blocks) ? root.Blocks : undefined;
   const data = nested ? field(nested, 'Data', isBytes) : field(root, 'BlockData', isBytes);
   if (data.length < boxVolume(box)) throw tooFewBlocks();
-  const palette = spongePalette(build, field(nested ?? root, 'Palette', isCompound), root.DataVersion);
+  const palette = spongePalette(blocks, field(nested ?? root, 'Palette', isCompound), root.DataVersion);
   let offset = 0;
-  build.fillRows(box, (row) => {
+  fillRows(claim, box, (row) => {
     let at = offset;
     for (let x = 0; x < row.length; x++) {
       let byte = data[at++];
@@ -58,20 +62,20 @@ export function readSponge(root: Compound, build: Build): void {
 }
 
 /** A block is a numeric id of 8 bits, with 4 more in `AddBlocks`, and a data value of 4. */
-export function readMcedit(root: Compound, build: Build): void {
+export function readMcedit(root: Compound, blocks: BlockSet, claim: ClaimChunk): void {
   const box = schematicBox(root);
   checkRegions([box]);
-  const [blocks, data] = [field(root, 'Blocks', isBytes), field(root, 'Data', isBytes)];
-  if (Math.min(blocks.length, data.length) < boxVolume(box)) throw tooFewBlocks();
+  const [ids, data] = [field(root, 'Blocks', isBytes), field(root, 'Data', isBytes)];
+  if (Math.min(ids.length, data.length) < boxVolume(box)) throw tooFewBlocks();
   const extra = isBytes(root.AddBlocks) ? root.AddBlocks : new Uint8Array(0);
   // WorldEdit packs the first block of a pair into the low four bits, and Schematica into the high four.
   const firstShift = root.SchematicaMapping ? 4 : 0;
-  const palette = new Palette(build, 1 << 16, (index) => stateOfNumericId(index >> 4, index & 15));
+  const palette = new Palette(blocks, 1 << 16, (index) => stateOfNumericId(index >> 4, index & 15));
   let offset = 0;
-  build.fillRows(box, (row) => {
+  fillRows(claim, box, (row) => {
     for (let x = 0, at = offset; x < row.length; x++, at++) {
       const high = at >> 1 < extra.length ? (extra[at >> 1] >> (firstShift ^ ((at & 1) << 2))) & 15 : 0;
-      row[x] = palette.materialId((high << 12) | (blocks[at] << 4) | (data[at] & 15));
+      row[x] = palette.materialId((high << 12) | (ids[at] << 4) | (data[at] & 15));
     }
     offset += row.length;
   });
@@ -88,7 +92,7 @@ function regionBox(region: Tag | undefined): Box {
 }
 
 /** Blocks are packed from the low bit of big-endian 64-bit words, and run on from one word into the next. */
-export function readLitematic(root: Compound, build: Build): void {
+export function readLitematic(root: Compound, blocks: BlockSet, claim: ClaimChunk): void {
   const regions = Object.values(field(root, 'Regions', isCompound));
   checkRegions(regions.map(regionBox));
   const paletteLengths = regions.map((region) => field(region, 'BlockStatePalette', isList).length);
@@ -105,9 +109,9 @@ export function readLitematic(root: Compound, build: Build): void {
     ];
     const bits = Math.max(2, 32 - Math.clz32(Math.max(1, entries.length) - 1));
     if (8 * words.length < bits * boxVolume(box)) throw tooFewBlocks();
-    const palette = listPalette(build, entries, root.MinecraftDataVersion);
+    const palette = listPalette(blocks, entries, root.MinecraftDataVersion);
     let bitOffset = 0;
-    build.fillRows(box, (row) => {
+    fillRows(claim, box, (row) => {
       let at = Math.floor(bitOffset / 8);
       let held = 8 - (bitOffset % 8);
       let buffer = words[at++ ^ 7] >> (8 - held);
@@ -123,14 +127,15 @@ export function readLitematic(root: Compound, build: Build): void {
 }
 
 /** A sparse list of blocks. Where there are several palettes the game picks one at random, and we take the first. */
-export function readStructure(root: Compound, build: Build): void {
+export function readStructure(root: Compound, blocks: BlockSet, claim: ClaimChunk): void {
   const box: Box = { min: [0, 0, 0], max: field(root, 'size', isTriple) };
   checkBounds(box);
   const entries = isList(root.palettes) && isList(root.palettes[0]) ? root.palettes[0] : field(root, 'palette', isList);
-  const palette = listPalette(build, entries, root.DataVersion);
+  const palette = listPalette(blocks, entries, root.DataVersion);
   for (const block of field(root, 'blocks', isList)) {
     const [x, y, z] = field(block, 'pos', isTriple);
     if (!boxContains(box, x, y, z)) throw badInput(`is damaged: the block at ${x}, ${y}, ${z} lies outside its size`);
-    build.set(x, y, z, palette.materialId(field(block, 'state', isInteger)));
+    const id = palette.materialId(field(block, 'state', isInteger));
+    if (id !== AIR) claim(chunkKeyAt(x, y, z))[indexInChunk(x, y, z)] = id;
   }
 }

@@ -1,5 +1,14 @@
-import { MAX_BLOCK_DATA_BYTES, MAX_NBT_BYTES, MAX_NBT_WEIGHT, MAX_NESTING, badInput, checkLimit } from '../limits.js';
-import { Inflater } from './inflate.js';
+import { VoxleafError } from '../../voxels/errors.js';
+import {
+  MAX_BLOCK_DATA_BYTES,
+  MAX_NBT_BYTES,
+  MAX_NBT_KEYS,
+  MAX_NBT_WEIGHT,
+  MAX_NESTING,
+  badInput,
+  checkLimit,
+} from '../limits.js';
+import { inflateAll, inflatePieces, inflateStart } from './inflate.js';
 
 // The NBT libraries inflate a whole file, trust its lengths and recurse without end, so none can keep our limits.
 
@@ -33,12 +42,9 @@ const UNUSED_KEYS = new Set([
 
 const decoder = new TextDecoder();
 
-class OutOfBytes extends Error {
-  readonly needed: number;
-
-  constructor(needed: number) {
-    super();
-    this.needed = needed;
+class OutOfBytes extends VoxleafError {
+  constructor() {
+    super('input', 'is cut short: its NBT data ends early');
   }
 }
 
@@ -47,6 +53,7 @@ class Parser {
   private readonly view: DataView;
   private readonly allowance: BlockDataAllowance;
   private readonly ancestors: Compound[] = [];
+  private readonly keys = new Set<string>();
   private offset = 0;
   private blockDataBytes = 0;
   private weight = 0;
@@ -66,7 +73,7 @@ class Parser {
   private advance(length: number): number {
     const end = this.offset + length;
     checkLimit(end - this.blockDataBytes, MAX_NBT_BYTES, 'decompressed bytes besides block data');
-    if (end > this.bytes.length) throw new OutOfBytes(end);
+    if (end > this.bytes.length) throw new OutOfBytes();
     this.offset = end;
     return end - length;
   }
@@ -116,7 +123,8 @@ class Parser {
     this.ancestors.push(compound);
     for (let type = this.byte(); type !== END; type = this.byte()) {
       const key = this.text();
-      this.weigh(1);
+      this.weigh(3);
+      checkLimit(this.keys.add(key).size, MAX_NBT_KEYS, 'different names of NBT tags');
       if (UNUSED_KEYS.has(key)) this.skip(type, depth + 1);
       else compound[key] = this.tag(type, key, depth + 1);
     }
@@ -175,21 +183,18 @@ class Parser {
   }
 }
 
-/** Reads Java Edition NBT, gzipped or not. More is inflated only once a parse of the start has shown it to be block data. */
+/** Reads Java Edition NBT, gzipped or not. */
 export async function readNbt(bytes: Uint8Array, allowance: BlockDataAllowance): Promise<Compound> {
-  const inflater = bytes[0] === 0x1f ? new Inflater(bytes) : undefined;
+  const parse = (data: Uint8Array): Compound => new Parser(data, allowance).root();
+  if (bytes[0] === COMPOUND) return parse(bytes);
+  const start = await inflateStart(bytes, MAX_NBT_BYTES);
   try {
-    for (let wanted = MAX_NBT_BYTES; ;) {
-      const data = (await inflater?.upTo(wanted)) ?? bytes;
-      try {
-        return new Parser(data, allowance).root();
-      } catch (error) {
-        if (!(error instanceof OutOfBytes)) throw error;
-        if (!inflater || data.length < wanted) throw badInput('is cut short: its NBT data ends early');
-        wanted = Math.max(error.needed + MAX_NBT_BYTES, Math.min(2 * wanted, MAX_BLOCK_DATA_BYTES));
-      }
-    }
-  } finally {
-    await inflater?.close();
+    return parse(start);
+  } catch (error) {
+    if (!(error instanceof OutOfBytes) || start.length <= MAX_NBT_BYTES) throw error;
   }
+  // The start has shown that what runs on is block data. It is measured before any more of it is kept.
+  const length = await inflatePieces(bytes, MAX_BLOCK_DATA_BYTES + MAX_NBT_BYTES);
+  checkLimit(length - MAX_NBT_BYTES, MAX_BLOCK_DATA_BYTES, 'decompressed bytes of block data');
+  return parse(await inflateAll(bytes, length));
 }

@@ -1,11 +1,13 @@
 import { boxOf, boxVolume } from '../../voxels/box.js';
+import { fillChunks } from '../fill-chunks.js';
 import type { ImportedModel, VoxelFormat } from '../imported-model.js';
 import { badInput } from '../limits.js';
-import { Build, checkRegions } from './build.js';
+import { BlockSet } from './block-set.js';
 import { isBytes, isCompound, isList } from './fields.js';
 import { readLitematic, readMcedit, readSponge, readStructure, schematicBox, vectorField } from './formats.js';
 import { type Compound, readNbt } from './nbt.js';
 import { joinNeighbours } from './neighbours.js';
+import { checkRegions } from './rows.js';
 
 const READERS = { sponge: readSponge, mcedit: readMcedit, litematic: readLitematic, structure: readStructure };
 
@@ -40,8 +42,8 @@ export async function readMinecraft(bytes: Uint8Array): Promise<ImportedModel> {
   const outer = await readNbt(bytes, blockDataAllowance);
   const root = isCompound(outer.Schematic) ? outer.Schematic : outer;
   const format = formatOf(root);
-  const build = new Build();
-  READERS[format](root, build);
-  joinNeighbours(build);
-  return { voxels: build.voxels, materials: build.materials, format, unknownBlocks: [...build.unknownBlocks].sort() };
+  const blocks = new BlockSet();
+  const voxels = fillChunks((claim) => READERS[format](root, blocks, claim));
+  joinNeighbours(voxels, blocks);
+  return { voxels, materials: blocks.materials, format, unknownBlocks: [...blocks.unknownBlocks].sort() };
 }

@@ -1,7 +1,8 @@
 import { AXES, type Box, boxOf, unionBox } from '../../voxels/box.js';
-import { type Chunk, ChunkStore, chunkKey } from '../../voxels/chunk-store.js';
+import { type Chunk, chunkKey } from '../../voxels/chunk-store.js';
 import type { VoxelModel } from '../../voxels/voxel-model.js';
-import { badInput, checkBounds, claimChunk } from '../limits.js';
+import { type ClaimChunk, fillChunks } from '../fill-chunks.js';
+import { badInput, checkBounds } from '../limits.js';
 import { parseVoxFile } from './vox-file.js';
 import { voxMaterials } from './vox-materials.js';
 import { type Instance, transformPoint, visibleInstances } from './vox-scene.js';
@@ -16,11 +17,15 @@ const instanceBox = ({ model, transform }: Instance): Box =>
   boxOf(transform.offset, transformPoint(transform, model.size));
 
 class Placer {
-  readonly voxels = new ChunkStore();
+  private readonly claim: ClaimChunk;
   private readonly addresses = new Int32Array(3 * 256);
   private readonly slots = Array.from<Chunk | undefined>({ length: SLOT_COUNT });
   private readonly usedSlots: number[] = [];
   private readonly firstChunk = [0, 0, 0];
+
+  constructor(claim: ClaimChunk) {
+    this.claim = claim;
+  }
 
   place({ model, transform: { axes, signs, offset } }: Instance): void {
     this.addresses.fill(OUTSIDE_MODEL);
@@ -56,10 +61,7 @@ class Placer {
   private fillSlot(slot: number): Chunk {
     const [x, y, z] = this.firstChunk;
     this.usedSlots.push(slot);
-    return (this.slots[slot] = claimChunk(
-      this.voxels,
-      chunkKey(x + (slot & 15), y + ((slot >> 4) & 15), z + (slot >> 8)),
-    ));
+    return (this.slots[slot] = this.claim(chunkKey(x + (slot & 15), y + ((slot >> 4) & 15), z + (slot >> 8))));
   }
 }
 
@@ -72,7 +74,9 @@ export function readVox(bytes: Uint8Array): VoxelModel {
     checkBounds(
       instances.reduce((bounds, instance) => unionBox(bounds, instanceBox(instance)), instanceBox(instances[0])),
     );
-  const placer = new Placer();
-  for (const instance of instances) placer.place(instance);
-  return { voxels: placer.voxels, materials: voxMaterials(file) };
+  const voxels = fillChunks((claim) => {
+    const placer = new Placer(claim);
+    for (const instance of instances) placer.place(instance);
+  });
+  return { voxels, materials: voxMaterials(file) };
 }
