@@ -1,7 +1,8 @@
 import { AXES, type Box, type Vec3, vec3 } from '../voxels/box.js';
 import { type Material, SIDES, occludes } from '../voxels/materials.js';
+import { ExposedDetails, type Exposure } from './exposed-details.js';
 import { ALONG_U, ALONG_V, FaceMerger } from './face-merger.js';
-import { type Patch, Patches } from './patches.js';
+import { Patches } from './patches.js';
 import { DETAIL, OCCLUDER, PieceGrid, along, coordinate, uAxis, vAxis } from './piece-grid.js';
 import { type PieceMesh, TRANSLUCENT_RANGE } from './piece-mesh.js';
 import * as Quad from './quads.js';
@@ -32,9 +33,8 @@ const kindOf = (material: Material): number => (occludes(material) ? OCCLUDER : 
  */
 export class Mesher {
   private readonly options: Required<MeshOptions>;
-  private readonly translucent: Uint8Array;
   private readonly grid: PieceGrid;
-  private readonly patches: Patches;
+  private readonly details: ExposedDetails;
   private readonly merger: FaceMerger;
   private readonly triangulator: Triangulator;
   /** Where the quads of each range start. */
@@ -43,11 +43,11 @@ export class Mesher {
   constructor(materials: readonly Material[], options: MeshOptions = {}) {
     const { light = true, smoothLight = true, ambientOcclusion = true } = options;
     this.options = { light, smoothLight, ambientOcclusion };
-    this.translucent = Uint8Array.from(materials, ({ kind }) => Number(kind === 'translucent'));
     this.grid = new PieceGrid(Uint8Array.from(materials, kindOf));
-    this.patches = new Patches(materials);
+    const patches = new Patches(materials);
+    this.details = new ExposedDetails(materials, patches);
     this.merger = new FaceMerger(this.grid, new CornerShader(this.grid, smoothLight));
-    this.triangulator = new Triangulator(this.merger.quads, new Seams(this.grid, this.patches.cuts));
+    this.triangulator = new Triangulator(this.grid, new Seams(this.grid, patches.cuts));
   }
 
   /**
@@ -57,6 +57,7 @@ export class Mesher {
   mesh(box: Box, voxels: Uint16Array, light?: Uint16Array): PieceMesh | undefined {
     this.grid.load(box, voxels, this.options.light ? light : undefined);
     this.merger.quads.length = 0;
+    this.details.find(this.grid);
     this.mergeOpaque();
     const axes = this.mergeTranslucent();
     return this.merger.quads.length > 0 ? this.triangulate(box, axes) : undefined;
@@ -67,7 +68,7 @@ export class Mesher {
     for (let side = 0; side < SIDES.length; side++) {
       merger.turn(side, this.options.ambientOcclusion);
       merger.mergeOccluders();
-      if (this.grid.detailCount > 0) this.mergeDetails(this.exposedDetails(side, 0), BOTH_WAYS, BOTH_WAYS);
+      this.mergeDetails(this.details.opaque[side], BOTH_WAYS, BOTH_WAYS);
       this.quadRanges[side + 1] = merger.quads.length;
     }
   }
@@ -78,9 +79,9 @@ export class Mesher {
    * slabs, rows and voxels, chosen so that the most faces can.
    */
   private mergeTranslucent(): readonly number[] {
-    if (this.grid.detailCount === 0) return AXES;
-    const exposed = SIDES.map((_, side) => this.exposedDetails(side, 1));
-    const faceCount = (axis: number): number => exposed[2 * axis].points.length + exposed[2 * axis + 1].points.length;
+    const exposed = this.details.translucent;
+    if (exposed.every(({ count }) => count === 0)) return AXES;
+    const faceCount = (axis: number): number => exposed[2 * axis].count + exposed[2 * axis + 1].count;
     const axes = AXES.toSorted((a, b) => faceCount(b) - faceCount(a));
     exposed.forEach((details, side) => {
       const later = axes.slice(axes.findIndex((axis) => axis === side >> 1) + 1) as number[];
@@ -91,27 +92,11 @@ export class Mesher {
     return axes;
   }
 
-  private exposedDetails(side: number, translucent: number): ExposedDetails {
-    const { grid } = this;
-    const step = grid.step(side);
-    const exposed: ExposedDetails = { points: [], patches: [] };
-    for (let index = 0; index < grid.detailCount; index++) {
-      const cell = grid.cellAt(grid.details[index]);
-      const material = grid.voxels[cell];
-      if (this.translucent[material] !== translucent) continue;
-      const patches = this.patches.exposed(material, side, grid.voxels[cell + step]);
-      if (patches.length === 0) continue;
-      exposed.points.push(grid.details[index]);
-      exposed.patches.push(patches);
-    }
-    return exposed;
-  }
-
   /** The merger takes one face a voxel, so it gets every voxel's first patch, then every second one, and so on. */
-  private mergeDetails({ points, patches }: ExposedDetails, innerWays: number, flushWays: number): void {
-    for (let layer = 0, count = points.length; count > 0; layer++) {
+  private mergeDetails({ points, patches, count: voxelCount }: Exposure, innerWays: number, flushWays: number): void {
+    for (let layer = 0, count = voxelCount; count > 0; layer++) {
       count = 0;
-      for (let index = 0; index < points.length; index++)
+      for (let index = 0; index < voxelCount; index++)
         if (layer < patches[index].length) this.merger.addPatch(count++, points[index], patches[index][layer]);
       this.merger.merge(count, innerWays, flushWays);
     }
@@ -122,15 +107,16 @@ export class Mesher {
     const { quads } = this.merger;
     const ranges = new Uint32Array(TRANSLUCENT_RANGE + 2);
     const owners = ownerBounds(quads, this.grid);
-    triangulator.start(box);
+    triangulator.start(box, quads);
     for (let side = 0; side < SIDES.length; side++) {
-      for (let at = quadRanges[side]; at < quadRanges[side + 1]; at += Quad.QUAD_FIELDS) triangulator.cut(at);
+      for (let at = quadRanges[side]; at < quadRanges[side + 1]; at += Quad.QUAD_FIELDS)
+        triangulator.cut(quads.values, at);
       ranges[side + 1] = triangulator.indices.length;
     }
     const places: number[] = [];
     for (let at = quadRanges[TRANSLUCENT_RANGE]; at < quads.length; at += Quad.QUAD_FIELDS) {
       const place = axes.map((axis) => placeOf(quads.values, at, axis) - 2 * owners.min[axis]);
-      triangulator.cut(at);
+      triangulator.cut(quads.values, at);
       while (ranges[TRANSLUCENT_RANGE] + places.length < triangulator.indices.length) places.push(...place);
     }
     ranges[TRANSLUCENT_RANGE + 1] = triangulator.indices.length;
@@ -148,12 +134,6 @@ export class Mesher {
     if (places.length > 0) mesh.sorting = { axes: [...axes], places: Uint8Array.from(places) };
     return mesh;
   }
-}
-
-/** The details that have a face on one side: the point of each, and its patches. */
-interface ExposedDetails {
-  points: number[];
-  patches: Patch[][];
 }
 
 /** Where a quad starts, in half voxels: even between two voxels, odd inside one. */

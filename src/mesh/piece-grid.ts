@@ -67,6 +67,13 @@ export class PieceGrid {
     return ((point >> 4) & 63) + this.stride[1] * ((point >> 14) & 63) + this.stride[2] * (point >> 24);
   }
 
+  /** Whether the box between two points keeps clear of the border of the piece. */
+  isInside(low: number, high: number): boolean {
+    const { size } = this;
+    if ((low & 1023) === 16 || ((low >> 10) & 1023) === 16 || low >> 20 === 16) return false;
+    return ((high >> 4) & 63) <= size[0] && ((high >> 14) & 63) <= size[1] && high >> 24 <= size[2];
+  }
+
   /** From a cell to the one that this side of it faces. */
   step(side: number): number {
     return side & 1 ? this.stride[side >> 1] : -this.stride[side >> 1];

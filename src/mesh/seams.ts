@@ -10,6 +10,8 @@ import {
   uAxis,
   vAxis,
 } from './piece-grid.js';
+import { PointSet } from './point-set.js';
+import * as Quad from './quads.js';
 
 // The bits of a cell's mark.
 const CORNER_ON_LATTICE = 1;
@@ -25,8 +27,10 @@ const CORNER_INSIDE = 2;
  */
 export class Seams {
   private readonly marks = new Uint8Array(MAX_CELLS);
-  /** For each axis: from where a line along it enters a voxel, to a bit for each off-lattice corner from there. */
-  private readonly fineCorners = [0, 1, 2].map(() => new Map<number, number>());
+  /** The corners off the lattice. */
+  private readonly fineCorners = new PointSet();
+  /** At `3 * cell + axis`, where the cell is marked `CORNER_INSIDE`: a bit for each such corner's coordinate. */
+  private readonly fineCuts = new Uint16Array(3 * MAX_CELLS);
   /** From a cell to each of the cells around the current edge, those of other pieces first. */
   private readonly around = new Int32Array(4);
   private aroundCount = 0;
@@ -38,45 +42,79 @@ export class Seams {
     this.cuts = cuts;
   }
 
-  clear(): void {
-    this.marks.fill(0, 0, this.grid.voxels.length);
-    for (const corners of this.fineCorners) if (corners.size > 0) corners.clear();
-  }
-
-  addCorner(point: number): void {
-    const onLattice = (point & OFF_LATTICE) === 0;
-    this.marks[this.grid.cellAt(point)] |= onLattice ? CORNER_ON_LATTICE : CORNER_INSIDE;
-    if (onLattice) return;
-    for (let axis = 0; axis < 3; axis++) {
-      const offset = coordinate(point, axis) & 15;
-      const entry = point - along(axis, offset);
-      this.fineCorners[axis].set(entry, (this.fineCorners[axis].get(entry) ?? 0) | (1 << offset));
+  /** Marks the corners of all the quads of a piece. */
+  load({ values, length }: Quad.Scratch): void {
+    const { grid, marks } = this;
+    marks.fill(0, 0, grid.voxels.length);
+    if (grid.detailCount > 0) this.fineCorners.reset((4 * length) / Quad.QUAD_FIELDS);
+    for (let at = 0; at < length; at += Quad.QUAD_FIELDS) {
+      const axis = values[at + Quad.SIDE] >> 1;
+      const corner = values[at + Quad.CORNER];
+      const width = along(uAxis(axis), values[at + Quad.WIDTH]);
+      const height = along(vAxis(axis), values[at + Quad.HEIGHT]);
+      if (((corner | width | height) & OFF_LATTICE) === 0) {
+        const cell = grid.cellAt(corner);
+        const [across, up] = [grid.cellAt(width), grid.cellAt(height)];
+        marks[cell] |= CORNER_ON_LATTICE;
+        marks[cell + across] |= CORNER_ON_LATTICE;
+        marks[cell + up] |= CORNER_ON_LATTICE;
+        marks[cell + across + up] |= CORNER_ON_LATTICE;
+      } else
+        for (let index = 0; index < 4; index++) this.addCorner(corner + (index & 1) * width + (index >> 1) * height);
     }
   }
 
-  /** Appends the points after `start` on an edge, up to and including its end. Returns the new count. */
-  split(start: number, axis: number, length: number, points: Int32Array, count: number): number {
+  /**
+   * Appends the points after `start` on an edge, up to and including its end. Returns the new count. `inside` says
+   * that the edge is known to keep clear of the piece's border.
+   */
+  split(start: number, axis: number, length: number, inside: boolean, points: Int32Array, count: number): number {
     const { grid, marks } = this;
-    // With no details about, every corner is on the lattice, so an edge of one voxel has nothing to split it.
-    if (length > SHAPE_UNITS || grid.hasDetails) {
-      const offset = coordinate(start, axis) & 15;
-      const onLattice = ((start - along(axis, offset)) & OFF_LATTICE) === 0;
-      const foreignCount = this.findCellsAround(start, axis);
-      let cell = grid.cellAt(start);
-      let wasShared = 0;
-      for (let at = -offset; at < length; at += SHAPE_UNITS, cell += grid.stride[axis]) {
-        const shared = foreignCount > 0 ? this.sharedCuts(cell, axis, foreignCount, onLattice) : 0;
-        let corners = shared | wasShared | (onLattice ? marks[cell] & CORNER_ON_LATTICE : 0);
-        wasShared = shared & 1;
-        if (marks[cell] & CORNER_INSIDE) corners |= this.fineCorners[axis].get(start + along(axis, at)) ?? 0;
-        for (; corners !== 0; corners &= corners - 1) {
-          const distance = at + 31 - Math.clz32(corners & -corners);
-          if (distance > 0 && distance < length) points[count++] = start + along(axis, distance);
-        }
+    const unit = along(axis, 1);
+    const offset = coordinate(start, axis) & 15;
+    const lattice = ((start - offset * unit) & OFF_LATTICE) === 0 ? CORNER_ON_LATTICE : 0;
+    const foreignCount = inside ? 0 : this.findCellsAround(start, axis);
+    const stride = grid.stride[axis];
+    let wasShared = 0;
+    for (let at = -offset, cell = grid.cellAt(start); at < length; at += SHAPE_UNITS, cell += stride) {
+      const shared = foreignCount > 0 ? this.sharedCuts(cell, axis, foreignCount, lattice !== 0) : 0;
+      const certain = shared | wasShared | (marks[cell] & lattice);
+      let cuts = marks[cell] & CORNER_INSIDE ? certain | this.fineCuts[3 * cell + axis] : certain;
+      wasShared = shared & 1;
+      if (at <= 0) cuts &= -2 << -at;
+      for (; cuts !== 0; cuts &= cuts - 1) {
+        const distance = at + 31 - Math.clz32(cuts & -cuts);
+        if (distance >= length) break;
+        const point = start + distance * unit;
+        if (certain & cuts & -cuts || this.fineCorners.has(point)) points[count++] = point;
       }
     }
-    points[count] = start + along(axis, length);
+    points[count] = start + length * unit;
     return count + 1;
+  }
+
+  /** Whether nothing can split the edges of a whole, single face that has its low corner here. */
+  isPlain(corner: number, u: number, v: number, inside: boolean): boolean {
+    const { grid, marks } = this;
+    if (!grid.hasDetails) return true;
+    const cell = grid.cellAt(corner);
+    return (
+      inside && ((marks[cell] | marks[cell + grid.stride[u]] | marks[cell + grid.stride[v]]) & CORNER_INSIDE) === 0
+    );
+  }
+
+  private addCorner(point: number): void {
+    const { marks, fineCuts } = this;
+    const cell = this.grid.cellAt(point);
+    if ((point & OFF_LATTICE) === 0) {
+      marks[cell] |= CORNER_ON_LATTICE;
+      return;
+    }
+    const keep = marks[cell] & CORNER_INSIDE ? -1 : 0;
+    for (let axis = 0; axis < 3; axis++)
+      fineCuts[3 * cell + axis] = (fineCuts[3 * cell + axis] & keep) | (1 << (coordinate(point, axis) & 15));
+    marks[cell] |= CORNER_INSIDE;
+    this.fineCorners.add(point);
   }
 
   /** Fills `around` for an edge on the border of the piece. Returns how many of those cells are in other pieces. */

@@ -6,7 +6,9 @@ import { BLUE_SHIFT, FULLY_OPEN, GREEN_SHIFT, OPENNESS_SHIFT, RED_SHIFT, SKY_SHI
 
 const [RED, GREEN, BLUE] = COLOR_SHIFTS;
 const LIGHT_FIELDS = [SKY_SHIFT, RED_SHIFT, GREEN_SHIFT, BLUE_SHIFT];
-const FIELDS = [...LIGHT_FIELDS, OPENNESS_SHIFT];
+/** Green lies 16 bits above sky, and blue above red, so they are blended two at a time. */
+const PAIR = 0x3f003f;
+const BLEND_SHIFTS = [SKY_SHIFT, RED_SHIFT, OPENNESS_SHIFT];
 const OPEN = FULLY_OPEN << OPENNESS_SHIFT;
 /** What each of the three voxels around a corner takes from its openness. */
 const OCCLUSION = OPEN / 3;
@@ -32,10 +34,11 @@ function meanOf(sum: number, count: number): number {
 /** The shade `u` and `v` sixteenths into a face whose corners have these shades. */
 export function blendShades(low: number, alongU: number, alongV: number, high: number, u: number, v: number): number {
   let blend = 0;
-  for (const shift of FIELDS) {
-    const near = ((low >> shift) & 63) * (16 - u) + ((alongU >> shift) & 63) * u;
-    const far = ((alongV >> shift) & 63) * (16 - u) + ((high >> shift) & 63) * u;
-    blend |= ((near * (16 - v) + far * v + 128) >> 8) << shift;
+  for (let index = 0; index < BLEND_SHIFTS.length; index++) {
+    const shift = BLEND_SHIFTS[index];
+    const near = ((low >>> shift) & PAIR) * (16 - u) + ((alongU >>> shift) & PAIR) * u;
+    const far = ((alongV >>> shift) & PAIR) * (16 - u) + ((high >>> shift) & PAIR) * u;
+    blend |= (((Math.imul(near, 16 - v) + Math.imul(far, v) + 0x800080) >> 8) & PAIR) << shift;
   }
   return blend;
 }

@@ -1,7 +1,7 @@
 import type { Box } from '../voxels/box.js';
 import { CHUNK_SIZE } from '../voxels/chunk-store.js';
 import { SHAPE_UNITS } from '../voxels/materials.js';
-import { along, coordinate, uAxis, vAxis } from './piece-grid.js';
+import { OFF_LATTICE, type PieceGrid, along, coordinate, uAxis, vAxis } from './piece-grid.js';
 import * as Quad from './quads.js';
 import type { Seams } from './seams.js';
 import { blendShades } from './shade.js';
@@ -21,121 +21,149 @@ export class Triangulator {
   private readonly vFirst = new Int32Array(MAX_CHAIN);
   /** What turns a point's coordinates into a vertex's. */
   private readonly offset = new Int32Array(3);
+  private readonly grid: PieceGrid;
   private readonly seams: Seams;
-  private readonly quads: Quad.Scratch;
+  // Of the quad being cut.
+  private material = 0;
+  private mirrored = false;
 
-  constructor(quads: Quad.Scratch, seams: Seams) {
-    this.quads = quads;
+  constructor(grid: PieceGrid, seams: Seams) {
+    this.grid = grid;
     this.seams = seams;
   }
 
   /** Starts a piece whose quads are all known. */
-  start(box: Box): void {
-    const { seams } = this;
+  start(box: Box, quads: Quad.Scratch): void {
     const origin = regionOrigin(box);
     for (let axis = 0; axis < 3; axis++) this.offset[axis] = (box.min[axis] - 1 - origin[axis]) * SHAPE_UNITS;
     this.vertices.length = this.indices.length = 0;
-    seams.clear();
-    const quads = this.quads.values;
-    for (let at = 0; at < this.quads.length; at += Quad.QUAD_FIELDS) {
-      const axis = quads[at + Quad.SIDE] >> 1;
-      const corner = quads[at + Quad.CORNER];
-      const width = along(uAxis(axis), quads[at + Quad.WIDTH]);
-      const height = along(vAxis(axis), quads[at + Quad.HEIGHT]);
-      seams.addCorner(corner);
-      seams.addCorner(corner + width);
-      seams.addCorner(corner + height);
-      seams.addCorner(corner + width + height);
+    this.seams.load(quads);
+  }
+
+  /** Cuts the quad that starts at `at`. */
+  cut(quads: Int32Array, at: number): void {
+    const side = quads[at + Quad.SIDE];
+    const u = uAxis(side >> 1);
+    const v = vAxis(side >> 1);
+    const corner = quads[at + Quad.CORNER];
+    const width = quads[at + Quad.WIDTH];
+    const height = quads[at + Quad.HEIGHT];
+    const across = along(u, width);
+    const up = along(v, height);
+    const inside = this.grid.isInside(corner, corner + across + up);
+    this.material = quads[at + Quad.MATERIAL] << 16;
+    // u × v points along +x, -y and +z.
+    this.mirrored = (side & 1) === ((side >> 1) & 1);
+    this.vertices.reserve(2 * VERTEX_WORDS * MAX_CHAIN);
+    this.indices.reserve(6 * MAX_CHAIN);
+
+    const { seams, uFirst, vFirst } = this;
+    const shade = quads[at + Quad.SHADE] | (side << SIDE_SHIFT);
+    if (width === SHAPE_UNITS && height === SHAPE_UNITS && seams.isPlain(corner, u, v, inside)) {
+      const uSlope = quads[at + Quad.U_SLOPE];
+      const vSlope = quads[at + Quad.V_SLOPE];
+      const twist = quads[at + Quad.TWIST];
+      const low = this.vertex(corner, shade);
+      const a = this.vertex(corner + across, (shade + uSlope) | 0);
+      const b = this.vertex(corner + up, (shade + vSlope) | 0);
+      this.halve(low, a, b, this.vertex(corner + across + up, (shade + uSlope + vSlope + twist) | 0), twist);
+      return;
     }
+    const uCount = seams.split(
+      corner + across,
+      v,
+      height,
+      inside,
+      uFirst,
+      seams.split(corner, u, width, inside, uFirst, 0),
+    );
+    const vCount = seams.split(
+      corner + up,
+      u,
+      width,
+      inside,
+      vFirst,
+      seams.split(corner, v, height, inside, vFirst, 0),
+    );
+    this.zip(quads, at, uCount - 1, vCount - 1);
   }
 
   /**
-   * Zips the two halves of a quad's outline together. Neither half has a point on the other's lines, but for the two
-   * corners that they share, so no triangle is flat.
+   * Joins the two halves of an outline, given how many points each has between the low and the high corner. Neither
+   * half has such a point on the other's lines, so no triangle is flat.
    */
-  cut(at: number): void {
-    const { seams, uFirst, vFirst } = this;
-    const quads = this.quads.values;
-    const side = quads[at + Quad.SIDE];
-    const [u, v] = [uAxis(side >> 1), vAxis(side >> 1)];
+  private zip(quads: Int32Array, at: number, uCount: number, vCount: number): void {
+    const { uFirst, vFirst } = this;
     const corner = quads[at + Quad.CORNER];
-    const [width, height] = [quads[at + Quad.WIDTH], quads[at + Quad.HEIGHT]];
-    let uCount = seams.split(corner, u, width, uFirst, 0);
-    uCount = seams.split(corner + along(u, width), v, height, uFirst, uCount) - 1;
-    let vCount = seams.split(corner, v, height, vFirst, 0);
-    vCount = seams.split(corner + along(v, height), u, width, vFirst, vCount) - 1;
-    this.vertices.reserve(VERTEX_WORDS * (uCount + vCount + 2));
-    this.indices.reserve(3 * (uCount + vCount));
-
-    // u × v points along +x, -y and +z.
-    const mirrored = (side & 1) === (side >> 1 === 1 ? 1 : 0);
-    const low = this.vertex(at, corner, u, v);
-    let a = this.vertex(at, uFirst[0], u, v);
-    let b = this.vertex(at, vFirst[0], u, v);
-    const high = this.vertex(at, uFirst[uCount], u, v);
-    // The diagonal joins the brighter corners, or the shadow of one dark corner would streak across the face.
-    if (uCount + vCount === 2 && quads[at + Quad.TWIST] > 0) {
-      this.triangle(low, a, high, mirrored);
-      this.triangle(low, high, b, mirrored);
-      return;
-    }
-    this.triangle(low, a, b, mirrored);
+    const low = this.vertex(corner, shadeAt(quads, at, corner));
+    let a = this.vertex(uFirst[0], shadeAt(quads, at, uFirst[0]));
+    let b = this.vertex(vFirst[0], shadeAt(quads, at, vFirst[0]));
+    const high = this.vertex(uFirst[uCount], shadeAt(quads, at, uFirst[uCount]));
+    if (uCount + vCount === 2) return this.halve(low, a, b, high, quads[at + Quad.TWIST]);
+    this.triangle(low, a, b);
     for (let i = 1, j = 1; i < uCount || j < vCount;) {
       const alongU = j === vCount || (i < uCount && reach(uFirst[i]) < reach(vFirst[j]));
-      const next = this.vertex(at, alongU ? uFirst[i++] : vFirst[j++], u, v);
-      this.triangle(a, next, b, mirrored);
+      const point = alongU ? uFirst[i++] : vFirst[j++];
+      const next = this.vertex(point, shadeAt(quads, at, point));
+      this.triangle(a, next, b);
       if (alongU) a = next;
       else b = next;
     }
-    this.triangle(a, high, b, mirrored);
+    this.triangle(a, high, b);
   }
 
-  private triangle(a: number, b: number, c: number, mirrored: boolean): void {
+  /** The diagonal joins the brighter corners, or the shadow of one dark corner would streak across the face. */
+  private halve(low: number, a: number, b: number, high: number, twist: number): void {
+    this.triangle(low, a, twist > 0 ? high : b);
+    this.triangle(twist > 0 ? low : a, high, b);
+  }
+
+  private triangle(a: number, b: number, c: number): void {
     const { values, length } = this.indices;
     values[length] = a;
-    values[length + 1] = mirrored ? c : b;
-    values[length + 2] = mirrored ? b : c;
+    values[length + 1] = this.mirrored ? c : b;
+    values[length + 2] = this.mirrored ? b : c;
     this.indices.length = length + 3;
   }
 
-  private vertex(at: number, point: number, u: number, v: number): number {
+  private vertex(point: number, shade: number): number {
     const { offset, cache } = this;
-    const quads = this.quads.values;
-    const first = ((coordinate(point, 0) + offset[0]) & 0xffff) | ((coordinate(point, 1) + offset[1]) << 16);
-    const second = ((coordinate(point, 2) + offset[2]) & 0xffff) | (quads[at + Quad.MATERIAL] << 16);
-    const third = shadeAt(quads, at, point, u, v) | (quads[at + Quad.SIDE] << SIDE_SHIFT);
-
-    const slot = (Math.imul(point, 0x9e3779b1) + Math.imul(second ^ third, 0x85ebca6b)) >>> (32 - CACHE_BITS);
+    const first = (((point & 1023) + offset[0]) & 0xffff) | ((((point >> 10) & 1023) + offset[1]) << 16);
+    const second = (((point >> 20) + offset[2]) & 0xffff) | this.material;
+    const slot = (Math.imul(point, 0x9e3779b1) + Math.imul(second ^ shade, 0x85ebca6b)) >>> (32 - CACHE_BITS);
     const { values, length } = this.vertices;
-    const known = VERTEX_WORDS * cache[slot];
-    if (known < length && values[known] === first && values[known + 1] === second && values[known + 2] === third)
+    const known = 3 * cache[slot];
+    if (known < length && values[known] === first && values[known + 1] === second && values[known + 2] === shade)
       return cache[slot];
     values[length] = first;
     values[length + 1] = second;
-    values[length + 2] = third;
-    this.vertices.length = length + VERTEX_WORDS;
-    return (cache[slot] = (length / VERTEX_WORDS) | 0);
+    values[length + 2] = shade;
+    this.vertices.length = length + 3;
+    return (cache[slot] = (length / 3) | 0);
   }
 }
 
 /** Grows along both halves of an outline. */
-const reach = (point: number): number => coordinate(point, 0) + coordinate(point, 1) + coordinate(point, 2);
+const reach = (point: number): number => (point & 1023) + ((point >> 10) & 1023) + (point >> 20);
 
-function shadeAt(quads: Int32Array, at: number, point: number, u: number, v: number): number {
-  const corner = quads[at + Quad.CORNER];
-  const alongU = coordinate(point, u) - (coordinate(corner, u) & ~15);
-  const alongV = coordinate(point, v) - (coordinate(corner, v) & ~15);
-  const [i, j] = [alongU >> 4, alongV >> 4];
-  const low = latticeShade(quads, at, i, j);
-  if (((alongU | alongV) & 15) === 0) return low;
-  // Past the far edge of the quad these are not shades, but there they have no weight.
-  const [nextU, nextV] = [latticeShade(quads, at, i + 1, j), latticeShade(quads, at, i, j + 1)];
-  return blendShades(low, nextU, nextV, latticeShade(quads, at, i + 1, j + 1), alongU & 15, alongV & 15);
+/** The last word of a quad's vertex at this point. */
+function shadeAt(quads: Int32Array, at: number, point: number): number {
+  const side = quads[at + Quad.SIDE];
+  const even = (quads[at + Quad.U_SLOPE] | quads[at + Quad.V_SLOPE] | quads[at + Quad.TWIST]) === 0;
+  return (even ? quads[at + Quad.SHADE] : slopedShade(quads, at, point)) | (side << SIDE_SHIFT);
 }
 
-const latticeShade = (quads: Int32Array, at: number, i: number, j: number): number =>
-  (quads[at + Quad.SHADE] +
-    Math.imul(i, quads[at + Quad.U_SLOPE]) +
-    Math.imul(j, quads[at + Quad.V_SLOPE]) +
-    Math.imul(i * j, quads[at + Quad.TWIST])) |
-  0;
+function slopedShade(quads: Int32Array, at: number, point: number): number {
+  const axis = quads[at + Quad.SIDE] >> 1;
+  const fromVoxel = point - (quads[at + Quad.CORNER] & ~OFF_LATTICE);
+  const alongU = coordinate(fromVoxel, uAxis(axis));
+  const alongV = coordinate(fromVoxel, vAxis(axis));
+  const twist = quads[at + Quad.TWIST];
+  const uSlope = quads[at + Quad.U_SLOPE] + Math.imul(alongV >> 4, twist);
+  const vSlope = quads[at + Quad.V_SLOPE];
+  const low = (quads[at + Quad.SHADE] + Math.imul(alongU >> 4, uSlope) + Math.imul(alongV >> 4, vSlope)) | 0;
+  if (((alongU | alongV) & 15) === 0) return low;
+  // Past the far edge of the quad these are not shades, but there they have no weight.
+  const above = low + vSlope + Math.imul(alongU >> 4, twist);
+  return blendShades(low, low + uSlope, above, above + uSlope + twist, alongU & 15, alongV & 15);
+}

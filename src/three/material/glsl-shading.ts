@@ -1,7 +1,16 @@
 import type { Material, Vector4, WebGLProgramParametersWithUniforms as Shader } from 'three';
 import * as Format from '../../mesh/vertex-format.js';
 import { MATERIALS_PER_ROW, MATERIAL_TEXELS } from './palette.js';
-import { FULL_DAYLIGHT, LAMP_REACH, SIDE_SHADES, SKY_YIELD, type ShadingInputs, TONE_DEPTH } from './shading.js';
+import {
+  FLOOR_YIELD,
+  FULL_DAYLIGHT,
+  LAMP_REACH,
+  POINT_SHADOW_STRETCH,
+  SIDE_SHADES,
+  SKY_YIELD,
+  type ShadingInputs,
+  TONE_DEPTH,
+} from './shading.js';
 
 const float = (value: number): string => value.toFixed(6);
 
@@ -63,8 +72,9 @@ const LIGHT_FUNCTION = /* glsl */ `
 uniform vec4 voxelSettings;
 vec3 voxelBakedLight(vec4 levels, float daylight) {
   levels = saturate(levels);
-  float sky = pow2(levels.a) * voxelSettings.x * (1.0 - saturate(daylight) * ${float(SKY_YIELD)});
-  float ambient = mix(voxelSettings.y, 1.0, sky);
+  daylight = saturate(daylight);
+  float sky = pow2(levels.a) * voxelSettings.x * (1.0 - daylight * ${float(SKY_YIELD)});
+  float ambient = mix(voxelSettings.y * (1.0 - daylight * ${float(FLOOR_YIELD)}), 1.0, sky);
   float lamp = max3(levels.rgb);
   vec3 lamps = lamp * mix(vec3(lamp), levels.rgb, voxelSettings.z);
   return ambient + lamps * max(0.0, ${float(LAMP_REACH)} - ambient);
@@ -137,14 +147,15 @@ function patchModel(shader: Shader, settings: Vector4): void {
 
 type Hook = Material['onBeforeCompile'];
 
-interface Hooks {
+interface Extensible {
   onBeforeCompile: Hook;
   customProgramCacheKey: () => string;
+  needsUpdate: boolean;
 }
 
 /** Runs `first` on a material's shader ahead of its `onBeforeCompile`, even one that is assigned later. */
-function extend(material: Material, name: string, first: (shader: Shader) => void): void {
-  const { onBeforeCompile, customProgramCacheKey: ownKey }: Hooks = material;
+function extend(material: Extensible, name: string, first: (shader: Shader) => void): void {
+  const { onBeforeCompile, customProgramCacheKey: ownKey } = material;
   const chain =
     (next: Hook): Hook =>
     (shader, renderer) => {
@@ -171,6 +182,12 @@ function extend(material: Material, name: string, first: (shader: Shader) => voi
 /** Makes one of three's mesh materials draw voxels under `WebGLRenderer`. */
 export function addGlslShading(material: Material, inputs: ShadingInputs): void {
   extend(material, `voxels ${!!inputs.tiles} ${inputs.holes}`, (shader) => patch(shader, inputs));
+}
+
+/** Draws the casters of a point light's shadow at `POINT_SHADOW_STRETCH`. */
+export function stretchFromLight(shader: Shader): void {
+  const stretched = `gl_Position = projectionMatrix * vec4(mvPosition.xyz * ${float(POINT_SHADOW_STRETCH)}, 1.0);`;
+  shader.vertexShader = shader.vertexShader.replace('#include <project_vertex>', `$&\n${stretched}`);
 }
 
 /** Adds the light in a `bakedLight` attribute to a lit material under `WebGLRenderer`. */

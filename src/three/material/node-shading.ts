@@ -10,8 +10,10 @@ import {
 import * as Format from '../../mesh/vertex-format.js';
 import { MATERIALS_PER_ROW, MATERIAL_TEXELS } from './palette.js';
 import {
+  FLOOR_YIELD,
   FULL_DAYLIGHT,
   LAMP_REACH,
+  POINT_SHADOW_STRETCH,
   SHADOW_SLOPE_BIAS,
   SIDE_SHADES,
   SKY_YIELD,
@@ -102,8 +104,9 @@ const daylight = Fn((builder: NodeBuilder) => {
 function bakedLight(levels: Node<'vec4'>, inputs: ShadingInputs, lit: boolean): Node<'vec3'> {
   const settings = TSL.uniform(inputs.settings);
   const lamp = max(levels.r, levels.g, levels.b);
-  const skyShare = lit ? daylight().mul(SKY_YIELD).oneMinus() : 1;
-  const ambient = mix(settings.y, 1, levels.a.pow2().mul(settings.x).mul(skyShare));
+  const sceneLight = lit ? daylight() : float(0);
+  const sky = levels.a.pow2().mul(settings.x).mul(sceneLight.mul(SKY_YIELD).oneMinus());
+  const ambient = mix(settings.y.mul(sceneLight.mul(FLOOR_YIELD).oneMinus()), 1, sky);
   const lamps = mix(vec3(lamp), levels.rgb, settings.z).mul(lamp);
   return lamps.mul(float(LAMP_REACH).sub(ambient).max(0)).add(ambient);
 }
@@ -111,7 +114,10 @@ function bakedLight(levels: Node<'vec4'>, inputs: ShadingInputs, lit: boolean): 
 /** The shadow pass takes no polygon offset from a material, so the mask, its one hook there, writes that depth. */
 const shadowMask = (solid: Node<'bool'>): Node<'bool'> =>
   Fn(({ renderer }: NodeBuilder) => {
-    const clip = TSL.cameraProjectionMatrix.mul(vec4(TSL.positionView, 1));
+    const orthographic = TSL.cameraProjectionMatrix.mul(vec4(0, 0, 0, 1)).w;
+    const clip = TSL.cameraProjectionMatrix.mul(
+      vec4(TSL.positionView.mul(mix(POINT_SHADOW_STRETCH, 1, orthographic)), 1),
+    );
     const projected = clip.z.div(clip.w);
     const halved = renderer.coordinateSystem === WebGLCoordinateSystem && !renderer.reversedDepthBuffer;
     const depth = (halved ? projected.mul(0.5).add(0.5) : projected).toVar();

@@ -23,7 +23,9 @@ export function createPalette(materials: readonly Material[]): DataTexture {
   materials.forEach(({ color, kind, opacity, emissive, tiles }, id) => {
     const sides = SIDES.flatMap((_, side) => {
       const layer = layers.get(tiles?.[side] ?? -1) ?? -1;
-      return [layer, emissive / MAX_LIGHT, Number(kind === 'cutout'), SIDE_SHADES[side]];
+      // A little shading keeps the form of a glowing block readable.
+      const glow = (emissive / MAX_LIGHT) * SIDE_SHADES[side] ** 0.4;
+      return [layer, glow, Number(kind === 'cutout'), SIDE_SHADES[side]];
     });
     const { r, g, b } = new Color(color);
     texels.set([r, g, b, kind === 'translucent' ? opacity : 1, ...sides], 4 * MATERIAL_TEXELS * id);

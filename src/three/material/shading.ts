@@ -3,14 +3,15 @@ import type { DataArrayTexture, DataTexture, Vector4 } from 'three';
 // The look of a voxel, which glsl-shading.ts and node-shading.ts both follow:
 //
 //   colour = (tile or material colour) × the voxel's tone
-//   ambient = floor + (1 - floor) × sky² × skyBrightness × (1 - daylight × SKY_YIELD)
+//   ambient = mix(lightFloor × (1 - daylight × FLOOR_YIELD), 1, sky² × skyBrightness × (1 - daylight × SKY_YIELD))
 //   baked = (ambient + lamps × (LAMP_REACH - ambient)) × the side's shade
 //   result = colour × occlusion × (the scene's lights + baked), and at least colour × glow
 //
 // `daylight`, 0 to 1, is how strong the scene's own ambient, hemisphere, directional and environment lights are. They
-// stand for the sky, so the baked sky gives way to them, and one level is well exposed with or without them.
+// stand for the sky, so the baked light gives way to them, and one level is well exposed with or without them.
 
 export const SKY_YIELD = 0.85;
+export const FLOOR_YIELD = 0.45;
 
 /** How much of the baked light each side catches. It tells the sides apart where no light has a direction. */
 export const SIDE_SHADES = [0.68, 0.68, 0.56, 1, 0.82, 0.82];
@@ -29,6 +30,12 @@ export const TONE_DEPTH = 1 / 32;
  * shade themselves wherever the filter reads the next texel.
  */
 export const SHADOW_SLOPE_BIAS = 3;
+
+/**
+ * How many times further from a point light its casters are drawn. Its filter compares along a sphere, so even a face
+ * with no slope in the map would shade itself. This is enough for maps from 256 texels.
+ */
+export const POINT_SHADOW_STRETCH = 1.006;
 
 /** What both kinds of shader read. */
 export interface ShadingInputs {

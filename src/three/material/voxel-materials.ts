@@ -12,7 +12,7 @@ import {
 import { hasHoles } from '../../mesh/patches.js';
 import type { Textures } from '../../pack/content.js';
 import type { Material as VoxelMaterial } from '../../voxels/materials.js';
-import { addGlslBakedLight, addGlslShading } from './glsl-shading.js';
+import { addGlslBakedLight, addGlslShading, stretchFromLight } from './glsl-shading.js';
 import { createPalette, usedTiles } from './palette.js';
 import { SHADOW_SLOPE_BIAS, type ShadingInputs } from './shading.js';
 import { type TextureFilter, type TileSource, loadTileSet, setTextureFilter } from './tile-set.js';
@@ -67,9 +67,9 @@ export class VoxelMaterials {
     const palette = createPalette(materials);
     this.inputs = { palette, tiles, holes: !!tiles && materials.some(hasHoles), settings: new Vector4() };
     this.skyBrightness = options.skyBrightness ?? 1;
-    this.lightFloor = options.lightFloor ?? 0.25;
+    this.lightFloor = options.lightFloor ?? 0.35;
     this.colouredLight = options.colouredLight ?? true;
-    this.toneVariation = options.toneVariation ?? 0.06;
+    this.toneVariation = options.toneVariation ?? 0.1;
     this.textureFilter = options.textureFilter ?? 'nearest';
 
     this.opaque = baseMaterial(options.material, 'opaque');
@@ -82,6 +82,7 @@ export class VoxelMaterials {
       material.shadowSide = FrontSide;
       addGlslShading(material, this.inputs);
     }
+    this.distance.onBeforeCompile = stretchFromLight;
     for (const caster of [this.depth, this.distance]) {
       caster.setValues({ polygonOffset: true, polygonOffsetFactor: SHADOW_SLOPE_BIAS, polygonOffsetUnits: 16 });
       if (this.inputs.holes) addGlslShading(caster, this.inputs);

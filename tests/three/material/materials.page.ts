@@ -1,0 +1,192 @@
+import * as THREE from 'three';
+import { bakeLight } from '../../../src/light/bake-light.js';
+import { VERTEX_SCALE } from '../../../src/mesh/vertex-format.js';
+import { attachVoxelAttributes } from '../../../src/three/material/attributes.js';
+import { type VoxelMaterialOptions, VoxelMaterials } from '../../../src/three/material/voxel-materials.js';
+import { type Vec3, vec3 } from '../../../src/voxels/box.js';
+import type { Material } from '../../../src/voxels/materials.js';
+import { seededRandom } from '../../../src/voxels/random.js';
+import { MATERIALS, type Piece, meshScene, randomScene, sceneOf } from '../../mesh/scenes.js';
+
+export type Backend = 'webgl' | 'webgpu' | 'webgpu-on-webgl';
+
+export const SIZE = 128;
+
+/** Seen from above: 16 voxels across, centred on (8, 8), with north at the top. */
+export interface Shot {
+  materials: Material[];
+  fills: [min: Vec3, max: Vec3, material: number][];
+  /** The height from which the camera looks down. */
+  from?: number;
+  /** How many voxels the picture spans. */
+  span?: number;
+  options?: Omit<VoxelMaterialOptions, 'material'>;
+  /** Set after a first frame. */
+  live?: Partial<Pick<VoxelMaterials, 'skyBrightness' | 'lightFloor' | 'colouredLight' | 'textureFilter'>>;
+  base?: 'standard' | 'basic' | 'extended' | 'extended-later' | 'mapped';
+  light?: 'directional' | 'spot' | 'point';
+  fog?: number;
+  /** Adds a white model over x, z = 1 to 3, with this baked light. */
+  prop?: number[];
+  loseContext?: boolean;
+}
+
+let backend: Backend;
+let renderer: THREE.WebGLRenderer;
+
+export async function start(chosen: Backend) {
+  backend = chosen;
+  if (backend === 'webgl') renderer = new THREE.WebGLRenderer();
+  else {
+    const { WebGPURenderer } = await import('three/webgpu');
+    const created = await new WebGPURenderer({ forceWebGL: backend === 'webgpu-on-webgl' }).init();
+    if ('isWebGPUBackend' in created.backend !== (backend === 'webgpu')) throw new Error('the wrong backend started');
+    renderer = created as unknown as THREE.WebGLRenderer;
+  }
+  renderer.setSize(SIZE, SIZE);
+  renderer.shadowMap.enabled = true;
+}
+
+export function meshesOf(pieces: Piece[], materials: VoxelMaterials): THREE.Mesh[] {
+  return pieces.flatMap(({ mesh: { vertices, indices, ranges } }) =>
+    (['opaque', 'translucent'] as const).flatMap((kind) => {
+      const part = kind === 'opaque' ? indices.slice(0, ranges[6]) : indices.slice(ranges[6]);
+      const mesh = new THREE.Mesh(new THREE.BufferGeometry().setIndex(new THREE.BufferAttribute(part, 1)));
+      attachVoxelAttributes(mesh.geometry, vertices.buffer);
+      materials.applyTo(mesh, kind);
+      mesh.scale.setScalar(VERTEX_SCALE);
+      mesh.castShadow = kind === 'opaque';
+      mesh.receiveShadow = true;
+      return part.length > 0 ? [mesh] : [];
+    }),
+  );
+}
+
+const removeBlue: THREE.Material['onBeforeCompile'] = (shader) => {
+  shader.fragmentShader = shader.fragmentShader.replace('#include <color_fragment>', 'diffuseColor.b = 0.0;');
+};
+
+async function baseOf({ base }: Shot): Promise<THREE.Material | undefined> {
+  if (base === 'standard') return new THREE.MeshStandardMaterial({ color: 0xffff00 });
+  if (base === 'basic') return new THREE.MeshBasicMaterial({ color: 0xffff00 });
+  if (base === 'mapped') {
+    const map = new THREE.DataTexture(Uint8Array.of(255, 0, 0, 255, 0, 255, 0, 255), 2, 1);
+    return new THREE.MeshPhongMaterial({ map: Object.assign(map, { wrapS: THREE.RepeatWrapping, needsUpdate: true }) });
+  }
+  if (base === undefined || (base === 'extended-later' && backend === 'webgl')) return undefined;
+  if (backend === 'webgl') return Object.assign(new THREE.MeshStandardMaterial(), { onBeforeCompile: removeBlue });
+  const { MeshStandardNodeMaterial, TSL } = await import('three/webgpu');
+  return new MeshStandardNodeMaterial({ colorNode: TSL.vec3(1, 1, 0) });
+}
+
+/** Shines from the west at 45 degrees, with three's default bias of zero. */
+function lightOf(type: Shot['light']): THREE.Object3D[] {
+  if (!type) return [];
+  const light =
+    type === 'directional'
+      ? new THREE.DirectionalLight(0xffffff, 2)
+      : new (type === 'spot' ? THREE.SpotLight : THREE.PointLight)(0xffffff, 3000);
+  light.castShadow = true;
+  light.position.set(-20, 29, 8);
+  if ('target' in light) light.target.position.set(8, 1, 8);
+  if (light instanceof THREE.SpotLight) light.angle = 0.4;
+  if (light instanceof THREE.DirectionalLight)
+    Object.assign(light.shadow.camera, { left: -12, right: 12, top: 12, bottom: -12 });
+  return [light, new THREE.AmbientLight(0xffffff, 0.5), ...('target' in light ? [light.target] : [])];
+}
+
+function propOf(light: number[], materials: VoxelMaterials): THREE.Mesh {
+  const geometry = new THREE.BoxGeometry(2, 0.5, 2);
+  geometry.setAttribute('bakedLight', new THREE.InstancedBufferAttribute(Uint8Array.from(light), 4, true));
+  const prop = new THREE.InstancedMesh(geometry, new THREE.MeshStandardMaterial(), 1);
+  prop.setMatrixAt(0, new THREE.Matrix4().makeTranslation(2, 1.25, 2));
+  materials.addBakedLight(prop.material);
+  return prop;
+}
+
+export async function shoot(shot: Shot): Promise<{ pixels: Uint8Array; errors: string[] }> {
+  const voxels = sceneOf(...shot.fills);
+  voxels.light = bakeLight(voxels.voxels, shot.materials);
+  const errors: string[] = [];
+  const onError = ({ message }: Error) => errors.push(message);
+  const options = { toneVariation: 0, ...shot.options, onError, material: await baseOf(shot) };
+  const materials = await VoxelMaterials.create(shot.materials, options);
+  if (shot.base === 'extended-later') materials.opaque.onBeforeCompile = removeBlue;
+
+  const scene = new THREE.Scene().add(
+    ...meshesOf(meshScene(voxels, {}, shot.materials), materials),
+    ...lightOf(shot.light),
+  );
+  scene.background = new THREE.Color(0);
+  if (shot.fog !== undefined) scene.fog = new THREE.Fog(shot.fog, 0, 1);
+  if (shot.prop) scene.add(propOf(shot.prop, materials));
+  const half = (shot.span ?? 16) / 2;
+  const camera = new THREE.OrthographicCamera(-half, half, half, -half, 0, 100);
+  camera.position.set(8, shot.from ?? 20, 8);
+  camera.rotation.x = -Math.PI / 2;
+
+  renderer.render(scene, camera);
+  Object.assign(materials, shot.live);
+  if (shot.loseContext) await loseContext();
+  await new Promise(requestAnimationFrame);
+  renderer.render(scene, camera);
+  const pixels = readPixels();
+  materials.dispose();
+  return { pixels, errors };
+}
+
+function readPixels() {
+  const context = new OffscreenCanvas(SIZE, SIZE).getContext('2d')!;
+  context.drawImage(renderer.domElement, 0, 0);
+  return new Uint8Array(context.getImageData(0, 0, SIZE, SIZE).data);
+}
+
+/** Draws random scenes of cubes and shapes with their pieces in both orders, and counts pixels. */
+export async function swapPieceOrder(scenes: number) {
+  const materials = await VoxelMaterials.create(MATERIALS);
+  const opaqueIds = [...MATERIALS.keys()].filter((id) => MATERIALS[id].kind === 'opaque');
+  const counts = { covered: 0, differing: 0 };
+  for (let seed = 0; seed < scenes; seed++) {
+    const voxels = randomScene(seed, opaqueIds);
+    const meshes = meshesOf(meshScene(voxels), materials);
+    const scene = new THREE.Scene().add(...meshes);
+    const centre = new THREE.Vector3(...voxels.around.min).addScalar(4.5);
+    const random = seededRandom(seed);
+    const camera = new THREE.PerspectiveCamera(60, 1, 0.1, 1000);
+    camera.position
+      .set(...vec3(() => random() - 0.5))
+      .setLength(9)
+      .add(centre);
+    camera.lookAt(centre);
+    const [forward, backward] = [1, -1].map((sign) => {
+      meshes.forEach((mesh, index) => (mesh.renderOrder = sign * index));
+      renderer.render(scene, camera);
+      return new Uint32Array(readPixels().buffer);
+    });
+    counts.covered += forward.filter((pixel) => (pixel & 0xffffff) !== 0).length;
+    counts.differing += forward.filter((pixel, at) => pixel !== backward[at]).length;
+  }
+  return counts;
+}
+
+/** The colour of a grey voxel whose materials were made before 'three/webgpu' was imported. */
+export async function startLate() {
+  const materials = await VoxelMaterials.create(MATERIALS, { toneVariation: 0 });
+  await start('webgpu');
+  const scene = new THREE.Scene().add(...meshesOf(meshScene(sceneOf([[-4, -4, -4], [4, 4, -2], 1])), materials));
+  materials.useRenderer(renderer);
+  while (!materials.opaque.visible) await new Promise(requestAnimationFrame);
+  renderer.render(scene, new THREE.PerspectiveCamera());
+  return [...readPixels().subarray(0, 3)];
+}
+
+async function loseContext() {
+  const next = (type: string) =>
+    new Promise((done) => renderer.domElement.addEventListener(type, () => setTimeout(done)));
+  renderer.forceContextLoss();
+  await next('webglcontextlost');
+  renderer.forceContextRestore();
+  await next('webglcontextrestored');
+}
+
+export const fetchedModules = () => performance.getEntriesByType('resource').map(({ name }) => name);
