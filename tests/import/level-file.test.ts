@@ -99,7 +99,7 @@ describe('a level file', () => {
       'materials: the voxel file has no material "oak_slabs"; did you mean "oak_slab"?',
     ],
     [{ fog: { far: 1, density: 2 } }, 'fog: unknown key "density"; the keys are color, near, far'],
-    [{ version: 2, portals: [] }, 'version: is 2, and this voxleaf reads version 1'],
+    [{ version: 2, portals: [] }, 'version: is 2, and this voxleaf reads only the number 1'],
     [{ doors: {} }, 'doors: must be a list, not {}'],
     [{ sky: ['#fff'] }, 'sky: must be an object, not ["#fff"]'],
     [{ materials: [{}] }, 'materials: must be an object, not [{}]'],

@@ -6,7 +6,7 @@ import { designOf } from './design.js';
 import { type LevelFile, levelSchema } from './schema.js';
 
 const SYNTAX_CAUSES: Partial<Record<ReturnType<typeof printParseErrorCode>, string>> = {
-  InvalidSymbol: 'unexpected text; keys and text go in straight double quotes',
+  InvalidSymbol: 'this is not a JSON number, true or false; keys and text go in straight double quotes',
   InvalidNumberFormat: 'this is not a number',
   PropertyNameExpected: 'a key in double quotes is missing',
   ValueExpected: 'a value is missing',

@@ -224,7 +224,7 @@ const tourStop = object({ position: described(position, 'Of the eye.'), lookAt: 
 
 export const levelSchema = object({
   $schema: v.optional(text),
-  version: v.optional(v.literal(1, (issue) => `is ${quote(issue.input)}, and this voxleaf reads version 1`)),
+  version: v.optional(v.literal(1, (issue) => `is ${quote(issue.input)}, and this voxleaf reads only the number 1`)),
   voxels: described(path, 'The voxel file. Paths start from the folder of the level file.'),
   start: v.optional(start),
   sky: optional(sky, 'A gradient sky dome.'),
