@@ -1,4 +1,4 @@
-import { ColorUtils, Document, type Material, WebIO } from '@gltf-transform/core';
+import { type Accessor, ColorUtils, Document, type Material, WebIO } from '@gltf-transform/core';
 import { meshModel } from '../../mesh/decode-mesh.js';
 import { vec3 } from '../../voxels/box.js';
 import { ChunkStore } from '../../voxels/chunk-store.js';
@@ -20,8 +20,10 @@ export function voxToGlb(model: VoxelModel): Promise<Uint8Array> {
   const material = (name: string): Material => document.createMaterial(name).setMetallicFactor(0);
   const add = (surface: Surface, look: () => Material): void => {
     if (!surface) return;
-    const accessor = (type: 'SCALAR' | 'VEC3' | 'VEC4', values: Float32Array | Uint32Array) =>
-      document.createAccessor('', buffer).setType(type).setArray(values.slice());
+    const accessor = (
+      type: 'SCALAR' | 'VEC3' | 'VEC4',
+      values: Float32Array<ArrayBuffer> | Uint32Array<ArrayBuffer>,
+    ): Accessor => document.createAccessor('', buffer).setType(type).setArray(values);
     mesh.addPrimitive(
       document
         .createPrimitive()

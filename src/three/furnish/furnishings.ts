@@ -39,6 +39,7 @@ export interface FurnishStats {
 export interface FurnishedWorld extends Object3D {
   readonly level: Level;
   readonly materials: VoxelMaterials;
+  readonly wireframe: boolean;
   createSight(): Sight;
 }
 
@@ -62,6 +63,7 @@ export class Furnishings extends Emitter<{ wake: Entity; sleep: Entity }> implem
   private readonly stops: (() => void)[];
   /** Whether anything depends on who is looking. If not, no sweep is spent on finding out. */
   private readonly watches: boolean;
+  private readonly updated = new WeakSet<Camera>();
   private readonly mainEye = new Vector3();
   private lastPass: PropPass | undefined;
   private seconds = 0;
@@ -89,6 +91,7 @@ export class Furnishings extends Emitter<{ wake: Entity; sleep: Entity }> implem
     if (content.sky) this.group.add((this.sky = new SkyDome(content.sky)));
     this.group.name = 'furnishings';
     this.group.raycast = (raycaster, hits) => raycastProps(this.props, this.files, this.group, raycaster, hits);
+    this.group.traverse((object) => (object.layers = world.layers));
     world.add(this.group);
     this.stops = [
       level.on('door', ({ name }) => {
@@ -141,28 +144,35 @@ export class Furnishings extends Emitter<{ wake: Entity; sleep: Entity }> implem
     this.seconds = this.now() / 1000;
     this.mainEye.fromArray(seen.eye);
     if (this.watches) this.viewers.updated(camera);
+    this.updated.add(camera);
     this.entities.update(this.viewers.all);
+    this.applyFog(seen);
+    this.props.models.showWireframe(this.world.wireframe);
     this.light();
   }
 
   render(seen: Seen, stage: Object3D, camera?: Camera): void {
+    stage.layers = this.world.layers;
     if (this.props.all.length > 0) {
-      const pass = this.passes.get(stage) ?? new PropPass(this.props, stage, camera ? 'camera' : 'shadow');
+      const pass = this.passes.get(stage) ?? new PropPass(this.props, stage);
       this.passes.set(stage, pass);
       // A shadow must come from the LOD that is on screen, or the prop would shade itself.
-      pass.render(seen, camera ? eye.fromArray(seen.eye) : this.mainEye, this.lodScale);
+      pass.render(seen, camera ? eye.fromArray(seen.eye) : this.mainEye, this.lodScale, !camera);
       if (camera) this.lastPass = pass;
     }
     if (!camera) return;
     if (this.watches) this.viewers.rendered(camera);
     this.entities.render(seen, stage, this.seconds);
-    this.applyFog(seen);
+    // A mirror is drawn in the middle of its viewer's pass, and so shares its fog.
+    if (this.updated.has(camera)) this.applyFog(seen);
   }
 
   async ready(seen: Seen, camera?: Camera): Promise<void> {
     const lamps = camera && this.watches ? this.lights.reach.ready(this.viewers.updated(camera).seen) : undefined;
     await Promise.all([this.props.ready(seen), lamps]);
-    if (camera) this.light();
+    if (!camera) return;
+    this.applyFog(seen);
+    this.light();
   }
 
   dispose(): void {

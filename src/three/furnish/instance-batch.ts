@@ -25,10 +25,10 @@ export class InstanceBatch {
       shared.attributes = { ...geometry.attributes, [extra.name]: extra };
       const mesh = new InstancedMesh(shared, material, 0);
       mesh.instanceMatrix = this.matrixAttribute;
-      mesh.frustumCulled = mesh.matrixAutoUpdate = mesh.matrixWorldAutoUpdate = false;
-      mesh.matrixWorld = stage.matrixWorld;
+      mesh.frustumCulled = mesh.matrixAutoUpdate = false;
+      mesh.layers = stage.layers;
       shared.boundingSphere = mesh.boundingSphere = new Sphere();
-      // Glass on a prop is more often seen through a window than the other way round, so it is drawn first.
+      // Blended parts come after the level's glass, and before the game's own blended objects.
       mesh.renderOrder = material.transparent ? order - 1 : order;
       mesh.onAfterRender = mesh.onAfterShadow = () => {
         this.drawn = true;

@@ -35,7 +35,7 @@ export interface ModelHooks {
 /** Equal for meshes that share a shader. Materials differ in numbers only by whether those are zero. */
 function shaderKey({ material, geometry }: BatchMesh): string {
   const switches = Object.entries(material)
-    .filter(([name]) => !/^(uuid|name|version)$/.test(name))
+    .filter(([name]) => !/^(uuid|name|version|_listeners)$/.test(name))
     .map(([, value]) => (typeof value === 'number' ? Math.min(Math.ceil(value), 2) : Number(Boolean(value))));
   const layout = Object.entries(geometry.attributes).map(([name, { itemSize }]) => name + itemSize);
   return [switches.join(''), ...layout].join();
@@ -47,6 +47,8 @@ export class PropModels {
   private readonly byKey = new Map<string, PropModel>();
   /** three drops a shader with its last user, and would compile it again in the next room. So one user stays. */
   private readonly keepers = new Map<string, BatchMesh>();
+
+  private wireframe = false;
 
   constructor(
     private readonly files: ModelFiles,
@@ -85,9 +87,16 @@ export class PropModels {
     model.state = 'unused';
   }
 
+  showWireframe(wireframe: boolean): void {
+    // Models that arrive while it is on need it too.
+    if (!wireframe && !this.wireframe) return;
+    this.wireframe = wireframe;
+    for (const { parts } of this.all) for (const { material } of parts) Object.assign(material, { wireframe });
+  }
+
   /** Whether to keep a mesh that is no longer drawn, as the first of its shader in a kind of pass. */
-  keeps(mesh: BatchMesh, pass: string): boolean {
-    const key = pass + shaderKey(mesh);
+  keeps(mesh: BatchMesh, shadow: boolean): boolean {
+    const key = `${shadow} ${shaderKey(mesh)}`;
     if (this.keepers.has(key)) return false;
     this.keepers.set(key, mesh);
     return true;

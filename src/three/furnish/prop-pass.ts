@@ -73,20 +73,21 @@ export class PropPass {
   private seenVersion = -1;
   private propsVersion = -1;
   private lodScale = 1;
+  private shadow = false;
 
   constructor(
     private readonly props: Props,
     private readonly stage: Object3D,
-    readonly kind: 'camera' | 'shadow',
   ) {
     this.inSight = new Int32Array(props.all.length);
   }
 
   /** LODs are chosen by the distance from `eye`. */
-  render(seen: Seen, eye: Vector3, lodScale: number): void {
+  render(seen: Seen, eye: Vector3, lodScale: number, shadow: boolean): void {
+    this.shadow = shadow;
     const stale = seen.version !== this.seenVersion || this.props.version !== this.propsVersion;
     if (!stale && eye.equals(this.eye) && lodScale === this.lodScale) return;
-    if (this.kind === 'camera' && this.props.version !== this.propsVersion) this.warmUp();
+    if (!shadow && this.props.version !== this.propsVersion) this.warmUp();
     if (stale) this.count = this.props.collect(seen, this.inSight);
     this.seenVersion = seen.version;
     this.propsVersion = this.props.version;
@@ -106,7 +107,7 @@ export class PropPass {
   }
 
   free(model: PropModel): void {
-    this.copies.get(model)?.batch.dispose((mesh) => this.props.models.keeps(mesh, this.kind));
+    this.copies.get(model)?.batch.dispose((mesh) => this.props.models.keeps(mesh, this.shadow));
     this.copies.delete(model);
   }
 

@@ -10,7 +10,7 @@ import type { ModelFiles } from './model-files.js';
 import { type ModelHooks, type PropModel, PropModels } from './prop-models.js';
 
 /** What a generated LOD keeps when the level does not say. */
-const DEFAULT_RATIO = 0.5;
+const DEFAULT_RATIO = 0.25;
 
 /** A prop of the level, and what the runtime knows about it. */
 export interface PropState {

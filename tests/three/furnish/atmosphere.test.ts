@@ -1,0 +1,84 @@
+import { Box3, Color, Fog, Matrix4, Vector3 } from 'three';
+import { expect, test } from 'vitest';
+import type { AuthoredLeaf } from '../../../src/pack/content.js';
+import { HOUSE, entity } from './fixtures.js';
+import { openHouse } from './world.js';
+
+const { a, b, c, s } = HOUSE.places;
+
+test('entities wake when they come into sight, and sleep when they leave it or the world ends', async () => {
+  const { world, furnishings, look } = await openHouse({
+    entities: [entity('fire', b), entity('ghost', c, { type: 'npc' }), entity('dust', s)],
+  });
+  const events: string[] = [];
+  for (const type of ['wake', 'sleep'] as const) furnishings.on(type, ({ name }) => events.push(`${type} ${name}`));
+  await look(a, b);
+  await look(a, b);
+  await look([b[0], 2, 8], c);
+  expect([...furnishings.awake].map(({ name }) => name)).toEqual(['ghost']);
+  world.dispose();
+  expect(events).toEqual(['wake fire', 'sleep fire', 'wake ghost', 'sleep ghost']);
+});
+
+test.each(['rise', 'fall', 'drift'])(
+  'particles that %s move, stay in their box, and are drawn only in sight',
+  async (motion) => {
+    const entities = [entity('seen', b, { data: { motion, count: 40, size: 0.3 } }), entity('hidden', s)];
+    const { clock, look, drawn } = await openHouse({ entities });
+    const box = new Box3().setFromCenterAndSize(new Vector3(...b), new Vector3(1, 2, 1)).expandByScalar(1e-5);
+    const places = new Set<number>();
+    for (; clock.now < 3000; clock.now += 250) {
+      await look(a, b);
+      const [mesh] = drawn();
+      expect(mesh.count).toBe(40);
+      mesh.computeBoundingBox();
+      expect(box.containsBox(mesh.boundingBox!)).toBe(true);
+      places.add(mesh.getMatrixAt(0, new Matrix4()).elements[13]);
+    }
+    expect(places.size).toBeGreaterThan(4);
+  },
+);
+
+const ROOM: AuthoredLeaf = {
+  name: 'end',
+  min: [15, 0, 0],
+  max: [24, 6, 9],
+  fog: { color: 0xff0000, near: 2, far: 10 },
+};
+
+test("a leaf's fog blends into the level's across its border, in one Fog object", async () => {
+  const { scene, look } = await openHouse({ leaves: [ROOM], fog: { color: 0x0000ff, near: 20, far: 100 } });
+  const fogAt = async (x: number) => {
+    await look([x, 3, 4.5], [40, 3, 4.5]);
+    const { color, near, far } = scene.fog as Fog;
+    return [color.getHex(), +near.toFixed(3), +far.toFixed(3)];
+  };
+  expect(await fogAt(5)).toEqual([0x0000ff, 20, 100]);
+  const { fog } = scene;
+  expect((await fogAt(15))[2]).toBeCloseTo(1 / (0.5 / 10 + 0.5 / 100), 2);
+  expect(await fogAt(19)).toEqual([0xff0000, 2, 10]);
+  expect(scene.fog).toBe(fog);
+});
+
+test("the scene's own fog holds outside a foggy leaf, and is put back", async () => {
+  const { world, scene, look } = await openHouse({ leaves: [ROOM] });
+  const own = (scene.fog = new Fog(0x00ff00, 5, 50));
+  await look(a, b);
+  expect([scene.fog.color.getHex(), scene.fog.near, scene.fog.far]).toEqual([
+    0x00ff00,
+    expect.closeTo(5),
+    expect.closeTo(50),
+  ]);
+  world.dispose();
+  expect(scene.fog).toBe(own);
+});
+
+test('a level with no fog, sky or lights leaves the scene alone', async () => {
+  const { furnishings, scene, look } = await openHouse({});
+  const own = { fog: new Fog(0), background: new Color(1, 0, 1) };
+  Object.assign(scene, own);
+  await look(a, b);
+  expect(scene.fog).toBe(own.fog);
+  expect(scene.background).toBe(own.background);
+  expect(furnishings.group.children).toEqual([]);
+});

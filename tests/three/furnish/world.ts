@@ -1,0 +1,47 @@
+import { type InstancedMesh, Object3D, PerspectiveCamera, Scene } from 'three';
+import { onTestFinished } from 'vitest';
+import type { LevelDesign } from '../../../src/pack/content.js';
+import { VoxelWorld } from '../../../src/three/index.js';
+import type { Vec3 } from '../../../src/voxels/box.js';
+import { MODELS, bakeHouse } from './fixtures.js';
+
+type Options = Parameters<typeof VoxelWorld.load>[1];
+
+/** The house in a scene, with a clock and a server of its own and no renderer. */
+export async function openHouse(design: Partial<LevelDesign>, options: Options = {}, served = MODELS, baked = MODELS) {
+  const clock = { now: 0 };
+  const fetched: string[] = [];
+  const errors: Error[] = [];
+  const fetch = async (url: string | URL | Request) => {
+    const path = decodeURIComponent(new Request(url).url.replace('http://127.0.0.1/models/', ''));
+    fetched.push(path);
+    return served[path] ? new Response(served[path].slice()) : new Response(null, { status: 404 });
+  };
+  const world = await VoxelWorld.load(await bakeHouse(design, baked), {
+    baseUrl: 'http://127.0.0.1/models/',
+    fetch,
+    now: () => clock.now,
+    ...options,
+  });
+  world.on('error', (error) => errors.push(error));
+  onTestFinished(() => world.dispose());
+  const scene = new Scene().add(world);
+  const camera = new PerspectiveCamera(70, 1.5, 0.1, 200);
+  const stage = new Object3D();
+  const sight = world.createSight();
+
+  async function look(from: Vec3, to: Vec3) {
+    camera.position.fromArray(from);
+    camera.lookAt(...to);
+    await world.ready(camera);
+    world.update(camera);
+  }
+
+  /** The meshes that a render pass would draw. */
+  function drawn() {
+    world.furnishings.render(sight.look(camera, world.culling), stage, camera);
+    return (stage.children as InstancedMesh[]).filter((mesh) => mesh.count > 0);
+  }
+
+  return { world, furnishings: world.furnishings, scene, camera, clock, fetched, errors, look, drawn };
+}
