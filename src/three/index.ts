@@ -1,4 +1,4 @@
-export { Body, type WalkMode } from './walker/body.js';
+export { Body, type MoveMode } from './walker/body.js';
 export { Collider, type PropTest } from './walker/collider.js';
 export { NO_INTENT, type WalkInput, type WalkIntent } from './walker/intent.js';
 export { isForControl } from './walker/keyboard-input.js';
@@ -9,3 +9,12 @@ export { FrameLoop, type FrameLoopOptions, type FrameSettings } from './furnish/
 export { PRESETS, type Preset, type PresetName, applyPreset } from './furnish/presets.js';
 export type { FurnishOptions, FurnishStats, Furnishings } from './furnish/furnishings.js';
 export type { PropHit } from './furnish/prop-queries.js';
+export { VoxelWorld } from './voxel-world.js';
+export type { WorldEvents } from './world-events.js';
+export type { WorldOptions, WorldProgress, WorldStats } from './world-options.js';
+export type { WorldSettings } from './world-settings.js';
+export type { VoxelIntersection } from './draw/raycast.js';
+export type { AddColliders } from './stream/collider-feed.js';
+export { CULLING_MODES, type CullingMode } from '../visibility/culler.js';
+export { SkyDome } from './furnish/sky-dome.js';
+export { Walker } from './walker/walker.js';

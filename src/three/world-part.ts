@@ -1,4 +1,5 @@
 import type { Camera, Object3D } from 'three';
+import type { CullingMode } from '../visibility/culler.js';
 
 /**
  * What one camera or light can see, in the level's coordinates: a `VisibleSet`, or the union of several for an
@@ -10,6 +11,7 @@ export interface Seen {
   readonly count: number;
   /** Grows whenever any answer may have changed. While it stands still there is nothing to redo. */
   readonly version: number;
+  readonly mode: CullingMode;
   /** The (first) eye. */
   readonly eye: Float64Array;
   has(leaf: number): boolean;
@@ -27,9 +29,10 @@ export interface WorldPart {
    * Before each render pass (a camera, a mirror, one face of a shadow map) collects what it draws. `stage` is drawn
    * by this pass alone, in the level's coordinates, and comes with the same `seen` every time. Passes nest and their
    * uploads are deferred, so whatever differs between passes, such as instance matrices, needs its own buffer in each.
+   * A shadow pass has no camera.
    */
-  render?(seen: Seen, stage: Object3D): void;
-  /** From `world.ready(camera)`, once for the camera and once for each shadow, after their leaves have loaded. */
-  ready?(seen: Seen): Promise<void>;
+  render?(seen: Seen, stage: Object3D, camera?: Camera): void;
+  /** From `world.ready(camera)`, for the camera and then for each shadow, after their leaves have loaded. */
+  ready?(seen: Seen, camera?: Camera): Promise<void>;
   dispose(): void;
 }

@@ -1,0 +1,61 @@
+import { type PieceMesh, TRANSLUCENT_RANGE } from '../../mesh/piece-mesh.js';
+import { TranslucentFaces, type Viewpoint } from '../../mesh/translucent-order.js';
+import { VERTEX_WORDS } from '../../mesh/vertex-format.js';
+import type { Box } from '../../voxels/box.js';
+import { SIDES } from '../../voxels/materials.js';
+import type { VertexPool } from './vertex-pool.js';
+
+const NO_VERTICES = new Uint32Array(0);
+
+/** The mesh of one piece, with its vertices in a pool and its indices ready to be copied into a batch. */
+export class PooledMesh {
+  /** Around the voxels that own its faces. */
+  readonly bounds: Box;
+  readonly indices: Uint32Array;
+  /** The part of `indices` with the opaque faces of each side. */
+  readonly sides: Uint32Array[];
+  /** The rest of `indices`. */
+  readonly translucent: Uint32Array;
+  readonly bytes: number;
+  private readonly first: number;
+  private readonly vertexCount: number;
+  private readonly order: TranslucentFaces | undefined;
+  private sorted: Uint32Array;
+
+  /** `box` is the whole piece. */
+  constructor(
+    mesh: PieceMesh,
+    readonly box: Box,
+    readonly pool: VertexPool,
+  ) {
+    this.bounds = mesh.bounds;
+    this.first = pool.add(mesh.vertices);
+    this.vertexCount = mesh.vertices.length / VERTEX_WORDS;
+    this.indices = shifted(mesh.indices, this.first);
+    this.sides = SIDES.map((_, side) => this.indices.subarray(mesh.ranges[side], mesh.ranges[side + 1]));
+    this.sorted = this.translucent = this.indices.subarray(mesh.ranges[TRANSLUCENT_RANGE]);
+    this.order = mesh.sorting && new TranslucentFaces({ ...mesh, vertices: NO_VERTICES });
+    this.bytes = mesh.vertices.byteLength + this.indices.byteLength;
+  }
+
+  /** The translucent faces from far to near: the same array as last time, unless their order has changed. */
+  sortedFor(view: Viewpoint): Uint32Array {
+    const { first, sorted } = this;
+    const order = this.order?.sortedFor(view);
+    if (!order) return sorted;
+    let same = 0;
+    while (same < order.length && sorted[same] === order[same] + first) same++;
+    if (same < order.length) this.sorted = shifted(order, first);
+    return this.sorted;
+  }
+
+  free(): void {
+    this.pool.remove(this.first, this.vertexCount);
+  }
+}
+
+function shifted(indices: Uint16Array | Uint32Array, by: number): Uint32Array {
+  const result = new Uint32Array(indices);
+  for (let at = 0; at < result.length; at++) result[at] += by;
+  return result;
+}

@@ -1,0 +1,22 @@
+import type { BufferAttribute, InterleavedBuffer } from 'three';
+
+/** Only a renderer clears the ranges, and there may be none. */
+const MAX_RANGES = 256;
+
+/** Marks part of a buffer for upload. */
+export function flagRange(buffer: BufferAttribute | InterleavedBuffer, start: number, count: number): void {
+  let end = start + count;
+  if (buffer.updateRanges.length >= MAX_RANGES) {
+    for (const range of buffer.updateRanges) {
+      start = Math.min(start, range.start);
+      end = Math.max(end, range.start + range.count);
+    }
+    buffer.clearUpdateRanges();
+  }
+  buffer.addUpdateRange(start, end - start);
+  buffer.needsUpdate = true;
+}
+
+/** Buffers grow by doubling, so that they are seldom uploaded whole. */
+export const capacityFor = (needed: number, least: number): number =>
+  Math.max(least, 2 ** Math.ceil(Math.log2(needed)));

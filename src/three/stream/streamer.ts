@@ -1,0 +1,256 @@
+import type { Level } from '../../level/level.js';
+import { type Box, vec3 } from '../../voxels/box.js';
+import type { Occluders, Sight } from '../sight/sight.js';
+import type { WorldSettings } from '../world-settings.js';
+import { Backoff } from './backoff.js';
+import { type Cluster, Clusters } from './clusters.js';
+import { Demand } from './demand.js';
+import { evict, withinBudget } from './eviction.js';
+import { LOADS_IN_FLIGHT, Loader } from './loader.js';
+import { MeshWorkers } from './mesh-workers.js';
+import { MeshedOccluders, liveOccluders } from './meshed-occluders.js';
+import { nearestFirst } from './nearest.js';
+import { type Lookout, Prefetch } from './prefetch.js';
+import { Preload, type PreloadOptions, abortable } from './preload.js';
+import { Remesher } from './remesher.js';
+import { Residency } from './residency.js';
+
+/** The milliseconds allowed for what a check asks for to be fetched and meshed. */
+const LOAD_TIME = 300;
+
+const FRAME_TIME = 1000 / 60;
+const MAX_FRAMES = 8;
+
+/** Prefetching leaves the other half free for what a frame turns out to need. */
+const PREFETCH_IN_FLIGHT = LOADS_IN_FLIGHT / 2;
+
+export interface StreamerHost {
+  readonly now: () => number;
+  /** Aborted when the world is disposed of. */
+  readonly signal: AbortSignal;
+  /** Of the passes in use. */
+  demands(): Demand[];
+  createSight(occluders: Occluders): Sight;
+  fail(error: unknown): void;
+}
+
+/**
+ * Decides what is resident. A frame only leaves notes here: the work follows it in a microtask, after the frame has
+ * been handed to the GPU.
+ */
+export class Streamer {
+  readonly clusters: Clusters;
+  readonly occluders: MeshedOccluders;
+  readonly residency: Residency;
+  readonly workers: MeshWorkers;
+  readonly loader: Loader;
+  readonly prefetch: Prefetch;
+  readonly remesher: Remesher;
+  private readonly remeshing: Backoff<Remesher>;
+  /** The sights that had holes since the last step. */
+  private readonly lacking = new Set<Demand>();
+  /** Both nearest last. */
+  private urgent: Cluster[] = [];
+  private planned: Cluster[] = [];
+  private style: number;
+  private frameAt = Infinity;
+  private afterEdits: Demand | undefined;
+  private planDue = false;
+  private evictionDue = false;
+  private awake = false;
+
+  constructor(
+    readonly level: Level,
+    private readonly settings: WorldSettings,
+    private readonly host: StreamerHost,
+  ) {
+    this.clusters = new Clusters(level);
+    this.occluders = new MeshedOccluders(level);
+    this.residency = new Residency(this.occluders);
+    this.workers = new MeshWorkers(level, settings);
+    this.loader = new Loader(level, this.workers, this.residency, host.signal, host.now);
+    this.prefetch = new Prefetch(level, this.clusters);
+    this.remesher = new Remesher(this, () => this.loadRevealed().catch((error: unknown) => host.fail(error)));
+    this.remeshing = new Backoff(host.now);
+    this.style = meshStyle(settings);
+    this.residency.on('load', (cluster) => (cluster.wantedAt = host.now()));
+  }
+
+  get hasRoom(): boolean {
+    return this.residency.bytes < this.settings.memoryBudget;
+  }
+
+  /** How far an eye may move between a check and the arrival of what the next one asks for. */
+  get reach(): number {
+    return (this.settings.speed * (this.settings.checkInterval + LOAD_TIME)) / 1000;
+  }
+
+  /** What is drawn always loads. From inside a wall that may be the whole level, so there it gets half the budget. */
+  hasRoomFor({ sight }: Demand): boolean {
+    return !sight.insideWall || this.residency.bytes < this.settings.memoryBudget / 2;
+  }
+
+  demandOf(sight: Sight): Demand {
+    return new Demand(sight, this.level.tree, this.clusters, this.residency);
+  }
+
+  lookoutOf(sight: Sight): Lookout {
+    const [{ eye, range, depth, orthographic }] = sight.views;
+    const parallel = orthographic ? sight : undefined;
+    return { eye: vec3((axis) => eye[axis]), reach: this.reach, range: Math.min(range, depth), parallel };
+  }
+
+  /** A slow frame gets the loads of the frames that it stands for, up to a limit. */
+  beginFrame(): void {
+    const now = this.host.now();
+    const frames = Math.min(Math.max(1, Math.round((now - this.frameAt) / FRAME_TIME)), MAX_FRAMES);
+    this.frameAt = now;
+    this.followSettings();
+    this.loader.budget.refill(frames * this.settings.loadsPerFrame);
+    if (this.remesher.hasWork) this.wake();
+  }
+
+  /** Asks at once for what a sight lacks, and plans ahead of the next check if its eye outruns the last plan. */
+  serve(demand: Demand): void {
+    const { speed, checkInterval } = this.settings;
+    if (!(demand.movedSincePlan <= (speed * checkInterval) / 1000)) this.replan();
+    if (demand.missingLeaves.length === 0) return;
+    this.lacking.add(demand);
+    this.wake();
+  }
+
+  check(): void {
+    this.evictionDue = true;
+    this.replan();
+  }
+
+  private replan(): void {
+    this.planDue = true;
+    this.wake();
+  }
+
+  /** Follows a change of the level's voxels, or only of their light. */
+  change(box: Box, voxels: boolean): void {
+    if (voxels) this.remesher.edit(box);
+    else this.remesher.relight(box);
+    this.planDue ||= voxels;
+    this.wake();
+  }
+
+  /** Meshes everything again if a setting that shapes meshes has changed. */
+  private followSettings(): void {
+    const style = meshStyle(this.settings);
+    if (style === this.style) return;
+    this.style = style;
+    for (const cluster of this.clusters.all()) if (cluster.pieces || cluster.loading) this.remesher.remesh(cluster);
+    this.wake();
+  }
+
+  /** Runs loads that someone waits for, with no budget, and with every change so far in the meshes. */
+  preload(options: PreloadOptions, task: (preload: Preload) => Promise<void>): Promise<void> {
+    const signal = AbortSignal.any([this.host.signal, ...(options.signal ? [options.signal] : [])]);
+    const loading = this.loader.budget.lift(async () => {
+      signal.throwIfAborted();
+      this.followSettings();
+      await this.remesher.flush();
+      await task(new Preload(this, { ...options, signal }));
+    });
+    return abortable(loading, signal);
+  }
+
+  dispose(): void {
+    this.workers.dispose();
+    // Loads that wait for a frame would otherwise hold their chunks for good.
+    this.loader.budget.refill(Infinity);
+    for (const cluster of this.residency.clusters) this.residency.unload(cluster);
+  }
+
+  private wake(): void {
+    if (!this.awake) queueMicrotask(this.step);
+    this.awake = true;
+  }
+
+  private readonly step = (): void => {
+    this.awake = false;
+    if (this.host.signal.aborted) return;
+    this.startRemeshing();
+    if (this.planDue) this.plan();
+    if (this.lacking.size > 0 && this.loader.inFlight < LOADS_IN_FLIGHT) this.listUrgent();
+    this.startLoads(this.urgent, LOADS_IN_FLIGHT);
+    if (this.hasRoom) this.startLoads(this.planned, PREFETCH_IN_FLIGHT);
+  };
+
+  private startRemeshing(): void {
+    const round = this.remeshing.allows(this.remesher) && this.remesher.start();
+    if (round) this.follow(this.remeshing.watch(this.remesher, round));
+  }
+
+  /** Loads what each pass will see once the level's edits are drawn, so that a new opening never shows a hole. */
+  private async loadRevealed(): Promise<void> {
+    const demand = (this.afterEdits ??= this.demandOf(this.host.createSight(liveOccluders(this.level))));
+    for (const { sight } of this.host.demands()) {
+      const look = (): void => void demand.sight.lookLike(sight);
+      if (!sight.usesPvs || sight.insideWall) continue;
+      await this.loader.budget.lift(() => new Preload(this, { signal: this.host.signal }).seenBy(demand, look));
+    }
+  }
+
+  private plan(): void {
+    const now = this.host.now();
+    const demands = this.host.demands();
+    for (const demand of demands) demand.keep(now);
+    // The six faces of a cube share an eye.
+    const lookouts = demands.map(({ sight }) => this.lookoutOf(sight)).filter(isFirstAtItsEye);
+    this.loadRows(this.prefetch.lackingRows(lookouts));
+    const wanted = withinBudget(this.prefetch.wanted(lookouts), this.settings.memoryBudget);
+    for (const cluster of wanted) cluster.wantedAt = now;
+    this.planned = wanted
+      .filter((cluster) => !cluster.pieces)
+      .sort(nearestFirst)
+      .reverse();
+    // Someone is waiting for loads that no pass wants yet.
+    if (this.evictionDue && !this.loader.budget.lifted) evict(this.residency, this.settings, now);
+    this.planDue = this.evictionDue = false;
+  }
+
+  private listUrgent(): void {
+    const clusters = [...this.lacking].flatMap((demand) => {
+      const { sight } = demand;
+      // Until its rows arrive a sight takes in far too much, so it waits for them.
+      const waits = sight.usesPvs && !sight.insideWall && this.loadRows(sight.sourceLeaves());
+      return waits || !this.hasRoomFor(demand) ? [] : demand.missingClusters();
+    });
+    this.lacking.clear();
+    this.urgent = clusters.sort(nearestFirst).reverse();
+  }
+
+  /** Returns whether any is on its way. */
+  private loadRows(leaves: number[]): boolean {
+    const lacking = leaves.filter((leaf) => !this.level.peekRow(leaf) && this.loader.mayTry(leaf));
+    if (lacking.length > 0)
+      this.follow(Promise.all(lacking.map((leaf) => this.loader.loadRow(leaf))).then(() => this.replan()));
+    return lacking.length > 0;
+  }
+
+  private startLoads(queue: Cluster[], limit: number): void {
+    const { loader } = this;
+    while (queue.length > 0 && loader.inFlight < limit) {
+      const cluster = queue.pop() as Cluster;
+      if (!cluster.pieces && !cluster.loading && loader.mayTry(cluster))
+        this.follow(loader.load(cluster, queue === this.urgent));
+    }
+  }
+
+  private follow(task: Promise<void>): void {
+    void task.catch((error: unknown) => this.host.fail(error)).then(() => this.wake());
+  }
+}
+
+const meshStyle = ({ smoothLight, ambientOcclusion }: WorldSettings): number =>
+  Number(smoothLight) + 2 * Number(ambientOcclusion);
+
+function isFirstAtItsEye({ eye, parallel, range }: Lookout, at: number, all: Lookout[]): boolean {
+  const covers = (other: Lookout): boolean =>
+    !other.parallel && other.range > range - 1 && eye.every((value, axis) => Math.abs(value - other.eye[axis]) < 0.5);
+  return parallel !== undefined || all.findIndex(covers) === at;
+}

@@ -1,0 +1,43 @@
+import type { OpenOptions } from '../level/open-level.js';
+import type { Progress } from '../pack/pack-reader.js';
+import type { CullingMode } from '../visibility/culler.js';
+import type { Vec3 } from '../voxels/box.js';
+import type { FurnishOptions } from './furnish/furnishings.js';
+import type { VoxelMaterialOptions } from './material/voxel-materials.js';
+import type { WorldSettings } from './world-settings.js';
+
+export interface WorldProgress extends Progress {
+  /** `index` counts the bytes of the pack's index, and then `leaves` the leaves around the start. */
+  step: 'index' | 'leaves';
+}
+
+export interface WorldOptions
+  extends
+    Partial<WorldSettings>,
+    FurnishOptions,
+    Pick<OpenOptions, 'retry' | 'edits'>,
+    Pick<VoxelMaterialOptions, 'material' | 'skyBrightness' | 'lightFloor' | 'toneVariation'> {
+  /** Gives up loading. It has no effect once the world has loaded. */
+  signal?: AbortSignal;
+  onProgress?: (progress: WorldProgress) => void;
+  /** The clock of checks and effects, in milliseconds. */
+  now?: () => number;
+  culling?: CullingMode;
+  /** The eye around which leaves load first, or `false` for none. Defaults to the level's start. */
+  start?: Vec3 | false;
+}
+
+export interface WorldStats {
+  /** Voxel triangles for the camera of the last update. */
+  triangles: number;
+  /** Leaves. */
+  drawn: number;
+  resident: number;
+  total: number;
+  /** Of the resident meshes: what `memoryBudget` limits. */
+  bytes: number;
+  /** Loads under way, in the unit of `loadsPerFrame`. */
+  loading: number;
+  /** Pieces that are with the workers. */
+  meshing: number;
+}

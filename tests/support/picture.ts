@@ -1,0 +1,180 @@
+import * as THREE from 'three';
+import { VoxelWorld, type WorldOptions } from '../../src/three/index.js';
+import { FRAME_MS, SimulatedNetwork } from './picture-network.js';
+import type { Pose } from './picture-path.js';
+
+// The picture test, for use inside a page: a world that streams and culls must draw, pixel for pixel, what a second
+// world draws with everything resident and culling off.
+
+export type Backend = 'webgl' | 'webgpu';
+
+/** One of the two worlds, in a scene of its own. */
+export interface Side {
+  scene: THREE.Scene;
+  world: VoxelWorld;
+  isReference: boolean;
+}
+
+export interface PictureOptions {
+  backend?: Backend;
+  width?: number;
+  height?: number;
+  reversedDepth?: boolean;
+  shadows?: boolean;
+  /** For both worlds. */
+  world?: WorldOptions;
+  /** The reference's pack, where the one under test has been tampered with. */
+  referencePack?: Uint8Array;
+}
+
+/** Added up over the frames compared so far. */
+export interface Tally {
+  frames: number;
+  differingPixels: number;
+  /** Frames whose `missingLeaves` was not empty. */
+  framesWithHoles: number;
+  /** That reached the renderer, in all passes. */
+  triangles: number;
+  referenceTriangles: number;
+  mostDrawCalls: number;
+  /** In the plainest frame. A blank picture would match a blank reference. */
+  fewestColours: number;
+}
+
+export async function createRenderer({ backend = 'webgl', reversedDepth = false }: PictureOptions) {
+  if (backend === 'webgl') return new THREE.WebGLRenderer({ reversedDepthBuffer: reversedDepth });
+  const { WebGPURenderer } = await import('three/webgpu');
+  const renderer = await new WebGPURenderer({ reversedDepthBuffer: reversedDepth }).init();
+  if (!('isWebGPUBackend' in renderer.backend)) throw new Error('WebGPU is not available');
+  return renderer as unknown as THREE.WebGLRenderer;
+}
+
+export class Picture {
+  readonly camera: THREE.PerspectiveCamera;
+  readonly tally: Tally = {
+    frames: 0,
+    differingPixels: 0,
+    framesWithHoles: 0,
+    triangles: 0,
+    referenceTriangles: 0,
+    mostDrawCalls: 0,
+    fewestColours: Infinity,
+  };
+  /** Of the last frame: the world under test, then the reference. */
+  pixels: Uint32Array[] = [];
+  private readonly context: OffscreenCanvasRenderingContext2D;
+
+  static async open(pack: Uint8Array, options: PictureOptions = {}) {
+    const renderer = await createRenderer(options);
+    renderer.setSize(options.width ?? 160, options.height ?? 90);
+    renderer.shadowMap.enabled = options.shadows ?? false;
+    renderer.info.autoReset = false;
+    const network = new SimulatedNetwork(pack);
+    const shared = { ...network.options, ...options.world };
+    const [world, reference] = await Promise.all([
+      network.during(VoxelWorld.load(network.url, shared)),
+      VoxelWorld.load(options.referencePack ?? pack, { ...shared, culling: 'off', start: false }),
+    ]);
+    const sides = [world, reference].map((one) => {
+      const scene = new THREE.Scene().add(one);
+      scene.background = new THREE.Color(0xff00ff);
+      return { scene, world: one, isReference: one === reference };
+    });
+    return new Picture(renderer, network, sides);
+  }
+
+  private constructor(
+    readonly renderer: THREE.WebGLRenderer,
+    readonly network: SimulatedNetwork,
+    /** The world under test, then the reference. Give both the same lights, objects and edits. */
+    readonly sides: Side[],
+  ) {
+    const { width, height } = renderer.domElement;
+    this.camera = new THREE.PerspectiveCamera(75, width / height, 0.05, 1000);
+    this.context = new OffscreenCanvas(width, height).getContext('2d', { willReadFrequently: true })!;
+  }
+
+  get world() {
+    return this.sides[0].world;
+  }
+
+  place({ position, lookAt }: Pose, camera: THREE.Camera = this.camera) {
+    camera.position.set(...position);
+    camera.lookAt(...lookAt);
+    camera.updateMatrixWorld();
+  }
+
+  /** A start or a teleport. */
+  async ready(camera: THREE.Camera = this.camera) {
+    await this.network.during(Promise.all(this.sides.map(({ world }) => world.ready(camera))));
+  }
+
+  /**
+   * Draws one frame on both sides, compares them, and lets a sixtieth of a second pass. Returns the pixels that
+   * differ. `draw` takes the place of updating and rendering the camera.
+   */
+  async frame(camera: THREE.Camera = this.camera, draw?: (side: Side) => void) {
+    const { renderer, tally } = this;
+    // WebGPURenderer draws a shadow map once an animation frame.
+    if ('isWebGPURenderer' in renderer) await new Promise(requestAnimationFrame);
+    this.pixels = this.sides.map((side) => {
+      renderer.info.reset();
+      if (draw) draw(side);
+      else {
+        side.world.update(camera);
+        renderer.render(side.scene, camera);
+      }
+      const {
+        triangles,
+        calls,
+        drawCalls = calls,
+      } = renderer.info.render as THREE.WebGLInfo['render'] & { drawCalls?: number };
+      tally[side.isReference ? 'referenceTriangles' : 'triangles'] += triangles;
+      if (!side.isReference) tally.mostDrawCalls = Math.max(tally.mostDrawCalls, drawCalls);
+      return this.read();
+    });
+    const differing = countDiffering(this.pixels[0], this.pixels[1]);
+    tally.frames++;
+    tally.differingPixels += differing;
+    tally.framesWithHoles += Number(this.world.missingLeaves.length > 0);
+    tally.fewestColours = Math.min(tally.fewestColours, new Set(this.pixels[1]).size);
+    await this.network.advance(FRAME_MS, this.world);
+    return differing;
+  }
+
+  /** Waits for the first pose only: the rest streams through `update`. */
+  async walk(poses: Pose[], beforeFrame?: (frame: number) => void | Promise<void>) {
+    this.place(poses[0]);
+    await this.ready();
+    for (const [frame, pose] of poses.entries()) {
+      this.place(pose);
+      await beforeFrame?.(frame);
+      await this.frame();
+    }
+    return this.tally;
+  }
+
+  /** The last frame's two pictures, side by side, as a PNG file to look at. */
+  async png() {
+    const { width, height } = this.context.canvas;
+    const context = new OffscreenCanvas(2 * width, height).getContext('2d')!;
+    this.pixels.forEach((pixels, side) =>
+      context.putImageData(new ImageData(new Uint8ClampedArray(pixels.slice().buffer), width), side * width, 0),
+    );
+    return new Uint8Array(await (await context.canvas.convertToBlob()).arrayBuffer());
+  }
+
+  async dispose() {
+    await Promise.all(this.sides.map(({ world }) => world.dispose()));
+    this.renderer.dispose();
+  }
+
+  private read() {
+    const { context } = this;
+    context.drawImage(this.renderer.domElement, 0, 0);
+    return new Uint32Array(context.getImageData(0, 0, context.canvas.width, context.canvas.height).data.buffer);
+  }
+}
+
+export const countDiffering = (a: Uint32Array, b: Uint32Array) =>
+  a.reduce((count, pixel, at) => count + Number(pixel !== b[at]), 0);

@@ -1,0 +1,215 @@
+import { execFileSync } from 'node:child_process';
+import { OrthographicCamera, Raycaster, Scene, Vector3 } from 'three';
+import { beforeAll, describe, expect, test, vi } from 'vitest';
+import { openLevel } from '../../src/level/index.js';
+import { type VoxelIntersection, VoxelWorld, type WorldProgress } from '../../src/three/index.js';
+import { Culler } from '../../src/visibility/culler.js';
+import { type Vec3, vec3 } from '../../src/voxels/box.js';
+import { seededRandom } from '../../src/voxels/random.js';
+import { SimulatedNetwork } from '../support/picture-network.js';
+import { aim, cameraAt, collect, drive } from './driver.js';
+import { CELLAR, HALL, KITCHEN, SHED, VAULT, WELL, YARD, bakeHouse, house } from './house.js';
+
+const { k, h, c, v } = house.places;
+let pack: Uint8Array;
+
+beforeAll(async () => {
+  pack = await bakeHouse();
+});
+
+describe('loading', () => {
+  test('loads what can be seen from the start, reports progress, and leaves the bytes alone', async () => {
+    const progress: WorldProgress[] = [];
+    const copy = pack.slice();
+    const world = await VoxelWorld.load(copy, { speed: 0, onProgress: (event) => progress.push(event) });
+    expect([KITCHEN, HALL, CELLAR, VAULT].map((leaf) => world.isResident(leaf))).toEqual([true, true, true, false]);
+    expect(progress.at(-1)).toEqual({ step: 'leaves', loaded: world.stats.resident, total: world.stats.resident });
+    expect(copy).toEqual(pack);
+    await world.dispose();
+  });
+
+  test.each(['index', 'leaves'])('can be aborted during the %s step', async (step) => {
+    const network = new SimulatedNetwork(pack);
+    const controller = new AbortController();
+    const onProgress = (progress: WorldProgress) => progress.step === step && controller.abort(new Error('enough'));
+    const loading = VoxelWorld.load(network.url, { ...network.options, signal: controller.signal, onProgress });
+    await expect(network.during(loading)).rejects.toThrow('enough');
+  });
+
+  test('ready stops waiting when it is aborted, or the world is disposed of', async () => {
+    const world = await VoxelWorld.load(pack, { start: false });
+    const controller = new AbortController();
+    const [aborted, orphaned] = [world.ready(cameraAt(v, c), controller), world.ready(cameraAt(k, h))];
+    controller.abort(new Error('enough'));
+    await expect(aborted).rejects.toThrow('enough');
+    await Promise.all([expect(orphaned).rejects.toThrow('disposed'), world.dispose()]);
+  });
+
+  test('leaves a level that it was given open', async () => {
+    const level = await openLevel(pack);
+    const world = await VoxelWorld.load(level);
+    const scene = new Scene().add(world);
+    await world.dispose();
+    expect(scene.children).toEqual([]);
+    expect(await level.voxelAt(0, 1, 0)).toBe(1);
+  });
+
+  test('does not keep Node alive', () => {
+    const script = `
+      import { readFileSync } from 'node:fs';
+      import { PerspectiveCamera } from 'three';
+      import { VoxelWorld } from 'voxleaf/three';
+      const world = await VoxelWorld.load(readFileSync(0));
+      const camera = new PerspectiveCamera();
+      camera.position.set(${v.join()});
+      await world.ready(camera);
+      world.update(camera);
+      console.log(world.drawnLeaves.join());`;
+    const printed = execFileSync(process.execPath, ['--input-type=module', '-e', script], {
+      input: pack,
+      timeout: 60_000,
+    });
+    expect(String(printed).trim()).toBe(String(VAULT));
+  });
+});
+
+describe('what is drawn', () => {
+  test('each mode narrows the one before, and update loads what it draws', async () => {
+    const { world, run } = await drive(pack, { start: false });
+    const camera = cameraAt(k, h);
+    const drawn: Record<string, number[]> = {};
+    const triangles: number[] = [];
+    for (const mode of ['full', 'pvs', 'frustum', 'off'] as const) {
+      world.culling = mode;
+      await run(400, camera);
+      expect(world.missingLeaves).toEqual([]);
+      drawn[mode] = world.drawnLeaves;
+      triangles.push(world.stats.triangles);
+    }
+    expect(drawn.full).toEqual([KITCHEN, HALL]);
+    expect(drawn.pvs).toContain(CELLAR);
+    expect(drawn.pvs).not.toContain(VAULT);
+    expect(drawn.frustum).toContain(VAULT);
+    expect(drawn.off).toHaveLength(world.level.leafCount);
+    expect(triangles).toEqual([...new Set(triangles)].sort((a, b) => a - b));
+  });
+
+  test('refuses an unknown mode', async () => {
+    const { world } = await drive(pack);
+    expect(() => Object.assign(world, { culling: 'ful' })).toThrow('choose from off, frustum, pvs, full');
+  });
+
+  test('a door hides the cellar until it opens', async () => {
+    const { world, ready } = await drive(pack);
+    const camera = cameraAt(h, c);
+    await ready(camera);
+    const look = () => {
+      world.update(camera);
+      return [world.drawnLeaves.includes(CELLAR), collect(world, camera).some(({ name }) => name === 'cellar')];
+    };
+    expect(look()).toEqual([false, true]);
+    world.setDoor('cellar', true);
+    expect(look()).toEqual([true, false]);
+    expect(world.missingLeaves).toEqual([]);
+    world.setDoor('cellar', false);
+    expect(look()).toEqual([false, true]);
+  });
+
+  test('the view distance limits a camera, and not a shadow', async () => {
+    const { world, ready } = await drive(pack, { viewDistance: 3 });
+    const camera = cameraAt(k, h);
+    await ready(camera);
+    world.update(camera);
+    expect(world.drawnLeaves).toEqual([KITCHEN]);
+    const [near] = collect(world, camera);
+    const [shadow] = collect(world, cameraAt([k[0] + 0.01, k[1], k[2]], h), true);
+    expect(shadow.geometry.drawRange.count).toBeGreaterThan(near.geometry.drawRange.count);
+  });
+
+  test('a frozen world keeps its leaves, in the render pass too', async () => {
+    const { world, ready, run } = await drive(pack);
+    const camera = cameraAt(k, h);
+    await ready(camera);
+    world.update(camera);
+    const { triangles } = world.stats;
+    world.frozen = true;
+    await run(600, aim(camera, [20, 40, 10], h));
+    expect(world.drawnLeaves).toEqual([KITCHEN, HALL]);
+    const batches = collect(world, camera).filter(({ name }) => name !== 'cellar');
+    expect(batches.reduce((sum, { geometry }) => sum + geometry.drawRange.count / 3, 0)).toBe(triangles);
+    world.frozen = false;
+    world.update(camera);
+    expect(world.drawnLeaves).toContain(YARD);
+  });
+
+  test('from above, an orthographic camera sees the yard and no sealed room', async () => {
+    const { world, ready } = await drive(pack, { start: false });
+    const camera = aim(new OrthographicCamera(-30, 30, 20, -20, 0, 100), [25, 40, 13], [25, 0, 12]);
+    await ready(camera);
+    world.update(camera);
+    expect(world.drawnLeaves).toContain(YARD);
+    expect(world.drawnLeaves.filter((leaf) => [VAULT, WELL, SHED].includes(leaf))).toEqual([]);
+    expect(world.missingLeaves).toEqual([]);
+  });
+
+  test('nothing is culled or uploaded again while nothing moves', async () => {
+    const { world, ready, run } = await drive(pack);
+    const [camera, lamp] = [cameraAt(k, h), cameraAt(h, k)];
+    await ready(camera);
+    const frame = async () => {
+      await run(1, camera);
+      return [...collect(world, camera), ...collect(world, lamp, true)].map(({ geometry }) => geometry.index!.version);
+    };
+    for (let warm = 0; warm < 20; warm++) await frame();
+    const versions = await frame();
+    const cull = vi.spyOn(Culler.prototype, 'cull');
+    for (let still = 0; still < 40; still++) expect(await frame()).toEqual(versions);
+    expect(cull).not.toHaveBeenCalled();
+    cull.mockRestore();
+  });
+
+  test('a change of lighting settings meshes what is resident again', async () => {
+    const { world, ready, run } = await drive(pack);
+    const camera = cameraAt(k, h);
+    await ready(camera);
+    await run(20, camera);
+    const smooth = world.stats.triangles;
+    Object.assign(world.settings, { smoothLight: false, ambientOcclusion: false, colouredLight: false });
+    await run(200, camera);
+    const flat = await drive(pack, { smoothLight: false, ambientOcclusion: false });
+    await flat.run(20, camera);
+    expect(world.stats.triangles).toBe(flat.world.stats.triangles);
+    expect(world.stats.triangles).not.toBe(smooth);
+    expect(world.materials.colouredLight).toBe(false);
+  });
+});
+
+test('a Raycaster finds what a voxel ray cast does, in a world that is moved, turned and scaled', async () => {
+  const { world, ready } = await drive(pack, { culling: 'off' });
+  await ready(cameraAt(k, h));
+  world.setDoor('cellar', true);
+  world.position.set(5, -3, 9);
+  world.rotation.set(0.3, 1, 0);
+  world.scale.setScalar(0.5);
+  world.updateMatrixWorld();
+  const random = seededRandom(1);
+  for (let ray = 0; ray < 200; ray++) {
+    const origin: Vec3 = vec3((axis) => [k, h, c, v][ray % 4][axis] + random());
+    const direction = new Vector3(...vec3(() => random() - 0.5)).normalize();
+    const expected = await world.level.raycast(origin, direction.toArray());
+    const raycaster = new Raycaster(
+      world.localToWorld(new Vector3(...origin)),
+      direction.transformDirection(world.matrixWorld),
+    );
+    const hit = raycaster.intersectObject(world).find(({ object }) => object === world) as
+      | VoxelIntersection
+      | undefined;
+    expect(hit?.voxel).toEqual(expected?.voxel);
+    if (!hit || !expected) continue;
+    expect(hit.distance).toBeCloseTo(expected.distance / 2);
+    expect(hit.voxelMaterial).toBe(expected.material);
+    expect(hit.normal!.distanceTo(new Vector3(...expected.normal))).toBe(0);
+    raycaster.far = 0.99 * hit.distance;
+    expect(raycaster.intersectObject(world, false)).toEqual([]);
+  }
+});
