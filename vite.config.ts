@@ -3,16 +3,20 @@ import { type ViteUserConfig, defineConfig } from 'vitest/config';
 
 const fromRoot = (path: string): string => fileURLToPath(new URL(path, import.meta.url));
 
+// glTF-Transform imports these for its Node reader, which no page uses.
+const rolldownOptions = { external: ['node:fs', 'node:path'] };
+
 /** `vite build --mode viewer` makes tools/viewer into dist/app/viewer, a site that works from any path of any host. */
 const page = (name: string): ViteUserConfig => ({
   root: fromRoot(`tools/${name}`),
   base: './',
   publicDir: fromRoot('public'),
   logLevel: 'warn',
-  worker: { format: 'es' },
+  worker: { format: 'es', rolldownOptions },
   build: {
     outDir: fromRoot(`dist/app/${name}`),
     emptyOutDir: true,
+    rolldownOptions,
     reportCompressedSize: false,
     // three alone is past the default.
     chunkSizeWarningLimit: 1500,

@@ -4,7 +4,7 @@ import type { Collider } from './collider.js';
 import type { WalkIntent } from './intent.js';
 
 /** `fly` has no gravity. `ghost` also passes through everything. */
-export type WalkMode = 'walk' | 'fly' | 'ghost';
+export type MoveMode = 'walk' | 'fly' | 'ghost';
 
 // Lengths are in body heights and times in seconds, so that a level feels the same at any scale.
 const HALF_WIDTH = 1 / 6;
@@ -47,7 +47,7 @@ export class Body {
   pitch = 0;
   /** In voxels. The body shrinks to it at once, and grows to it as far as there is room. */
   height: number;
-  mode: WalkMode = 'walk';
+  mode: MoveMode = 'walk';
   /** Scales walking and flying speeds. */
   speed = 1;
   grounded = false;

@@ -1,0 +1,140 @@
+import { Euler, MathUtils, Matrix4, type PerspectiveCamera, Quaternion, Vector3 } from 'three';
+import { type Box, growBox } from '../../voxels/box.js';
+import { chunkKeysIn } from '../../voxels/chunk-store.js';
+import type { VoxelWorld } from '../voxel-world.js';
+import { Body } from './body.js';
+import { Collider } from './collider.js';
+import { GamepadInput } from './gamepad-input.js';
+import { NO_INTENT, type WalkInput, type WalkIntent } from './intent.js';
+import { KeyboardInput } from './keyboard-input.js';
+import { PointerInput } from './pointer-input.js';
+
+/** Voxels stay loaded this many body heights around the body: about a second of sprinting. */
+const HELD_HEIGHTS = 4;
+/** A body that has fallen this many of its heights below the level starts again. */
+const ABYSS_HEIGHTS = 40;
+
+const UNIT_SCALE = new Vector3(1, 1, 1);
+const eye = new Vector3();
+const scale = new Vector3();
+const look = new Euler(0, 0, 0, 'YXZ');
+const turn = new Quaternion();
+const pose = new Matrix4();
+const intoParent = new Matrix4();
+
+/**
+ * A first-person controller that carries a camera through a world.
+ *
+ * ```ts
+ * const walker = new Walker(world, camera, renderer.domElement);
+ * // Each frame, before world.update(camera):
+ * walker.update(seconds);
+ * ```
+ */
+export class Walker extends Body {
+  /** Keyboard, pointer and gamepad while connected, and any of the game's own. */
+  inputs: WalkInput[] = [];
+  private readonly world: VoxelWorld;
+  private readonly camera: PerspectiveCamera;
+  private connection?: AbortController;
+  private held?: { chunks: string; release(): void };
+  /** The camera's own near distance, and the one that the walker last gave it. */
+  private readonly near = { own: 0, given: 0 };
+
+  /** Without an `element` it takes no input but what `update` is given, and works in Node. */
+  constructor(world: VoxelWorld, camera: PerspectiveCamera, element?: HTMLElement) {
+    const { collision, content } = world.level;
+    super(new Collider(collision, (box) => world.furnishings.blocks(box)), content.start.height);
+    this.world = world;
+    this.camera = camera;
+    if (element) this.connect(element);
+    this.restart();
+  }
+
+  /** Starts to listen to the keyboard, to gamepads, and to the mouse and touches on `element`. */
+  connect(element: HTMLElement): void {
+    this.disconnect();
+    const { signal } = (this.connection = new AbortController());
+    const devices = [new KeyboardInput(window, signal), new PointerInput(element, signal), new GamepadInput(navigator)];
+    this.inputs.push(...devices);
+    signal.addEventListener('abort', () => {
+      this.inputs = this.inputs.filter((input) => !devices.some((device) => device === input));
+    });
+  }
+
+  /** Stops listening and frees the pointer, as for a menu. */
+  disconnect(): void {
+    this.connection?.abort();
+  }
+
+  /** Goes to the level's start position. */
+  restart(): void {
+    const { position, yaw } = this.world.level.content.start;
+    this.teleport(position);
+    this.yaw = MathUtils.degToRad(yaw);
+    this.pitch = 0;
+    this.placeCamera();
+  }
+
+  /** Moves by what the inputs ask for, added to `scripted`, and places the camera. */
+  update(seconds: number, scripted?: Partial<WalkIntent>): void {
+    const intent = { ...NO_INTENT, ...scripted };
+    for (const input of this.inputs) input.read(intent, seconds);
+    this.advance(seconds, intent);
+    const abyss = this.world.level.bounds.min[1] - ABYSS_HEIGHTS * this.height;
+    if (this.mode === 'walk' && this.position[1] < abyss && !this.grounded) this.restart();
+    this.hold(growBox(this.box, HELD_HEIGHTS * this.height));
+    this.placeCamera();
+  }
+
+  /** `update` does this too. Call it after a teleport, before `world.ready(camera)`. */
+  placeCamera(): void {
+    const { camera, world } = this;
+    world.updateWorldMatrix(true, false);
+    world.matrixWorld.decompose(eye, turn, scale);
+    this.keepNearPlaneClear(this.eyeClearance * Math.min(Math.abs(scale.x), scale.y, scale.z));
+
+    eye.fromArray(this.eye).applyMatrix4(world.matrixWorld);
+    turn.multiply(camera.quaternion.setFromEuler(look.set(this.pitch, this.yaw, 0)));
+    pose.compose(eye, turn, UNIT_SCALE);
+    if (camera.parent) {
+      camera.parent.updateWorldMatrix(true, false);
+      pose.premultiply(intoParent.copy(camera.parent.matrixWorld).invert());
+    }
+    pose.decompose(camera.position, camera.quaternion, camera.scale);
+    camera.updateMatrixWorld();
+  }
+
+  dispose(): void {
+    this.disconnect();
+    this.held?.release();
+    this.held = undefined;
+    if (this.camera.near === this.near.given) this.setNear(this.near.own);
+  }
+
+  private hold(box: Box): void {
+    const chunks = chunkKeysIn(box).join();
+    if (chunks === this.held?.chunks) return;
+    const hold = this.world.level.hold(box);
+    const held = { chunks, release: () => hold.release() };
+    // The level reports the failure as an event. Forgetting the chunks makes the next frame ask again.
+    hold.ready.catch(() => (held.chunks = ''));
+    this.held?.release();
+    this.held = held;
+  }
+
+  /** A near plane that cuts a wall shows what is behind it, so its corners must stay within `clearance` of the eye. */
+  private keepNearPlaneClear(clearance: number): void {
+    const { camera, near } = this;
+    if (camera.near !== near.given) near.own = camera.near;
+    const halfHeight = Math.tan(MathUtils.degToRad(camera.getEffectiveFOV() / 2));
+    near.given = Math.min(near.own, (0.9 * clearance) / Math.hypot(1, halfHeight, halfHeight * camera.aspect));
+    this.setNear(near.given);
+  }
+
+  private setNear(near: number): void {
+    if (this.camera.near === near) return;
+    this.camera.near = near;
+    this.camera.updateProjectionMatrix();
+  }
+}

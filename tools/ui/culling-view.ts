@@ -1,0 +1,112 @@
+import { Matrix4, type PerspectiveCamera } from 'three';
+import type { CullingMode, VoxelWorld } from 'voxleaf/three';
+import { Comparison, type ComparisonKind, type Cost } from './comparison.js';
+import type { Saving } from './hud.js';
+import type { Stage } from './stage.js';
+
+/** Draws a world, alone or against frustum culling, and works out what occlusion saves. */
+export class CullingView {
+  readonly overlay = new Comparison();
+  private kind: ComparisonKind = 'off';
+  private readonly stage: Stage;
+  private readonly world: VoxelWorld;
+  private readonly camera: PerspectiveCamera;
+  private readonly inFrustum: ReturnType<VoxelWorld['createSight']>;
+  /** The mode that the switch goes back to. */
+  private occluding: CullingMode = 'full';
+  /** The triangles that each mode has drawn from the pose `countedAt`. */
+  private readonly counted = new Map<CullingMode, number>();
+  private readonly countedAt = new Matrix4();
+
+  constructor(stage: Stage, world: VoxelWorld, camera: PerspectiveCamera) {
+    this.stage = stage;
+    this.world = world;
+    this.camera = camera;
+    this.inFrustum = world.createSight();
+  }
+
+  get culling(): CullingMode {
+    return this.world.culling;
+  }
+
+  set culling(mode: CullingMode) {
+    this.world.culling = mode;
+    if (this.occlusion) this.occluding = mode;
+    else this.comparison = 'off';
+  }
+
+  /** Off is frustum culling, which is what three does by itself. */
+  get occlusion(): boolean {
+    return this.culling === 'full' || this.culling === 'pvs';
+  }
+
+  set occlusion(on: boolean) {
+    this.culling = on ? this.occluding : 'frustum';
+  }
+
+  get comparison(): ComparisonKind {
+    return this.kind;
+  }
+
+  set comparison(kind: ComparisonKind) {
+    this.kind = kind;
+    this.overlay.element.hidden = kind === 'off';
+    if (kind !== 'off') this.occlusion = true;
+  }
+
+  /** Of voxels and props, in the camera's pass. */
+  get triangles(): number {
+    return this.world.stats.triangles + this.world.furnishings.stats.triangles;
+  }
+
+  draw(): void {
+    const { stage, world, overlay, kind, culling } = this;
+    if (!world.frozen && !nearlyEqual(this.camera.matrixWorld, this.countedAt)) {
+      this.countedAt.copy(this.camera.matrixWorld);
+      this.counted.clear();
+    }
+    if (kind === 'off') return this.drawAs(culling);
+    this.drawAs('frustum');
+    const reference = this.count();
+    overlay.keepReference(stage.renderer.domElement);
+    this.drawAs(culling);
+    if (kind === 'split') overlay.showSplit(this.count(), reference);
+    else overlay.showDifference(stage.renderer.domElement, this.count(), reference);
+  }
+
+  /**
+   * In triangles where both sides have been drawn from this pose. Otherwise in leaves, which can be counted without
+   * loading what is hidden.
+   */
+  saving(): Saving | string {
+    const { world, counted } = this;
+    this.count();
+    const [culled, frustum] = [counted.get(this.occluding), counted.get('frustum')];
+    if (!this.occlusion) {
+      const drawn = counted.get(this.culling);
+      if (culled === undefined || drawn === undefined) return 'Rooms behind walls are being drawn too.';
+      return { culled, other: drawn, text: 'as many triangles as with occlusion on' };
+    }
+    if (culled !== undefined && frustum !== undefined)
+      return { culled, other: frustum, text: 'fewer triangles than with frustum culling' };
+    if (!world.frozen) this.inFrustum.look(this.camera, 'frustum');
+    return { culled: world.stats.drawn, other: this.inFrustum.count, text: 'fewer leaves than with frustum culling' };
+  }
+
+  private drawAs(mode: CullingMode): void {
+    this.world.culling = mode;
+    this.world.update(this.camera);
+    this.stage.render(this.camera);
+  }
+
+  private count(): Cost {
+    const { world, triangles } = this;
+    const missing = world.missingLeaves.length;
+    if (missing === 0) this.counted.set(world.culling, triangles);
+    return { triangles, missing };
+  }
+}
+
+/** A walker that has stopped goes on creeping by ever smaller amounts. */
+const nearlyEqual = (a: Matrix4, b: Matrix4): boolean =>
+  a.elements.every((value, at) => Math.abs(value - b.elements[at]) < 1e-3);

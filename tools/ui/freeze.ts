@@ -1,0 +1,42 @@
+import { CameraHelper, Color, type PerspectiveCamera } from 'three';
+import type { Vec3 } from 'voxleaf';
+import type { MoveMode, VoxelWorld, Walker } from 'voxleaf/three';
+import { LEAF_COLORS } from './leaf-state.js';
+import type { Viewpoint } from './minimap.js';
+
+/** The length of the drawn frustum, in body heights. */
+const MARKER_LENGTH = 1.2;
+
+/** Holds culling where it is, marks the spot, and lets the walker fly out through the walls to look. */
+export class Freeze {
+  readonly viewpoint: Viewpoint;
+  private readonly marker: CameraHelper;
+  private readonly world: VoxelWorld;
+  private readonly walker: Walker;
+  private readonly before: { position: Vec3; yaw: number; pitch: number; mode: MoveMode };
+
+  constructor(world: VoxelWorld, walker: Walker, camera: PerspectiveCamera) {
+    const { eye, yaw, pitch, height, mode, position } = walker;
+    this.world = world;
+    this.walker = walker;
+    this.viewpoint = { eye, yaw, height };
+    this.before = { position: [...position], yaw, pitch, mode };
+    const short = camera.clone();
+    short.far = MARKER_LENGTH * height;
+    short.updateProjectionMatrix();
+    const color = new Color(LEAF_COLORS.current);
+    this.marker = new CameraHelper(short).setColors(color, color, color, color, color);
+    Object.assign(this.marker.material, { depthTest: false, transparent: true, fog: false });
+    world.add(this.marker);
+    world.frozen = true;
+    walker.mode = 'ghost';
+  }
+
+  /** Puts the walker back. */
+  end(): void {
+    const { position, ...pose } = this.before;
+    Object.assign(this.walker, pose).teleport(position);
+    this.world.frozen = false;
+    this.marker.removeFromParent().dispose();
+  }
+}

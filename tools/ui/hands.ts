@@ -1,0 +1,112 @@
+import { Box3, BoxGeometry, EdgesGeometry, LineBasicMaterial, LineSegments, Ray, Vector3 } from 'three';
+import { type Door, type Level, type Material, type RayHit, growBox } from 'voxleaf';
+import type { Walker } from 'voxleaf/three';
+import { Digger } from './digger.js';
+import { el } from './dom.js';
+import { onHotkeys } from './hotkeys.js';
+import { notify } from './notices.js';
+
+// In body heights.
+const DIG_REACH = 3;
+const DOOR_REACH = 2;
+
+const ray = new Ray();
+const box = new Box3();
+const point = new Vector3();
+
+/** Water and invisible lamps are in the way of too much. */
+const canBeHit = ({ kind, solid }: Material): boolean => solid || kind !== 'translucent';
+
+/** What the walker does to whatever is under the crosshair: open a door, or break, place and pick voxels. */
+export class Hands {
+  digger: Digger;
+  /** Says what a key would do. */
+  readonly prompt = el('p', 'prompt panel');
+  /** Around the voxels that a click would break. */
+  readonly outline = new LineSegments(
+    new EdgesGeometry(new BoxGeometry().translate(0.5, 0.5, 0.5)),
+    new LineBasicMaterial({ color: 0, transparent: true, opacity: 0.55 }),
+  );
+  private readonly level: Level;
+  private readonly walker: Walker;
+  private readonly element: HTMLElement;
+  private hit: RayHit | undefined;
+  private door: Door | undefined;
+  private prompted = '';
+
+  constructor(level: Level, walker: Walker, element: HTMLElement, signal: AbortSignal) {
+    this.level = level;
+    this.walker = walker;
+    this.element = element;
+    this.digger = new Digger(level);
+    element.addEventListener('mousedown', ({ button }) => this.click(button), { signal });
+    element.addEventListener('contextmenu', (event) => event.preventDefault(), { signal });
+    const [undo, redo] = [(): void => void this.digger.undo(), (): void => void this.digger.redo()];
+    onHotkeys(
+      { e: () => this.useDoor(), q: () => this.pick(), 'ctrl+z': undo, 'ctrl+shift+z': redo, 'ctrl+y': redo },
+      signal,
+    );
+    signal.addEventListener('abort', () => {
+      this.outline.removeFromParent().geometry.dispose();
+      this.outline.material.dispose();
+    });
+  }
+
+  /** Once a frame, after the walker has moved. */
+  aim(): void {
+    const { eye, yaw, pitch, height } = this.walker;
+    ray.origin.fromArray(eye);
+    ray.direction.setFromSphericalCoords(1, Math.PI / 2 - pitch, yaw + Math.PI);
+    const options = { maxDistance: DIG_REACH * height, stopsAt: canBeHit };
+    const hit = this.level.peekRaycast(eye, ray.direction.toArray(), options);
+    this.hit = hit?.door === undefined ? hit : undefined;
+    this.door = this.doorWithin(Math.min(DOOR_REACH * height, (hit?.distance ?? Infinity) + 0.01));
+
+    this.outline.visible = this.isLocked && this.hit !== undefined;
+    if (this.hit) {
+      const margin = 0.003 * height;
+      this.outline.position.fromArray(growBox(this.digger.cubeAt(this.hit, 'behind'), margin).min);
+      this.outline.scale.setScalar(this.digger.size + 2 * margin);
+    }
+    const verb = this.door && this.level.isDoorOpen(this.door.name) ? 'Close' : 'Open';
+    const text = this.door ? ` ${verb} ${this.door.name}` : '';
+    if (text !== this.prompted) this.prompt.replaceChildren(...(text ? [el('kbd', '', 'E'), text] : []));
+    this.prompted = text;
+  }
+
+  /** The click that takes the pointer must not dig. */
+  private get isLocked(): boolean {
+    return document.pointerLockElement === this.element;
+  }
+
+  /** An open door stops no ray, so each is tested as a box. */
+  private doorWithin(reach: number): Door | undefined {
+    let nearest: Door | undefined;
+    for (const door of this.level.content.doors) {
+      box.min.fromArray(door.min);
+      box.max.fromArray(door.max);
+      const distance = ray.intersectBox(box, point)?.distanceTo(ray.origin) ?? Infinity;
+      if (distance <= reach) [nearest, reach] = [door, distance];
+    }
+    return nearest;
+  }
+
+  private useDoor(): void {
+    const { door, level } = this;
+    if (door) level.setDoor(door.name, !level.isDoorOpen(door.name));
+  }
+
+  private click(button: number): void {
+    const { hit, digger, walker } = this;
+    if (!hit || !this.isLocked) return;
+    if (button === 0) void digger.break(hit);
+    else if (button === 1) this.pick();
+    else if (button === 2) void digger.place(hit, walker.mode === 'ghost' ? undefined : growBox(walker.box, -1e-3));
+  }
+
+  private pick(): void {
+    if (!this.hit) return;
+    this.digger.material = this.hit.material;
+    notify(`Right click now places ${this.level.materials[this.hit.material].name}`, 'hint');
+  }
+}

@@ -1,0 +1,45 @@
+import { DefaultLoadingManager } from 'three';
+import { VoxleafError } from 'voxleaf';
+import type { ReadFile } from 'voxleaf/bake';
+import { type FileSet, bytesOf, findFile } from './files.js';
+
+const SCHEME = 'dropped:';
+const KINDS = [/\.level\.json$/i, /\.voxleaf$/i, /\.json$/i, /\.(vox|schem|schematic|litematic|nbt)$/i];
+
+/** The path of the file to open: a level file before a pack, and that before voxels. The nearest to the top wins. */
+export function mainPathOf(files: FileSet): string {
+  const rank = (path: string): number => [...KINDS, /^/].findIndex((kind) => kind.test(path));
+  const [path] = [...files.keys()].sort((a, b) => rank(a) - rank(b) || a.split('/').length - b.split('/').length);
+  if (path === undefined) throw new VoxleafError('input', 'There was no file to open.');
+  return path;
+}
+
+/** Reads the files that the one at `mainPath` names. */
+export function readerOf(files: FileSet, mainPath: string): ReadFile {
+  return async (path) => {
+    const file = findFile(files, mainPath, path);
+    if (!file)
+      throw new VoxleafError('input', 'it was not opened with the level; choose both files, or drop their folder');
+    return bytesOf(file);
+  };
+}
+
+/** The options with which a world fetches its props and textures from the files of a set. */
+export function assetsOf(files: FileSet, mainPath: string): { baseUrl: string; fetch: typeof fetch } {
+  const addresses = new Map<File, string>();
+  const resolve = (url: string): string => {
+    const file = url.startsWith(SCHEME) && findFile(files, '', decodeURIComponent(url.slice(SCHEME.length + 1)));
+    if (!file) return url;
+    if (!addresses.has(file)) addresses.set(file, URL.createObjectURL(file));
+    return addresses.get(file) ?? url;
+  };
+  // three itself fetches the buffers and images that a glTF file names.
+  DefaultLoadingManager.setURLModifier(resolve);
+  return {
+    baseUrl: `${SCHEME}/${mainPath.split('/').map(encodeURIComponent).join('/')}`,
+    async fetch(input, init) {
+      const url = resolve(new Request(input).url);
+      return url.startsWith(SCHEME) ? new Response(null, { status: 404 }) : fetch(url, init);
+    },
+  };
+}

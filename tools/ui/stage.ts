@@ -1,0 +1,108 @@
+import { type Camera, type PerspectiveCamera, Scene, Vector2, WebGLRenderer } from 'three';
+import type { WebGPURenderer } from 'three/webgpu';
+import { FrameLoop, type FrameSettings } from 'voxleaf/three';
+import { el } from './dom.js';
+import { showError } from './notices.js';
+
+export type Renderer = WebGLRenderer | WebGPURenderer;
+
+export interface StageOptions extends Partial<FrameSettings> {
+  webgpu?: boolean;
+}
+
+/** Denser screens cost many times the pixels and look little better. */
+const MOST_PIXEL_RATIO = 2;
+
+const size = new Vector2();
+
+/** A renderer that fills an element, with its scene and its frame loop. */
+export class Stage {
+  /** Listen here and not on the canvas, which is replaced when anti-aliasing changes. */
+  readonly element = el('div', 'stage');
+  readonly scene = new Scene();
+  readonly loop: FrameLoop<Renderer>;
+  onFrame: ((seconds: number) => void) | undefined;
+  /** When this frame began, in milliseconds. As a world's `now`, it gives two pictures of one frame the same effects. */
+  readonly now = (): number => this.frameTime ?? performance.now();
+  private frameTime: number | undefined;
+
+  static async create(parent: HTMLElement, options: StageOptions = {}): Promise<Stage> {
+    const stage = new Stage(await createRenderer(options), options);
+    parent.prepend(stage.element);
+    return stage;
+  }
+
+  private constructor(renderer: Renderer, options: StageOptions) {
+    this.element.append(renderer.domElement);
+    this.loop = new FrameLoop(renderer, (seconds) => this.frame(seconds), {
+      ...options,
+      createRenderer: ({ antialias }) => createRenderer({ ...options, antialias }),
+    });
+  }
+
+  get renderer(): Renderer {
+    return this.loop.renderer;
+  }
+
+  /** Of the last `render`, shadow passes included. */
+  get drawCalls(): number {
+    const { render } = this.renderer.info;
+    return 'drawCalls' in render ? render.drawCalls : render.calls;
+  }
+
+  /** Gives a camera the shape of the stage. */
+  fit(camera: PerspectiveCamera): void {
+    const aspect = Math.max(1, this.element.clientWidth) / Math.max(1, this.element.clientHeight);
+    if (camera.aspect === aspect) return;
+    camera.aspect = aspect;
+    camera.updateProjectionMatrix();
+  }
+
+  render(camera: Camera): void {
+    this.renderer.info.reset();
+    this.renderer.render(this.scene, camera);
+  }
+
+  dispose(): void {
+    this.loop.stop();
+    void this.renderer.dispose();
+    this.element.remove();
+  }
+
+  private frame(seconds: number): void {
+    this.resize();
+    this.frameTime = performance.now();
+    try {
+      this.onFrame?.(seconds);
+    } catch (error) {
+      showError(error);
+      throw error;
+    } finally {
+      this.frameTime = undefined;
+    }
+  }
+
+  /** Just before drawing, since resizing clears a canvas. */
+  private resize(): void {
+    const { renderer, element } = this;
+    const ratio = Math.min(devicePixelRatio, MOST_PIXEL_RATIO);
+    const [width, height] = [Math.max(1, element.clientWidth), Math.max(1, element.clientHeight)];
+    renderer.getSize(size);
+    if (size.x !== width || size.y !== height || renderer.getPixelRatio() !== ratio)
+      renderer.setDrawingBufferSize(width, height, ratio);
+  }
+}
+
+async function createRenderer({ webgpu = false, antialias = false }: StageOptions): Promise<Renderer> {
+  const renderer = webgpu ? await createWebGpuRenderer(antialias) : new WebGLRenderer({ antialias });
+  renderer.shadowMap.enabled = true;
+  renderer.info.autoReset = false;
+  return renderer;
+}
+
+async function createWebGpuRenderer(antialias: boolean): Promise<WebGPURenderer> {
+  // Left to itself, three would fall back to WebGL, and the switch would lie.
+  if (!(await navigator.gpu?.requestAdapter())) throw new Error('This browser has no WebGPU.');
+  const { WebGPURenderer } = await import('three/webgpu');
+  return new WebGPURenderer({ antialias }).init();
+}

@@ -1,0 +1,62 @@
+import type { PackInput } from 'voxleaf';
+import type { WorldOptions } from 'voxleaf/three';
+import { type FileSet, bytesOf } from '../ui/files.js';
+import { notify } from '../ui/notices.js';
+import { assetsOf, mainPathOf, readerOf } from '../ui/open-files.js';
+import { BAKE_STEPS, type Task } from '../ui/progress.js';
+import { SITE_FILE, type SiteLevel, levelName } from './site.js';
+
+export interface Pack {
+  input: PackInput;
+  /** Where its props and textures come from, if not from beside it. */
+  assets?: Pick<WorldOptions, 'baseUrl' | 'fetch'>;
+  /** The name that its edits are saved under, if not its address. */
+  edits?: string;
+}
+
+/** A level that the viewer can open. */
+export interface Source {
+  name: string;
+  /** For messages, where the cause does not name the file by itself. */
+  fileName?: string;
+  pack(task: Task): Promise<Pack>;
+}
+
+/** The levels that were served with the page. A bare copy of the page has none. */
+export async function siteSources(): Promise<Source[]> {
+  const response = await fetch(SITE_FILE);
+  // Some hosts answer with a page of their own where a file is missing.
+  const levels: SiteLevel[] = response.ok ? await response.json().catch(() => []) : [];
+  return levels.map(({ name, url }) => ({ name, pack: async () => ({ input: url }) }));
+}
+
+export function droppedSource(files: FileSet): Source {
+  const path = mainPathOf(files);
+  const file = files.get(path)!;
+  let baked: Uint8Array | undefined;
+  return {
+    name: levelName(file.name),
+    fileName: file.name,
+    async pack(task) {
+      baked ??= await packOf(file, files, path, task);
+      return { input: baked, assets: assetsOf(files, path), edits: `dropped/${file.name}` };
+    },
+  };
+}
+
+async function packOf(file: File, files: FileSet, path: string, { signal, report }: Task): Promise<Uint8Array> {
+  report('Reading');
+  const [{ bakeInWorker, isPack, readSource }, bytes] = await Promise.all([import('voxleaf/bake'), bytesOf(file)]);
+  if (isPack(bytes, file.name)) return bytes;
+  const readFile = readerOf(files, path);
+  const source = await readSource(bytes, file.name, readFile);
+  const onWarning = (message: string): void => notify(message, 'warning');
+  if (source.unknownBlocks.length > 0)
+    onWarning(`${file.name}: unknown blocks are drawn with a guessed look: ${source.unknownBlocks.join(', ')}`);
+  return bakeInWorker(source, {
+    signal,
+    readFile,
+    onWarning,
+    onProgress: ({ step, fraction }) => report(BAKE_STEPS[step], fraction),
+  });
+}
