@@ -9,23 +9,31 @@ export interface PartitionOptions {
   /** Boxes within the grid's inner box that become leaves 0, 1, 2… exactly as given. */
   authored?: readonly (Box & { name: string })[];
   quality?: Quality;
+  /** Makes the automatic leaves this many times heavier. */
+  coarseness?: number;
 }
 
-interface LeafSize {
-  /** A cut that scores under this is a wall with a doorway, and is taken. */
+/** A box weighs its faces, which cost when it is seen, plus some of its open volume, from where it sees. */
+interface LeafWeights {
+  /** A heavier box is always cut. */
+  most: number;
+  /** A heavier box is cut while it is long for how far one sees in it: its ends then see different things. */
+  long: number;
+  /** A heavier box is cut at a doorway. */
   doorway: number;
-  /** A box with fewer faces is not worth cutting. */
-  minFaces: number;
-  /** A box with more is always cut. */
-  maxFaces: number;
-  /** In between, it is cut while longer than this many mean free paths: its ends then see different things. */
-  freePaths: number;
 }
 
-export const LEAF_SIZES: Record<Quality, LeafSize> = {
-  draft: { doorway: 0.043, minFaces: 400, maxFaces: 8000, freePaths: 6 },
-  normal: { doorway: 0.043, minFaces: 200, maxFaces: 4000, freePaths: 3 },
-  fine: { doorway: 0.043, minFaces: 100, maxFaces: 2000, freePaths: 2 },
+export const LEAF_WEIGHTS: Record<Quality, LeafWeights> = {
+  draft: { most: 2400, long: 600, doorway: 80 },
+  normal: { most: 500, long: 90, doorway: 24 },
+  fine: { most: 300, long: 30, doorway: 8 },
+};
+
+export const T = {
+  vol: 0.35,
+  cap: 12,
+  door: 0.3,
+  paths: 1.8,
 };
 
 /** The most faces of the level's hull in one outside leaf. */
@@ -40,22 +48,27 @@ interface Cut {
 type Authored = Box & { name: string; leaf: number };
 
 /** Tiles space with leaves that follow the rooms, by cutting where little open area crosses the plane. */
-export function partition(grid: OpacityGrid, { authored = [], quality = 'normal' }: PartitionOptions = {}): LeafTree {
-  const builder = new TreeBuilder(grid, LEAF_SIZES[quality], authored.length);
+export function partition(
+  grid: OpacityGrid,
+  { authored = [], quality = 'normal', coarseness = 1 }: PartitionOptions = {},
+): LeafTree {
+  const builder = new TreeBuilder(grid, LEAF_WEIGHTS[quality], coarseness, authored.length);
   return builder.build(authored.map(({ name, min, max }, leaf) => ({ name, min, max, leaf })));
 }
 
 class TreeBuilder {
   private readonly inner: Box;
-  private readonly size: LeafSize;
+  private readonly weights: LeafWeights;
+  private readonly coarseness: number;
   private readonly profiles: Profile[];
   private readonly nodes: number[] = [];
   private readonly outsideCells: number[] = [];
   private leafCount: number;
 
-  constructor(grid: OpacityGrid, size: LeafSize, authoredCount: number) {
+  constructor(grid: OpacityGrid, weights: LeafWeights, coarseness: number, authoredCount: number) {
     this.inner = grid.inner;
-    this.size = size;
+    this.weights = weights;
+    this.coarseness = coarseness;
     this.profiles = AXES.map((axis) => new Profile(grid, axis));
     this.leafCount = authoredCount;
   }
@@ -128,16 +141,19 @@ class TreeBuilder {
 
   /** The best cut that leaves the authored boxes whole, if the box is worth cutting. */
   private naturalCut(box: Box, authored: Authored[]): Cut | undefined {
-    const { profiles, size } = this;
-    const faces = profiles.reduce((sum, profile) => sum + profile.measure(box).faces, 0);
-    if (faces < size.minFaces) return undefined;
-    const volume = profiles[0].volume;
+    const { profiles, weights } = this;
+    let faces = 0;
+    for (const profile of profiles) faces += profile.measure(box).faces;
+    const { volume } = profiles[0];
+    const weight = (faces + Math.min(T.vol * volume, T.cap * faces)) / this.coarseness;
+    if (weight <= weights.doorway) return undefined;
     const best: Cut = { axis: 0, plane: 0, score: Infinity };
     for (const axis of AXES) improveCut(best, box, axis, profiles[axis], volume, authored);
     if (best.score === Infinity) return undefined;
+    if (weight > weights.most || best.score < T.door) return best;
     // The mean chord of a space is four times its volume over its surface.
-    const long = Math.max(...profiles.map(openLength)) > (size.freePaths * 4 * volume) / faces;
-    return best.score < size.doorway || faces > size.maxFaces || long ? best : undefined;
+    const length = Math.max(profiles[0].openLength, profiles[1].openLength, profiles[2].openLength);
+    return weight > weights.long && length > (T.paths * 4 * volume) / faces ? best : undefined;
   }
 
   /** A side of an authored box: the one that slices the fewest others, then the nearest to the middle. */
@@ -147,19 +163,17 @@ class TreeBuilder {
       for (const plane of new Set(authored.flatMap(({ min, max }) => [min[axis], max[axis]]))) {
         if (plane <= box.min[axis] || plane >= box.max[axis]) continue;
         const offCentre = Math.abs((plane - box.min[axis]) / (box.max[axis] - box.min[axis]) - 0.5);
-        const score = authored.filter((other) => slices(other, axis, plane)).length + offCentre;
+        const score = slicedCount(authored, axis, plane) + offCentre;
         if (!best || score < best.score) best = { axis, plane, score };
       }
     return best;
   }
 }
 
-const slices = ({ min, max }: Box, axis: number, plane: number): boolean => min[axis] < plane && plane < max[axis];
-
-/** From the first slab with an open voxel to the last. */
-function openLength({ open, length }: Profile): number {
-  const slabs = open.subarray(0, length);
-  return slabs.findLastIndex(Boolean) + 1 - slabs.findIndex(Boolean);
+function slicedCount(boxes: Box[], axis: number, plane: number): number {
+  let count = 0;
+  for (const { min, max } of boxes) if (min[axis] < plane && plane < max[axis]) count++;
+  return count;
 }
 
 /**
@@ -172,9 +186,12 @@ function improveCut(best: Cut, box: Box, axis: number, profile: Profile, volume:
     below += profile.open[slab - 1];
     const area = profile.through[slab] + 1;
     const side = (2 * below * (volume - below)) / volume;
+    if (!(side > 0)) continue;
     const score = (area * area * area) / (side * side);
     const plane = box.min[axis] + slab;
-    if (score < best.score && !authored.some((other) => slices(other, axis, plane)))
-      Object.assign(best, { axis, plane, score });
+    if (score >= best.score || slicedCount(authored, axis, plane) > 0) continue;
+    best.axis = axis;
+    best.plane = plane;
+    best.score = score;
   }
 }

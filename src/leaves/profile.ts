@@ -39,6 +39,15 @@ export class Profile {
     return volume;
   }
 
+  /** From the first slab with an open voxel to the last. */
+  get openLength(): number {
+    let first = 0;
+    let end = this.length;
+    while (first < end && this.open[first] === 0) first++;
+    while (first < end && this.open[end - 1] === 0) end--;
+    return end - first;
+  }
+
   /** The walls that the open voxels have on their two sides along this axis. */
   get faces(): number {
     let faces = 0;

@@ -35,10 +35,14 @@ export class Beam {
   /** After a step, the voxels that it touched, laid out as `mask` is and valid within `touchedBox`. */
   readonly touched: Int32Array;
   readonly touchedBox = new Int32Array(6);
+  /** After a step, a column and a row that are empty but have the mask on both sides, or 0. */
+  gapU = 0;
+  gapV = 0;
   /** Grows with the time spent, and is the same on every machine. */
   work = 0;
   /** For each row, the two bits that cross into the next word. */
   private readonly carries: Int32Array;
+  private readonly box = new Int32Array(6);
 
   constructor(orientation: Orientation) {
     const [x, y, z] = orientation.grid.chunkCounts;
@@ -62,28 +66,12 @@ export class Beam {
     this.v1 = v1;
   }
 
-  /** At least as many words as `copyMask` copies. */
-  get maskWords(): number {
-    return Math.max(0, ((this.u1 - this.u0) >> 5) + 2) * Math.max(0, this.v1 - this.v0);
-  }
-
-  /** Saves the part of the mask that is in use, or puts it back. */
-  copyMask(copy: Int32Array, from: number, save: boolean): void {
-    const { mask } = this;
-    let to = from;
-    for (let word = this.u0 >> 5; this.u0 < this.u1 && word << 5 < this.u1; word++)
-      for (let row = this.v0, at = word * this.rowCount + row; row < this.v1; row++, at++, to++) {
-        if (save) copy[to] = mask[at];
-        else mask[at] = copy[to];
-      }
-  }
-
   get isAlive(): boolean {
     if (this.slab >= this.orientation.domain[W + 3] || this.u.isEmpty || this.v.isEmpty) return false;
     return (this.u0 < this.u1 && this.v0 < this.v1) || this.isAtSource;
   }
 
-  private get isAtSource(): boolean {
+  get isAtSource(): boolean {
     return this.slab < this.source[W + 3] || this.slab === this.orientation.domain[W];
   }
 
@@ -133,6 +121,8 @@ export class Beam {
     let nextU1 = 0;
     let nextV0 = endV;
     let nextV1 = 0;
+    let gapU = 0;
+    let rows = 0;
     for (let word = u0 >> 5; word << 5 < endU; word++) {
       const inside = rangeBits(u0, endU, word);
       const entries = rangeBits(u0, u1, word);
@@ -162,15 +152,20 @@ export class Beam {
         acrossBelow = across;
         if (leaving === 0) continue;
         columns |= leaving;
+        rows |= 1 << (row - v0);
         if (row < nextV0) nextV0 = row;
         if (row >= nextV1) nextV1 = row + 1;
       }
       this.work += endV - v0;
       if (columns === 0) continue;
       if (nextU1 === 0) nextU0 = (word << 5) + lowestBit(columns);
+      else if (nextU1 < (word << 5) + lowestBit(columns)) gapU = nextU1;
       nextU1 = (word << 5) + bitLength(columns);
+      if (firstGap(columns) > 0) gapU = (word << 5) + firstGap(columns);
     }
     this.work += STEP_WORK;
+    this.gapU = gapU;
+    this.gapV = endV - v0 <= 32 && firstGap(rows) > 0 ? v0 + firstGap(rows) : 0;
     this.resume(slab + 1, nextU0, nextU1, nextV0, nextV1);
   }
 
@@ -181,6 +176,8 @@ export class Beam {
     if (u0 >= u1 || this.isAtSource) return;
     const { domain } = this.orientation;
     const margin = slack + GRAZE;
+    u.project(slab);
+    v.project(slab);
     if (u.low < u0 - margin && u0 > domain[U]) u.clip(slab, u0 - slack, 1);
     if (u.high > u1 + margin) u.clip(slab, u1 + slack, -1);
     if (v.low < v0 - margin && v0 > domain[V]) v.clip(slab, v0 - slack, 1);
@@ -196,6 +193,48 @@ export class Beam {
     this.u1 = Math.min(this.u1, this.end(u, U));
     this.v0 = Math.max(this.v0, this.first(v, V));
     this.v1 = Math.min(this.v1, this.end(v, V));
+  }
+
+  /** After a step, keeps the part of the mask below (`side` -1) or above (`side` 1) its gap. */
+  keepSideOfGap(role: number, gap: number, side: number): void {
+    const { box, slab } = this;
+    box[U] = this.u0;
+    box[V] = this.v0;
+    box[U + 3] = this.u1;
+    box[V + 3] = this.v1;
+    box[side < 0 ? role + 3 : role] = gap;
+    this.shrink(this.mask, box);
+    this.resume(slab, box[U], box[U + 3], box[V], box[V + 3]);
+  }
+
+  /** Shrinks a rectangle within `touchedBox` to the touched voxels in it, and returns whether there are any. */
+  shrinkToTouched(box: Int32Array): boolean {
+    box[W] = this.touchedBox[W];
+    box[W + 3] = this.touchedBox[W + 3];
+    return this.shrink(this.touched, box);
+  }
+
+  private shrink(bits: Int32Array, box: Int32Array): boolean {
+    const u0 = box[U];
+    const v0 = box[V];
+    const u1 = box[U + 3];
+    const v1 = box[V + 3];
+    box[V] = v1;
+    box[U + 3] = box[V + 3] = 0;
+    for (let word = u0 >> 5; word << 5 < u1; word++) {
+      const inside = rangeBits(u0, u1, word);
+      let columns = 0;
+      for (let row = v0, at = word * this.rowCount + v0; row < v1; row++, at++) {
+        if ((bits[at] & inside) === 0) continue;
+        columns |= bits[at] & inside;
+        box[V] = Math.min(box[V], row);
+        box[V + 3] = Math.max(box[V + 3], row + 1);
+      }
+      if (columns === 0) continue;
+      if (box[U + 3] === 0) box[U] = (word << 5) + lowestBit(columns);
+      box[U + 3] = (word << 5) + bitLength(columns);
+    }
+    return box[U + 3] > 0;
   }
 
   /** Whether a line meets an oriented box, from slab `from` on, if nothing blocks it. */
@@ -245,3 +284,9 @@ export class Beam {
 
 /** What a step costs before its first row, in rows. */
 const STEP_WORK = 16;
+
+/** The first clear bit that has set bits on both sides, or 0. */
+function firstGap(word: number): number {
+  const carried = (word + (word & -word)) | 0;
+  return (carried & word) === 0 ? 0 : lowestBit(carried);
+}

@@ -2,8 +2,9 @@ import type { LeafTree } from '../leaves/leaf-tree.js';
 import type { OpacityGrid } from '../voxels/opacity-grid.js';
 import { Orientation, U, V, W } from '../voxels/orientation.js';
 import { Beam } from './beam.js';
+import { BeamStack, MAX_BEAM_DEPTH } from './beam-stack.js';
 import { LeafFinder } from './leaf-finder.js';
-import { LINE_SET_NUMBERS, LineSet } from './line-set.js';
+import { LineSet } from './line-set.js';
 import type { View } from './view.js';
 import type { ViewSources } from './view-sources.js';
 import type { VisibleSet } from './visible-set.js';
@@ -17,12 +18,12 @@ export const EYE = {
   workPerWidth: 8000,
   /** Past this, the beams that are left see all that lies ahead of them. */
   budget: 400_000,
+  gaps: 0,
 };
 
 /** A GPU moves corners by a fraction of a pixel, which can show what is only just hidden. In radians. */
 const RASTER_SLACK = 1e-3;
 const SNAP = 2 ** 20;
-const MAX_DEPTH = 48;
 
 /** Finds the leaves that one view sees, by sweeping the live voxels. */
 export class EyeSweep {
@@ -34,8 +35,7 @@ export class EyeSweep {
   /** The eye, and the frustum's four sides as functions of direction, oriented. */
   private readonly eye = new Float64Array(3);
   private readonly sides = new Float64Array(12);
-  private readonly lines = new Float64Array(MAX_DEPTH * 2 * LINE_SET_NUMBERS);
-  private masks = new Int32Array(4096);
+  private readonly stack: BeamStack;
   private readonly box = new Int32Array(6);
   private lastSlab = 0;
   private view!: View;
@@ -45,6 +45,7 @@ export class EyeSweep {
     this.tree = tree;
     this.orientations = Orientation.all(grid);
     this.beam = new Beam(this.orientations[0]);
+    this.stack = new BeamStack(this.beam);
     this.finder = new LeafFinder(tree, this.beam, (leaf, touched) => {
       this.beam.orientation.toLevel(touched, this.box, 0);
       return (leaf === tree.firstOutside || this.view.meets(this.box, 0)) && this.accept(leaf);
@@ -68,7 +69,8 @@ export class EyeSweep {
         this.lastSlab =
           Math.min(beam.source[W + 3] + Math.min(view.range, view.depth) + 1, orientation.domain[W + 3]) | 0;
         beam.rewind();
-        if (this.clipToDomain()) this.trace(0, 0);
+        this.finder.reset();
+        if (this.clipToDomain()) this.trace();
       }
   }
 
@@ -135,8 +137,8 @@ export class EyeSweep {
     return beam.isAlive;
   }
 
-  /** Runs the beam to its end, halving it as it widens. `saved` words of `masks` are in use. */
-  private trace(depth: number, saved: number): void {
+  /** Runs the beam to its end, halving it as it widens. */
+  private trace(): void {
     const { beam, finder, into, view } = this;
     const { u, v } = beam;
     while (beam.isAlive && beam.slab < this.lastSlab) {
@@ -149,45 +151,41 @@ export class EyeSweep {
       const limit = EYE.width + EYE.spread * come + beam.work / EYE.workPerWidth;
       const acrossU = beam.width(u, U);
       const acrossV = beam.width(v, V);
-      if (Math.max(acrossU, acrossV) > limit && depth < MAX_DEPTH) {
-        this.traceLowerHalf(acrossU > acrossV ? U : V, depth, saved);
+      if (Math.max(acrossU, acrossV) > limit && this.stack.depth < MAX_BEAM_DEPTH) {
+        this.traceLowerHalf(acrossU > acrossV ? U : V);
         if (!this.isInFrustum()) return;
         continue;
       }
       beam.step();
       into.swept.add(beam.orientation, beam.touchedBox);
       finder.searchStep();
+      if (EYE.gaps && (beam.gapU > 0 || beam.gapV > 0) && !beam.isAtSource && this.stack.depth < MAX_BEAM_DEPTH) {
+        const role = beam.gapU > 0 ? U : V;
+        const gap = beam.gapU || beam.gapV;
+        this.stack.push();
+        beam.keepSideOfGap(role, gap, -1);
+        beam.narrow(RASTER_SLACK * come);
+        this.trace();
+        this.stack.pop();
+        beam.keepSideOfGap(role, gap, 1);
+      }
       beam.narrow(RASTER_SLACK * come);
     }
   }
 
   /** Traces one half of the beam, and leaves it as the other half. */
-  private traceLowerHalf(role: number, depth: number, saved: number): void {
-    const { beam, lines } = this;
-    const { slab, u0, u1, v0, v1 } = beam;
+  private traceLowerHalf(role: number): void {
+    const { beam, stack } = this;
     const halved = role === U ? beam.u : beam.v;
-    halved.project(slab + 1);
+    const w = beam.slab + 1;
+    halved.project(w);
     const middle = (beam.first(halved, role) + beam.end(halved, role)) / 2;
-    const at = 2 * depth * LINE_SET_NUMBERS;
-    beam.u.save(lines, at);
-    beam.v.save(lines, at + LINE_SET_NUMBERS);
-    const words = beam.maskWords;
-    if (saved + words > this.masks.length) {
-      const grown = new Int32Array(2 * (saved + words));
-      grown.set(this.masks);
-      this.masks = grown;
-    }
-    beam.copyMask(this.masks, saved, true);
-
-    halved.clip(slab + 1, middle, -1);
+    stack.push();
+    halved.clip(w, middle, -1);
     beam.trim();
-    if (this.isInFrustum()) this.trace(depth + 1, saved + words);
-
-    beam.resume(slab, u0, u1, v0, v1);
-    beam.copyMask(this.masks, saved, false);
-    beam.u.restore(lines, at);
-    beam.v.restore(lines, at + LINE_SET_NUMBERS);
-    halved.clip(slab + 1, middle, 1);
+    if (this.isInFrustum()) this.trace();
+    stack.pop();
+    halved.clip(w, middle, 1);
     beam.trim();
   }
 

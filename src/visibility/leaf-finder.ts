@@ -1,10 +1,13 @@
 import { CELL, type LeafTree, resetToRoot, walkNodes } from '../leaves/leaf-tree.js';
-import { bitLength, lowestBit, rangeBits } from '../voxels/bits.js';
-import { type Orientation, U, V, W } from '../voxels/orientation.js';
+import { grown } from './grown.js';
+import { U, V, W } from '../voxels/orientation.js';
 import type { Beam } from './beam.js';
 
 /** Decides on a leaf that a beam touches, given the oriented box around the touched voxels. True stops the search. */
 export type TouchHandler = (leaf: number, touchedBox: Int32Array) => boolean;
+
+/** The tree is searched once for this many steps. */
+const STRETCH_SLABS = 8;
 
 /** Tells which of the leaves still looked for a beam touches. All outside leaves go by the index of the first. */
 export class LeafFinder {
@@ -13,10 +16,11 @@ export class LeafFinder {
   private readonly tree: LeafTree;
   private readonly beam: Beam;
   private readonly onTouch: TouchHandler;
-  // The deepest node that held all of the last step, with its oriented box. The next step is mostly in it too.
-  private node = 0;
-  private nodeOrientation: Orientation | undefined;
-  private readonly nodeBox = new Int32Array(6);
+  /** The oriented box that the next few steps stay in. */
+  private readonly stretch = new Int32Array(6);
+  /** The wanted leaves in the stretch: for each, its oriented box and its index. */
+  private near = new Int32Array(7 * 64);
+  private nearLength = 0;
   private readonly levelBox = new Int32Array(6);
   private readonly box = new Int32Array(6);
   private onAhead: (leaf: number) => boolean = () => true;
@@ -30,28 +34,33 @@ export class LeafFinder {
     this.wanted = new Uint8Array(tree.firstOutside + 1);
   }
 
+  /** Call when the beam is aimed anew, or more leaves are wanted. */
+  reset(): void {
+    this.stretch[W + 3] = -1;
+  }
+
   /** Hands each wanted leaf that the last step touched to the handler. Returns whether it stopped the search. */
   searchStep(): boolean {
-    const { touchedBox: step, orientation } = this.beam;
+    const { touchedBox: step } = this.beam;
     if (step[U] >= step[U + 3] || step[V] >= step[V + 3]) return false;
-    const { nodeBox } = this;
-    const { nodes } = this.tree;
-    if (this.nodeOrientation !== orientation || !contains(nodeBox, step)) {
-      this.nodeOrientation = orientation;
-      this.node = 0;
-      for (let edge = 0; edge < 6; edge++) nodeBox[edge] = orientation.domain[edge];
+    if (!contains(this.stretch, step)) this.gatherNear();
+    const { near, nearLength, box, wanted } = this;
+    const slab = step[W];
+    for (let at = 0; at < nearLength; at += 7) {
+      if (slab < near[at + W] || slab >= near[at + W + 3] || wanted[near[at + 6]] === 0) continue;
+      box[U] = Math.max(step[U], near[at + U]);
+      box[V] = Math.max(step[V], near[at + V]);
+      box[U + 3] = Math.min(step[U + 3], near[at + U + 3]);
+      box[V + 3] = Math.min(step[V + 3], near[at + V + 3]);
+      if (
+        box[U] < box[U + 3] &&
+        box[V] < box[V + 3] &&
+        this.beam.shrinkToTouched(box) &&
+        this.onTouch(near[at + 6], box)
+      )
+        return true;
     }
-    let { node } = this;
-    while (nodes[2 * node] !== CELL) {
-      const role = orientation.roles[nodes[2 * node] & 3];
-      const plane = orientation.orient(role, nodes[2 * node + 1]);
-      const above = step[role] >= plane;
-      if (!above && step[role + 3] > plane) break;
-      nodeBox[above ? role : role + 3] = plane;
-      node = above === orientation.signs[role] > 0 ? nodes[2 * node] >> 2 : node + 1;
-    }
-    this.node = node;
-    return this.search(node, step[U], step[U + 3], step[V], step[V + 3]);
+    return false;
   }
 
   /**
@@ -77,55 +86,40 @@ export class LeafFinder {
     return true;
   };
 
-  private search(from: number, u0: number, u1: number, v0: number, v1: number): boolean {
-    const { orientation, touchedBox } = this.beam;
-    const { nodes, firstOutside } = this.tree;
-    let node = from;
-    while (nodes[2 * node] !== CELL) {
-      const role = orientation.roles[nodes[2 * node] & 3];
-      const plane = orientation.orient(role, nodes[2 * node + 1]);
-      const forward = orientation.signs[role] > 0;
-      const below = forward ? node + 1 : nodes[2 * node] >> 2;
-      node = forward ? nodes[2 * node] >> 2 : node + 1;
-      if (role === W) {
-        if (touchedBox[W] < plane) node = below;
-      } else if ((role === U ? u1 : v1) <= plane) {
-        node = below;
-      } else if (role === U && u0 < plane) {
-        if (this.search(below, u0, plane, v0, v1)) return true;
-        u0 = plane;
-      } else if (role === V && v0 < plane) {
-        if (this.search(below, u0, u1, v0, plane)) return true;
-        v0 = plane;
-      }
-    }
-    const leaf = Math.min(nodes[2 * node + 1], firstOutside);
-    return this.wanted[leaf] === 1 && this.boundTouched(u0, u1, v0, v1) && this.onTouch(leaf, this.box);
+  private gatherNear(): void {
+    const { stretch, beam } = this;
+    const { touchedBox: step, orientation } = beam;
+    for (let edge = 0; edge < 3; edge++) stretch[edge] = step[edge];
+    stretch[U + 3] = step[U + 3] + Math.ceil(STRETCH_SLABS * beam.u.greatestSlope);
+    stretch[V + 3] = step[V + 3] + Math.ceil(STRETCH_SLABS * beam.v.greatestSlope);
+    stretch[W + 3] = step[W] + STRETCH_SLABS;
+    orientation.toLevel(stretch, this.levelBox, 0);
+    this.nearLength = 0;
+    this.gather(0);
   }
 
-  /** Sets `box` around the touched voxels in a rectangle, and returns whether there are any. */
-  private boundTouched(u0: number, u1: number, v0: number, v1: number): boolean {
-    const { box } = this;
-    const { touched, touchedBox, rowCount } = this.beam;
-    box[U + 3] = box[V + 3] = 0;
-    box[V] = v1;
-    for (let word = u0 >> 5; word << 5 < u1; word++) {
-      const inside = rangeBits(u0, u1, word);
-      let columns = 0;
-      for (let row = v0; row < v1; row++) {
-        const bits = touched[word * rowCount + row] & inside;
-        if (bits === 0) continue;
-        columns |= bits;
-        box[V] = Math.min(box[V], row);
-        box[V + 3] = Math.max(box[V + 3], row + 1);
+  private gather(from: number): void {
+    const { levelBox } = this;
+    const { nodes, firstOutside } = this.tree;
+    let node = from;
+    for (let axis = nodes[2 * node] & 3; axis !== CELL; axis = nodes[2 * node] & 3) {
+      const plane = nodes[2 * node + 1];
+      if (levelBox[axis + 3] <= plane) node++;
+      else {
+        if (levelBox[axis] < plane) this.gather(node + 1);
+        node = nodes[2 * node] >> 2;
       }
-      if (columns === 0) continue;
-      if (box[U + 3] === 0) box[U] = (word << 5) + lowestBit(columns);
-      box[U + 3] = (word << 5) + bitLength(columns);
     }
-    box[W] = touchedBox[W];
-    box[W + 3] = touchedBox[W + 3];
-    return box[U + 3] > 0;
+    const leaf = nodes[2 * node + 1];
+    if (this.wanted[Math.min(leaf, firstOutside)] === 1) this.addNear(leaf);
+  }
+
+  private addNear(leaf: number): void {
+    const { boxes, firstOutside } = this.tree;
+    if (this.nearLength === this.near.length) this.near = grown(this.near);
+    this.beam.orientation.fromLevel(boxes, this.near, 6 * leaf, this.nearLength);
+    this.near[this.nearLength + 6] = Math.min(leaf, firstOutside);
+    this.nearLength += 7;
   }
 }
 

@@ -13,6 +13,8 @@ export class LineSet {
   private corners = new Float64Array(2 * MAX_CORNERS);
   private spare = new Float64Array(2 * MAX_CORNERS);
   private length = 0;
+  /** The depth that `low` and `high` are for, or NaN since the lines changed. */
+  private projectedAt = Number.NaN;
 
   get isEmpty(): boolean {
     return this.length === 0;
@@ -24,7 +26,7 @@ export class LineSet {
     corners[1] = slope0;
     corners[2] = offset1;
     corners[3] = slope1;
-    this.length = 4;
+    this.setLength(4);
   }
 
   /** The lines through one point, with slopes in a range. */
@@ -57,10 +59,12 @@ export class LineSet {
     corners[5] = 1;
     corners[6] = low - w1;
     corners[7] = 1;
-    this.length = 8;
+    this.setLength(8);
   }
 
   project(w: number): void {
+    if (w === this.projectedAt) return;
+    this.projectedAt = w;
     const { corners, length } = this;
     let low = corners[0] + corners[1] * w;
     let high = low;
@@ -119,7 +123,29 @@ export class LineSet {
     if (kept > spare.length) return;
     this.corners = spare;
     this.spare = corners;
-    this.length = kept;
+    this.setLength(kept);
+  }
+
+  copy(other: LineSet): void {
+    for (let index = 0; index < other.length; index++) this.corners[index] = other.corners[index];
+    this.setLength(other.length);
+  }
+
+  /** Writes a random line of the set, as its offset and its slope. */
+  sample(random: () => number, line: Float64Array, at: number): void {
+    const { corners, length } = this;
+    let total = 0;
+    let offset = 0;
+    let slope = 0;
+    for (let index = 0; index < length; index += 2) {
+      const root = random() + 0.01;
+      const weight = root * root * root;
+      total += weight;
+      offset += weight * corners[index];
+      slope += weight * corners[index + 1];
+    }
+    line[at] = offset / total;
+    line[at + 1] = slope / total;
   }
 
   save(stack: Float64Array, at: number): void {
@@ -132,6 +158,11 @@ export class LineSet {
     const { corners } = this;
     const length = stack[at] | 0;
     for (let index = 0; index < length; index++) corners[index] = stack[at + 1 + index];
+    this.setLength(length);
+  }
+
+  private setLength(length: number): void {
     this.length = length;
+    this.projectedAt = Number.NaN;
   }
 }

@@ -1,86 +1,94 @@
-import { bitLength, lowestBit, rangeBits } from '../voxels/bits.js';
-import { type Box, growBox, intersectBox, isEmptyBox, splitBox, vec3 } from '../voxels/box.js';
+import { bitLength, countBits, lowestBit, rangeBits } from '../voxels/bits.js';
 import { type Orientation, U, V, W } from '../voxels/orientation.js';
 
-/** A place where lines can leave a leaf. */
-export interface Opening {
-  /** The side of the leaf that it is on. */
-  side: number;
-  /** A flat box on that side. */
-  face: Box;
-  /** The layer of the leaf's voxels behind it. */
-  voxels: Box;
-}
+const MERGE_SHARE = 0.4;
 
-export const OPENINGS = { gap: 1 };
+/** Where lines can leave a leaf: on each side, the box around the open voxels that face an open voxel beyond it. */
+export class Openings {
+  /** For each side, a flat box in the level's coordinates. It counts only where `areas` is not 0. */
+  readonly faces = Array.from({ length: 6 }, () => new Int32Array(6));
+  /** The open area on each side. */
+  readonly areas = new Int32Array(6);
+  /** See `gatherExits`. */
+  readonly exits: Int32Array[] = [];
+  private readonly hull = new Int32Array(6);
+  private readonly orientations: Orientation[];
+  private readonly rect = new Int32Array(6);
 
-/**
- * Boxes around the places where an open voxel of the leaf shares a face with an open voxel beyond it.
- * An outside leaf has only those that lead into the level.
- */
-export function findOpenings(orientations: Orientation[], leafBox: Box, outside: boolean): Opening[] {
-  const { inner } = orientations[0].grid;
-  const box = intersectBox(leafBox, growBox(inner, 1));
-  const openings: Opening[] = [];
-  const rect = new Int32Array(6);
-  const found = new Int32Array(6);
-  for (let side = 0; side < 6; side++) {
-    const axis = side >> 1;
-    const plane = side & 1 ? box.max[axis] : box.min[axis];
-    const layer = (of: Box, from: number): Box => splitBox(splitBox(of, axis, from)[1], axis, from + 1)[0];
-    const beyond = layer(box, side & 1 ? plane : plane - 1);
-    const doorway = outside ? intersectBox(beyond, inner) : beyond;
-    if (isEmptyBox(doorway)) continue;
-    const orientation = orientations[8 * axis];
-    orientation.fromBox(layer(doorway, plane), rect);
-    splitAtGaps(orientation, rect, (part) => {
-      orientation.toLevel(part, found, 0);
-      const above = { min: vec3((own) => found[own]), max: vec3((own) => found[own + 3]) };
-      openings.push({
-        side,
-        face: splitBox(above, axis, plane)[0],
-        voxels: layer(above, side & 1 ? plane - 1 : plane),
-      });
-    });
+  /** Takes `Orientation.all`. */
+  constructor(orientations: Orientation[]) {
+    this.orientations = orientations;
   }
-  return openings;
+
+  /** An outside leaf has only the opening that leads into the level. */
+  find(leafBox: Int32Array): this {
+    const { rect } = this;
+    for (let side = 0; side < 6; side++) {
+      const orientation = this.orientations[8 * (side >> 1)];
+      const { domain } = orientation;
+      orientation.fromLevel(leafBox, rect);
+      rect[W] = rect[W + 3] = rect[side & 1 ? W + 3 : W];
+      for (let role = U; role <= V; role++) {
+        rect[role] = Math.max(rect[role], domain[role] + 1);
+        rect[role + 3] = Math.min(rect[role + 3], domain[role + 3] - 1);
+      }
+      this.areas[side] = rect[W] > domain[W] && rect[W] < domain[W + 3] ? shrinkToOpening(orientation, rect) : 0;
+      orientation.toLevel(rect, this.faces[side], 0);
+    }
+    return this;
+  }
+
+  /**
+   * Sets `exits` to boxes that all lines of an orientation leave by, and returns their number. Openings that fill
+   * much of the box around them make one exit: their beams would cover the same ground.
+   */
+  gatherExits({ axes, signs }: Orientation): number {
+    const { exits, hull } = this;
+    let count = 0;
+    let area = 0;
+    for (let role = 0; role < 3; role++) {
+      const side = 2 * axes[role] + (signs[role] > 0 ? 1 : 0);
+      if (this.areas[side] === 0) continue;
+      const face = this.faces[side];
+      for (let axis = 0; axis < 3; axis++) {
+        hull[axis] = count === 0 ? face[axis] : Math.min(hull[axis], face[axis]);
+        hull[axis + 3] = count === 0 ? face[axis + 3] : Math.max(hull[axis + 3], face[axis + 3]);
+      }
+      exits[count++] = face;
+      area += halfSurface(face);
+    }
+    if (count < 2 || area < MERGE_SHARE * halfSurface(hull)) return count;
+    exits[0] = hull;
+    return 1;
+  }
 }
 
-/** Covers the voxels of a slab that are open, and open in the slab before, with boxes that have no empty row or column. */
-function splitAtGaps(orientation: Orientation, rect: Int32Array, emit: (part: Int32Array) => void): void {
-  const firstWord = rect[U] >> 5;
-  const columns: number[] = [];
-  const rows: number[] = [];
-  for (let word = firstWord; word << 5 < rect[U + 3]; word++) columns.push(0);
-  for (let v = rect[V]; v < rect[V + 3]; v++) {
-    let any = 0;
-    for (let index = 0; index < columns.length; index++) {
-      const word = firstWord + index;
+function halfSurface(box: Int32Array): number {
+  const y = box[4] - box[1];
+  const z = box[5] - box[2];
+  return (box[3] - box[0]) * (y + z) + y * z;
+}
+
+/** Shrinks a flat box to the faces in it that have an open voxel on both sides, and counts them. */
+function shrinkToOpening(orientation: Orientation, rect: Int32Array): number {
+  const u0 = rect[U];
+  const v0 = rect[V];
+  const u1 = rect[U + 3];
+  const v1 = rect[V + 3];
+  let area = 0;
+  rect[U] = u1;
+  rect[V] = v1;
+  rect[U + 3] = rect[V + 3] = 0;
+  for (let word = u0 >> 5; word << 5 < u1; word++)
+    for (let v = v0; v < v1; v++) {
       const open = orientation.openWord(word, v, rect[W]) & orientation.openWord(word, v, rect[W] - 1);
-      const through = open & rangeBits(rect[U], rect[U + 3], word);
-      columns[index] |= through;
-      any |= through;
+      const through = open & rangeBits(u0, u1, word);
+      if (through === 0) continue;
+      area += countBits(through);
+      rect[U] = Math.min(rect[U], (word << 5) + lowestBit(through));
+      rect[U + 3] = Math.max(rect[U + 3], (word << 5) + bitLength(through));
+      rect[V] = Math.min(rect[V], v);
+      rect[V + 3] = Math.max(rect[V + 3], v + 1);
     }
-    if (any !== 0) addToRuns(rows, v, v + 1);
-  }
-  const spans: number[] = [];
-  columns.forEach((bits, index) => {
-    for (let rest = bits; rest !== 0;) {
-      const run = rest & ~(rest + (rest & -rest));
-      addToRuns(spans, ((firstWord + index) << 5) + lowestBit(run), ((firstWord + index) << 5) + bitLength(run));
-      rest ^= run;
-    }
-  });
-  const whole = spans.length === 2 && rows.length === 2;
-  for (let span = 0; span < spans.length; span += 2)
-    for (let row = 0; row < rows.length; row += 2) {
-      const part = Int32Array.of(spans[span], rows[row], rect[W], spans[span + 1], rows[row + 1], rect[W + 3]);
-      if (whole) emit(part);
-      else splitAtGaps(orientation, part, emit);
-    }
-}
-
-function addToRuns(runs: number[], from: number, to: number): void {
-  if (runs.length > 0 && from - runs[runs.length - 1] < OPENINGS.gap) runs[runs.length - 1] = to;
-  else runs.push(from, to);
+  return area;
 }

@@ -4,7 +4,7 @@ import type { OpacityGrid } from '../voxels/opacity-grid.js';
 import { Orientation } from '../voxels/orientation.js';
 import { seededRandom } from '../voxels/random.js';
 import { VoxelRay } from '../voxels/voxel-ray.js';
-import { findOpenings } from './openings.js';
+import { Openings } from './openings.js';
 
 const TRIES = 100_000;
 
@@ -13,12 +13,15 @@ const TRIES = 100_000;
  * openings of the first at those of the second. It may miss a very thin one.
  */
 export function findSightline(grid: OpacityGrid, tree: LeafTree, from: number, to: number): [Vec3, Vec3] | undefined {
-  const orientations = Orientation.all(grid);
+  const openings = new Openings(Orientation.all(grid));
   const random = seededRandom(1);
-  const placesIn = (leaf: number): Box[] => [
-    intersectBox(tree.box(leaf), growBox(tree.inner, 1)),
-    ...findOpenings(orientations, tree.box(leaf), leaf >= tree.firstOutside).map(({ voxels }) => voxels),
-  ];
+  const placesIn = (leaf: number): Box[] => {
+    const { faces, areas } = openings.find(tree.boxes.subarray(6 * leaf, 6 * leaf + 6));
+    const doorways = faces
+      .filter((_, side) => areas[side] > 0)
+      .map((face) => growBox({ min: vec3((axis) => face[axis]), max: vec3((axis) => face[axis + 3]) }, 0.25));
+    return [growBox(tree.inner, 1), ...doorways].map((place) => intersectBox(place, tree.box(leaf)));
+  };
   const pointIn = (places: Box[], attempt: number): Vec3 => {
     // The first attempts are anywhere in the leaves, which gives a line that is easier to read.
     const { min, max } = places[attempt < TRIES / 50 ? 0 : Math.floor(random() * places.length)];

@@ -1,5 +1,6 @@
 import { rangeBits } from '../voxels/bits.js';
 import type { Orientation } from '../voxels/orientation.js';
+import { grown } from './grown.js';
 
 // Bits wrap round every 128 × 64 × 128 voxels. Two voxels that share a bit can only make a box seem visible.
 const WORDS = 4;
@@ -20,11 +21,7 @@ export class SweptVoxels {
   }
 
   add(orientation: Orientation, box: Int32Array): void {
-    if (this.length === this.boxes.length) {
-      const grown = new Int32Array(2 * this.length);
-      grown.set(this.boxes);
-      this.boxes = grown;
-    }
+    if (this.length === this.boxes.length) this.boxes = grown(this.boxes);
     orientation.toLevel(box, this.boxes, this.length);
     this.length += 6;
   }

@@ -1,6 +1,7 @@
 import type { LeafTree } from '../leaves/leaf-tree.js';
 import { SweptVoxels } from './swept-voxels.js';
 import type { View } from './view.js';
+import { grown } from './grown.js';
 
 /** A box this close to a voxel counts as in it, so that a decal on a wall is in the voxel in front. */
 const REACH = 1e-3;
@@ -71,11 +72,7 @@ export class VisibleSet {
 
   add(leaf: number): void {
     if (this.has(leaf)) return;
-    if (this.count === this.leaves.length) {
-      const grown = new Int32Array(2 * this.count);
-      grown.set(this.leaves);
-      this.leaves = grown;
-    }
+    if (this.count === this.leaves.length) this.leaves = grown(this.leaves);
     this.gained ||= this.states[leaf] !== WAS_IN_SET;
     this.states[leaf] = IN_SET;
     this.leaves[this.count++] = leaf;

@@ -94,15 +94,15 @@ export class Orientation {
     return (value - this.bases[role]) * this.signs[role];
   }
 
-  fromBox({ min, max }: Box, oriented: Int32Array | Float64Array): void {
-    this.fromLevel([...min, ...max], oriented);
+  fromBox({ min, max }: Box, oriented: Int32Array): void {
+    this.fromLevel(Int32Array.of(...min, ...max), oriented);
   }
 
-  fromLevel(box: ArrayLike<number>, oriented: Int32Array | Float64Array): void {
+  fromLevel(box: Int32Array, oriented: Int32Array, from = 0, to = 0): void {
     for (let role = 0; role < 3; role++) {
       const low = this.signs[role] > 0 ? 0 : 3;
-      oriented[role + low] = this.orient(role, box[this.axes[role]]);
-      oriented[role + 3 - low] = this.orient(role, box[this.axes[role] + 3]);
+      oriented[to + role + low] = this.orient(role, box[from + this.axes[role]]);
+      oriented[to + role + 3 - low] = this.orient(role, box[from + this.axes[role] + 3]);
     }
   }
 
