@@ -15,3 +15,4 @@ export type * from '../pack/content.js';
 export type { Progress } from '../pack/pack-reader.js';
 export type { RetryOptions } from '../pack/retry.js';
 export { AIR, type Material } from '../voxels/materials.js';
+export { seededRandom } from '../voxels/random.js';

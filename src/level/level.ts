@@ -285,13 +285,16 @@ export class Level extends Emitter<LevelEvents> {
 
   /** Saves the edits that have been asked for, then ends all requests and work. A failed save is an `error` event. */
   dispose(): Promise<void> {
-    return (this.disposal ??= this.save()
-      .catch(() => {})
-      .then(() => {
-        this.lifetime.abort(closed());
-        this.state.chunks.clear();
-        this.clear();
-      }));
+    return (this.disposal ??= this.close());
+  }
+
+  private async close(): Promise<void> {
+    await this.editor.applied();
+    // First, so that nothing changes a chunk between the last save and its eviction.
+    this.lifetime.abort(closed());
+    await this.editor.saver.save().catch(() => {});
+    this.state.chunks.clear();
+    this.clear();
   }
 
   private async edit(makeBrush: () => Brush): Promise<VoxelList> {
@@ -306,7 +309,7 @@ export class Level extends Emitter<LevelEvents> {
 
   /** With no listener, an error that no caller is told of goes to the console. */
   private report(error: unknown, isUnseen: boolean): void {
-    if (this.lifetime.signal.aborted || !(error instanceof Error) || this.reported.has(error)) return;
+    if (error === this.lifetime.signal.reason || !(error instanceof Error) || this.reported.has(error)) return;
     if (!this.hasListeners('error') && !isUnseen) return;
     this.reported.add(error);
     if (this.hasListeners('error')) this.emit('error', error);

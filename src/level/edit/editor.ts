@@ -1,5 +1,5 @@
 import { type Edits, writeEdits } from '../../pack/edits-file.js';
-import { type Box, isEmptyBox, unionBox } from '../../voxels/box.js';
+import { type Box, unionBox } from '../../voxels/box.js';
 import { chunkBox } from '../../voxels/chunk-store.js';
 import type { LevelState } from '../level-state.js';
 import type { Brush, VoxelList } from './brushes.js';
@@ -111,7 +111,7 @@ export class Editor {
 
   private commit(draft: Draft): void {
     const { state, saver, lighting } = this;
-    for (const box of draft.boxes('built')) state.bounds = isEmptyBox(state.bounds) ? box : unionBox(state.bounds, box);
+    for (const box of draft.boxes('built')) state.bounds = unionBox(state.bounds, box);
     for (const [key, { voxels, changed }] of draft.chunks) {
       state.chunks.replaceVoxels(key, voxels);
       saver.touch(key);

@@ -125,7 +125,7 @@ export class PvsRepair {
 
   /** The leaves that have a row of their own. */
   private owners(leaves: Int32Array): number[] {
-    return [...leaves.filter((leaf) => leaf <= this.tree.firstOutside)];
+    return Array.from(leaves).filter((leaf) => leaf <= this.tree.firstOutside);
   }
 
   private store(rows: [leaf: number, row: Int32Array][]): RowChanges {

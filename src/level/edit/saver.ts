@@ -67,16 +67,18 @@ export class Saver {
 
   /** All edits as they are at this instant. */
   snapshot(): Uint8Array<ArrayBuffer> {
-    for (const key of this.dirty) this.encode(key);
+    this.encodeAll();
     return this.writeFile();
   }
 
   private async write(): Promise<void> {
     await Promise.all([...this.dirty].map((key) => this.slicer.run(() => this.encode(key))));
+    // Those that changed again meanwhile: a save is of one instant.
+    this.encodeAll();
     const { changes } = this;
     try {
       if (this.slot) {
-        const file = this.snapshot();
+        const file = this.writeFile();
         this.lastBytes = file.length;
         await this.slot.write(file, this.onError);
       }
@@ -89,6 +91,10 @@ export class Saver {
         this.holds.delete(key);
       }
     }
+  }
+
+  private encodeAll(): void {
+    for (const key of this.dirty) this.encode(key);
   }
 
   private encode(key: number): void {
