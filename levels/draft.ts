@@ -23,7 +23,7 @@ export interface Placement {
 type Lists = Required<Pick<LevelFile, 'leaves' | 'doors' | 'props' | 'lights' | 'entities' | 'tour'>>;
 
 /** Sits inside a lamp's model, where it gives baked light and is neither seen nor felt. */
-const LAMPLIGHT: Block = { color: 0xffe6c4, emissive: 15, shape: [], solid: false };
+const LAMPLIGHT: Block = { color: 0xffe0b0, emissive: 15, shape: [], solid: false };
 
 const rounded = (vector: Vec3): Vec3 => vec3((axis) => Math.round(vector[axis] * 1000) / 1000);
 

@@ -59,7 +59,7 @@ function stripes(color: number): Pattern {
 
 const plain = (color: number) => (): number => color;
 
-const PLASTER = 0xf3eee2;
+const PLASTER = 0xfff4de;
 const TIMBER = 0x5f4029;
 const PALE_PAPERS: Record<Fabric, number[]> = {
   red: [0xe3b9a8, 0xe9d9b4],
@@ -126,9 +126,9 @@ export const FINISHES = {
   }),
   stone: () => ({ floor: flagstones(0xa9a294), wall: masonry(0xd2c6ac, 0.2), ceiling: 0x34508a, beams: TIMBER }),
   cellar: (room) => ({
-    floor: flagstones(0x8d887e),
-    wall: masonry(room.pick([0xa86a4c, 0x9d978a])),
-    ceiling: 0x8d887e,
+    floor: flagstones(0x9a8e7a),
+    wall: masonry(room.pick([0xb4704e, 0xb39c78])),
+    ceiling: 0x9a8e7a,
     beams: TIMBER,
   }),
 } satisfies Record<string, (room: Room) => Finish>;

@@ -26,6 +26,7 @@ export class Furnisher {
   readonly room: Room;
   /** The wall that faces whoever comes in, then those to the sides. */
   private readonly walls: Wall[];
+  private readonly dealt = new Set<Model>();
   private turn = 0;
 
   constructor(house: House, room: Room) {
@@ -50,7 +51,7 @@ export class Furnisher {
   against(choices: Model | readonly Model[], count = 1): void {
     for (let left = count, full = 0; left > 0 && full < this.walls.length;) {
       const wall = this.walls[this.turn++ % this.walls.length];
-      const model = choices instanceof Model ? choices : this.room.pick(choices);
+      const model = this.deal(choices);
       const fits = offsets(wall.length).some((offset) => this.put(this.backTo(wall, model, wall.length / 2 + offset)));
       [left, full] = fits ? [left - 1, 0] : [left, full + 1];
     }
@@ -61,7 +62,7 @@ export class Furnisher {
     for (const wall of this.walls) {
       const count = Math.floor(wall.length / spacing);
       for (let index = 0; index < count; index++) {
-        const model = choices instanceof Model ? choices : this.room.pick(choices);
+        const model = this.deal(choices);
         this.put(this.backTo(wall, model, wall.length / 2 + (index - (count - 1) / 2) * spacing, up));
       }
     }
@@ -89,6 +90,16 @@ export class Furnisher {
   hang(model: Model, scale = 1): void {
     for (const [x, , z] of this.room.middles)
       this.house.place({ model, position: [x, this.room.box.max[1], z], scale });
+  }
+
+  /** The choices in a random order, with none twice before all have had their turn. */
+  deal(choices: Model | readonly Model[]): Model {
+    if (choices instanceof Model) return choices;
+    const fresh = choices.filter((model) => !this.dealt.has(model));
+    if (fresh.length === 0) for (const model of choices) this.dealt.delete(model);
+    const model = this.room.pick(fresh.length > 0 ? fresh : choices);
+    this.dealt.add(model);
+    return model;
   }
 
   private putWithAisle(placements: Placement[], box: Box): boolean {

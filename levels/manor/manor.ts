@@ -1,3 +1,4 @@
+import { growBox } from 'voxleaf';
 import type { LevelFiles } from '../draft.js';
 import { glazeConservatory } from './conservatory.js';
 import { cutDoorways } from './doorways.js';
@@ -9,11 +10,12 @@ import { House } from './house.js';
 import { HALF_WIDTH } from './plan.js';
 import { buildRoof } from './roof.js';
 import { kindOf } from './room-kinds.js';
-import { buildShell, fitJoinery } from './shell.js';
+import { addFillLight, buildShell, fitJoinery } from './shell.js';
 import { buildHallStairs, buildTowerStairs } from './stairs.js';
 import { BODY_HEIGHT, planTour } from './tour.js';
 
 const HAZE = '#e9dfcc';
+const CELLAR_GLOOM = { color: '#1c130e', near: 12, far: 110 };
 
 /** Raises and furnishes the house, in the order of the trades. */
 export function raiseManor(): House {
@@ -22,9 +24,10 @@ export function raiseManor(): House {
   const finishes = rooms.map((room) => FINISHES[room.floor < 0 ? 'cellar' : kindOf(room).finish](room));
   const masonry = rooms.filter((room) => room.letter !== 'O');
   layGround(house);
+  buildRoof(house);
   rooms.forEach((room, index) => buildShell(house, room, finishes[index]));
   for (const room of masonry) cladWalls(house, room);
-  buildRoof(house);
+
   for (const room of rooms) {
     if (room.letter === 'O') glazeConservatory(house, room);
     if (room.letter === 'H') buildHallStairs(house, room);
@@ -34,12 +37,26 @@ export function raiseManor(): House {
   rooms.forEach((room, index) => {
     if (masonry.includes(room)) cutWindows(house, room, finishes[index]);
     fitJoinery(house, room, finishes[index]);
+    addFillLight(house, room);
     kindOf(room).furnish(new Furnisher(house, room));
   });
   plantCourtyard(house);
   plantPark(house);
+  nameLeaves(house);
   planTour(house);
   return house;
+}
+
+/** Each room is a named leaf. The partition finds its own for the corridors and the open air. */
+function nameLeaves({ rooms, lists }: House): void {
+  const counts = new Map<string, number>();
+  for (const room of rooms) {
+    const { name } = kindOf(room);
+    if (name === 'corridor') continue;
+    counts.set(name, (counts.get(name) ?? 0) + 1);
+    const fog = room.floor < 0 ? CELLAR_GLOOM : undefined;
+    lists.leaves.push({ name: `${name} ${counts.get(name)}`, ...growBox(room.box, 1), fog });
+  }
 }
 
 /** A country house of some 250 furnished rooms around a courtyard. */

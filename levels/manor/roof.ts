@@ -9,13 +9,14 @@ const RIDGE = 11;
 
 const slate = masonry(0x66707f, 0.22);
 
-/** A mansard over the house, with chimneys, and a spire on each tower. */
+/** A mansard over the house, with chimneys, and a spire on each tower. The towers are built through it afterwards. */
 export function buildRoof(house: House): void {
   const { voxels } = house;
   const reach = HALF_WIDTH + 1;
   voxels.fillAir({ min: [-reach, EAVES - 1, -reach], max: [reach, EAVES + RIDGE, reach] }, (x, y, z) => {
     const radius = Math.max(Math.abs(x + 0.5), Math.abs(z + 0.5));
-    return Math.min(reach - radius, radius - HALF_COURT + 1) > y - EAVES ? slate(x, y, z) : undefined;
+    if (Math.min(reach - radius, radius - HALF_COURT + 1) <= Math.max(0, y - EAVES)) return undefined;
+    return y < EAVES ? DRESSING : slate(x, y, z);
   });
   for (const along of [-54, -14, 14, 54])
     for (const across of [-98, -64, 64, 98]) {

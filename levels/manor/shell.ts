@@ -1,4 +1,4 @@
-import { growBox } from 'voxleaf';
+import { boxSize, growBox } from 'voxleaf';
 import type { Finish } from './finishes.js';
 import { cornice, wainscots } from './furniture/trim.js';
 import type { House } from './house.js';
@@ -8,6 +8,7 @@ import type { Room } from './room.js';
 import type { Wall } from './wall.js';
 
 const BEAM_SPACING = 6;
+const FILL_SPACING = 10;
 
 /** Each room has walls of its own, so that the two sides of a wall can differ. */
 export function buildShell({ voxels }: House, { box }: Room, finish: Finish): void {
@@ -23,6 +24,17 @@ export function buildShell({ voxels }: House, { box }: Room, finish: Finish): vo
   voxels.fill({ min: [min[0], max[1], min[2]], max: [max[0], max[1] + 1, max[2]] }, (x, _, z) =>
     isBeam(x, 0) || isBeam(z, 2) ? finish.beams : finish.ceiling,
   );
+}
+
+/** Baked light fades within five metres and does not bounce, so unseen lamps stand in for the bounce. */
+export function addFillLight(house: House, room: Room): void {
+  const [width, height, depth] = boxSize(room.box);
+  const shares = (length: number): number[] => {
+    const count = Math.max(1, Math.round(length / FILL_SPACING));
+    return Array.from({ length: count }, (_, index) => (index + 0.5) / count);
+  };
+  for (const x of shares(width))
+    for (const y of shares(height)) for (const z of shares(depth)) house.lightUp(room.point(x, y * height - 1, z));
 }
 
 /** A cornice all round, and a wainscot between the doorways. */

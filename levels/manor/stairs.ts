@@ -39,7 +39,7 @@ export function buildTowerStairs(house: House, room: Room): void {
   house.voxels.fill(wall.box([from + 2, run[1]], [room.height, STOREY], [0, WIDTH]), undefined);
   buildFlight(house, wall, from, WIDTH / 2, [1]);
   railOff(house, wall, [from + 1.5, run[1] - 1], STOREY, WIDTH + 0.3);
-  const well = wall.box([0, wall.length], [0, 2 * STOREY - 2], [-1, WIDTH + 3]);
+  const well = wall.box([0, wall.length], [0, 2 * STOREY - 2], [0, WIDTH + 3]);
   room.taken.push(well);
   above.taken.push(well);
   const [foot, head, landing] = [from - 2, run[1] + 2, WIDTH + 2];

@@ -8,6 +8,12 @@ export const blend = (from: number, to: number, share: number): number =>
 
 export const darken = (color: number, share: number): number => blend(color, 0, share);
 
+/** Baked light has no direction, so a model's colours carry its form: lit from above and in front, dim near the floor. */
+function shadeOf({ x, y, z }: Vector3, height: number): number {
+  const nearFloor = height < 0 ? 0 : Math.max(0, 1 - height / 0.6) * Math.min(1, 1 - y);
+  return Math.min(1, 0.78 + 0.1 * x + 0.28 * y + 0.18 * z) * (1 - 0.45 * nearFloor);
+}
+
 /** Indexed triangles with a normal and a linear colour at each vertex. */
 export class Surface {
   readonly positions: number[] = [];
@@ -24,11 +30,12 @@ export class Surface {
     for (let vertex = 0; vertex < position.count; vertex++) {
       vector.fromBufferAttribute(position, vertex);
       if (typeof paint !== 'number') color.set(paint(vector.x, vector.y, vector.z));
-      vector.applyMatrix4(matrix);
+      const { y: height } = vector.applyMatrix4(matrix);
       this.positions.push(vector.x, vector.y, vector.z);
       vector.fromBufferAttribute(normal, vertex).applyNormalMatrix(normalMatrix);
       this.normals.push(vector.x, vector.y, vector.z);
-      this.colors.push(color.r, color.g, color.b);
+      const shade = shadeOf(vector, height);
+      this.colors.push(shade * color.r, shade * color.g, shade * color.b);
     }
     // A mirror turns triangles inside out, unless two of their corners swap.
     const [second, third] = matrix.determinant() < 0 ? [2, 1] : [1, 2];

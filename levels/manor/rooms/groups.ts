@@ -9,7 +9,7 @@ export const PICTURES = [...landscapes, ...portraits];
 
 /** A lit fire under a picture, with `around` in front of it. */
 export function lightFire(f: Furnisher, around: Piece[] = []): void {
-  const [hearth] = f.feature([[fireplace], [f.room.pick(landscapes)], ...around]);
+  const [hearth] = f.feature([[fireplace], [f.deal(landscapes)], ...around]);
   const { entities, lights } = f.house.lists;
   const sparks = { color: '#ffb347', count: 24, size: 0.16, lifetime: 1.1, motion: 'rise' };
   const at = (up: number, out: number): [number, number, number] => f.house.pointOf(hearth, [0, up, out]);

@@ -60,7 +60,7 @@ export function wineCellar(f: Furnisher): void {
 
 export function brewery(f: Furnisher): void {
   f.centre(tastingBarrel);
-  f.every(4, cask);
+  f.against(cask, 5);
   f.against([barrel, sacks], 4);
   lightPlainly(f);
 }
