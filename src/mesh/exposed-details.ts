@@ -24,15 +24,13 @@ export class ExposedDetails {
   find(grid: PieceGrid): void {
     for (let side = 0; side < SIDES.length; side++) this.opaque[side].count = this.translucent[side].count = 0;
     const { voxels, kinds, details, detailCount } = grid;
-    const [rowStep, sliceStep] = [grid.stride[1], grid.stride[2]];
     for (let index = 0; index < detailCount; index++) {
       const cell = grid.cellAt(details[index]);
       const material = voxels[cell];
       const { kind, shape } = this.materials[material];
       const exposures = kind === 'translucent' ? this.translucent : this.opaque;
       for (let side = 0; side < 6; side++) {
-        const step = side < 2 ? 1 : side < 4 ? rowStep : sliceStep;
-        const neighbour = voxels[side & 1 ? cell + step : cell - step];
+        const neighbour = voxels[cell + grid.step(side)];
         // Most details are deep in water or foliage.
         if (shape === undefined && (neighbour === material || kinds[neighbour] === OCCLUDER)) continue;
         const patches = this.patches.exposed(material, side, neighbour);

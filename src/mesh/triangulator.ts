@@ -132,14 +132,14 @@ export class Triangulator {
     const second = (((point >> 20) + offset[2]) & 0xffff) | this.material;
     const slot = (Math.imul(point, 0x9e3779b1) + Math.imul(second ^ shade, 0x85ebca6b)) >>> (32 - CACHE_BITS);
     const { values, length } = this.vertices;
-    const known = 3 * cache[slot];
+    const known = VERTEX_WORDS * cache[slot];
     if (known < length && values[known] === first && values[known + 1] === second && values[known + 2] === shade)
       return cache[slot];
     values[length] = first;
     values[length + 1] = second;
     values[length + 2] = shade;
-    this.vertices.length = length + 3;
-    return (cache[slot] = (length / 3) | 0);
+    this.vertices.length = length + VERTEX_WORDS;
+    return (cache[slot] = (length / VERTEX_WORDS) | 0);
   }
 }
 

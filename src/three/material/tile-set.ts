@@ -20,15 +20,15 @@ export interface TileSource {
 }
 
 /** The layers that WebGL 2 and WebGPU promise to an array texture. */
-const MAX_TILES = 256;
+const MAX_LAYERS = 256;
 
 /**
  * Loads these tiles as the layers of an array texture, where each repeats and has mipmaps of its own, so none can
  * bleed into another.
  */
 export async function loadTileSet(textures: Textures, used: number[], source: TileSource): Promise<DataArrayTexture> {
-  if (used.length > MAX_TILES)
-    throw new VoxleafError('limit', `the materials use ${used.length} different tiles, and the limit is ${MAX_TILES}`);
+  if (used.length > MAX_LAYERS)
+    throw new VoxleafError('limit', `the materials use ${used.length} different tiles, and the limit is ${MAX_LAYERS}`);
   const tiles =
     'atlas' in textures
       ? pick(cutAtlas(await loadImage(textures.atlas, source), textures.tileSize), used)

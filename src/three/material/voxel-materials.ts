@@ -11,6 +11,7 @@ import {
 } from 'three';
 import { hasHoles } from '../../mesh/patches.js';
 import type { Textures } from '../../pack/content.js';
+import { VoxleafError } from '../../voxels/errors.js';
 import type { Material as VoxelMaterial } from '../../voxels/materials.js';
 import { addGlslBakedLight, addGlslShading, stretchFromLight } from './glsl-shading.js';
 import { createPalette, usedTiles } from './palette.js';
@@ -177,8 +178,11 @@ export class VoxelMaterials {
 }
 
 function baseMaterial(given: VoxelMaterialOptions['material'], kind: FaceKind): Material {
-  if (typeof given === 'function') return given(kind);
-  return given ? copyOf(given) : new MeshLambertMaterial();
+  if (!given) return new MeshLambertMaterial();
+  const material = typeof given === 'function' ? given(kind) : copyOf(given);
+  if ('isShaderMaterial' in material)
+    throw new VoxleafError('input', 'a ShaderMaterial cannot draw voxels: extend a mesh material with onBeforeCompile');
+  return material;
 }
 
 /** `clone` leaves out the hooks that a material is extended with. */

@@ -1,4 +1,4 @@
-import { Mesh, MeshStandardMaterial } from 'three';
+import { Mesh, MeshStandardMaterial, ShaderMaterial } from 'three';
 import { expect, test } from 'vitest';
 import { VoxelMaterials } from '../../../src/three/material/voxel-materials.js';
 import { MATERIALS } from '../../mesh/scenes.js';
@@ -25,4 +25,8 @@ test('materials with different extensions do not share a program', async () => {
   extended.opaque.onBeforeCompile = (shader) => (shader.fragmentShader += ' ');
   expect(same.opaque.customProgramCacheKey()).toBe(plain.opaque.customProgramCacheKey());
   expect(extended.opaque.customProgramCacheKey()).not.toBe(plain.opaque.customProgramCacheKey());
+});
+
+test('a ShaderMaterial is refused', async () => {
+  await expect(VoxelMaterials.create(MATERIALS, { material: new ShaderMaterial() })).rejects.toThrow('onBeforeCompile');
 });
