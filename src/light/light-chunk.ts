@@ -8,6 +8,9 @@ export const ROWS = 1024;
 
 const NO_BITS: BitRows = new Int32Array(ROWS);
 
+/** Takes what spreads into a missing neighbour, and is never read. */
+const NOWHERE: BitRows = new Int32Array(ROWS);
+
 /**
  * One chunk's part in a flood fill that moves 32 voxels an operation. The fill takes one channel at a time, from
  * the brightest level down, so the first level to reach a voxel is its final one.
@@ -39,12 +42,9 @@ export class LightChunk {
   /** Turns a front that holds the shade into its opposite, the voxels under open sky. A missing neighbour is all sky. */
   openToSky(): void {
     const { front, closed, reached } = this;
-    if (front.some(Boolean)) this.light = new Uint16Array(CHUNK_VOLUME);
-    for (let row = 0; row < ROWS; row++) {
-      closed[row] = this.opaque[row] | (front[row] = ~front[row]);
-      if (front[row] === -1) this.light?.fill(FULL_SKY, row << 5, (row + 1) << 5);
-      else orInto(this.light!, row, front[row], FULL_SKY);
-    }
+    if (front.some(Boolean)) lightUnshaded(front, (this.light = new Uint16Array(CHUNK_VOLUME)));
+    else front.fill(-1);
+    unite(front, this.opaque, closed);
     const [west, east, bottom, top, north, south] = this.neighbours;
     reached.fill((west ? 0 : 1) | (east ? 0 : 1 << 31));
     for (let row = 0; row < ROWS; row += 32) {
@@ -85,23 +85,8 @@ export class LightChunk {
   /** Marks the six neighbours of each voxel of the front as reached, and empties the front. */
   spread(): void {
     if (!this.hasFront) return;
-    const { front, reached } = this;
-    for (let row = 0; row < ROWS; row++) {
-      const bits = front[row];
-      if (bits === 0) continue;
-      reached[row] |= (bits << 1) | (bits >>> 1);
-      if (bits & 1) this.reachAcross(0, row, 1 << 31);
-      if (bits < 0) this.reachAcross(1, row, 1);
-      if ((row & 31) > 0) reached[row - 1] |= bits;
-      else this.reachAcross(2, row + 31, bits);
-      if ((row & 31) < 31) reached[row + 1] |= bits;
-      else this.reachAcross(3, row - 31, bits);
-      if (row >= 32) reached[row - 32] |= bits;
-      else this.reachAcross(4, row + 992, bits);
-      if (row < 992) reached[row + 32] |= bits;
-      else this.reachAcross(5, row - 992, bits);
-    }
-    this.isReached = true;
+    const beyond = this.neighbours.map((neighbour) => neighbour?.reach() ?? NOWHERE);
+    spreadRows(this.front, this.reach(), beyond);
     this.dropFront();
   }
 
@@ -110,11 +95,9 @@ export class LightChunk {
     this.hasFront = false;
   }
 
-  private reachAcross(side: number, row: number, bits: number): void {
-    const neighbour = this.neighbours[side];
-    if (neighbour === undefined) return;
-    neighbour.reached[row] |= bits;
-    neighbour.isReached = true;
+  private reach(): BitRows {
+    this.isReached = true;
+    return this.reached;
   }
 
   private lightRow(row: number, bits: number, value: number): void {
@@ -134,6 +117,30 @@ export class LightChunk {
   }
 }
 
+/** `beyond` is the `reached` of the chunk on each side. */
+function spreadRows(front: BitRows, reached: BitRows, beyond: BitRows[]): void {
+  for (let row = 0; row < ROWS; row++) {
+    const bits = front[row];
+    if (bits === 0) continue;
+    const y = row & 31;
+    reached[row] |= (bits << 1) | (bits >>> 1);
+    beyond[0][row] |= bits << 31;
+    beyond[1][row] |= bits >>> 31;
+    (y > 0 ? reached : beyond[2])[row - y + ((y - 1) & 31)] |= bits;
+    (y < 31 ? reached : beyond[3])[row - y + ((y + 1) & 31)] |= bits;
+    (row >= 32 ? reached : beyond[4])[(row - 32) & (ROWS - 1)] |= bits;
+    (row < ROWS - 32 ? reached : beyond[5])[(row + 32) & (ROWS - 1)] |= bits;
+  }
+}
+
+/** Lights the voxels that are not in `shade`, which becomes its opposite. */
+function lightUnshaded(shade: BitRows, light: Chunk): void {
+  for (let row = 0; row < ROWS; row++) {
+    shade[row] = ~shade[row];
+    orInto(light, row, shade[row], FULL_SKY);
+  }
+}
+
 /** Adds `value` to the light of the voxels of one row that have a bit set. */
 function orInto(light: Chunk, row: number, bits: number, value: number): void {
   for (let rest = bits; rest !== 0;) {
@@ -141,6 +148,10 @@ function orInto(light: Chunk, row: number, bits: number, value: number): void {
     light[(row << 5) | x] |= value;
     rest ^= 1 << x;
   }
+}
+
+function unite(a: BitRows, b: BitRows, union: BitRows): void {
+  for (let row = 0; row < ROWS; row++) union[row] = a[row] | b[row];
 }
 
 /** Writes a row of `opaque`, and returns the union of its voxels' traits. */

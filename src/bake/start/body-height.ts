@@ -1,6 +1,6 @@
 import { boxSize } from '../../voxels/box.js';
 import type { Material } from '../../voxels/materials.js';
-import { COMPASS, type Ground, type Spot, thinOut } from './ground.js';
+import { COMPASS, type Ground, type Spot } from './ground.js';
 
 /** A player's height where a voxel is a metre. */
 const BLOCK_HEIGHT = 1.8;
@@ -15,7 +15,10 @@ const OF_FOOTPRINT = 0.25;
 /** With less of its space under a roof, a model is a roofless scene, and its roofs are tables and shelves. */
 const INDOOR_SHARE = 0.15;
 
-const MOST_PROBED = 200;
+/** With less of its space over level floor, a model is caves or hills, which say nothing about the size of people. */
+const LEVEL_SHARE = 0.6;
+
+const MOST_PROBED = 150;
 
 const total = (spots: Spot[]): number => spots.reduce((sum, spot) => sum + spot.headroom, 0);
 
@@ -28,9 +31,8 @@ export function bodyHeight(ground: Ground, spots: Spot[], materials: readonly Ma
   const tallest = Math.min(OF_ROOM * typicalHeadroom(rooms), OF_FOOTPRINT * Math.max(width, depth));
   if (tallest < SMALLEST_FINE_HEIGHT) return BLOCK_HEIGHT;
 
-  const sample = thinOut(rooms, MOST_PROBED);
-  // Caves and hills say nothing about the size of people.
-  if (total(sample.filter((spot) => isOnLevelFloor(ground, spot))) <= total(sample) / 2) return BLOCK_HEIGHT;
+  const sample = rooms.slice(0, MOST_PROBED);
+  if (total(sample.filter((spot) => isOnLevelFloor(ground, spot))) < LEVEL_SHARE * total(sample)) return BLOCK_HEIGHT;
   const doorways = sample.flatMap((spot) => COMPASS.flatMap(([dx, dz]) => doorwayAhead(ground, spot, dx, dz) ?? []));
   const doorway = doorways.toSorted((a, b) => a - b)[doorways.length >> 1] ?? Infinity;
   const height = Math.min(tallest, OF_DOORWAY * doorway);

@@ -4,7 +4,7 @@ import { type Box, type Vec3, boxContains, boxesOverlap } from '../../voxels/box
 import type { ChunkStore } from '../../voxels/chunk-store.js';
 import type { VoxelModel } from '../../voxels/voxel-model.js';
 import { bodyHeight } from './body-height.js';
-import { Ground, type Spot, thinOut } from './ground.js';
+import { Ground, type Spot } from './ground.js';
 import { walkableShare } from './walk.js';
 
 export interface StartScene extends VoxelModel {
@@ -22,10 +22,10 @@ const EYE_HEIGHT = 0.9;
 const ROOMY = 3;
 const VIEW_RANGE = 16;
 
-const MOST_RATED = 150;
+const MOST_MEASURED = 40;
 const MOST_WALKED = 12;
 /** With less floor than this to walk on, a place is a cupboard or a shelf. */
-const NOOK_SHARE = 0.06;
+const NOOK_SHARE = 0.1;
 
 interface Choice {
   spot?: Spot;
@@ -60,11 +60,17 @@ function bestPosition(scene: StartScene, ground: Ground, spots: Spot[], height: 
   return [(min[0] + max[0]) / 2, max[1], (min[2] + max[2]) / 2];
 }
 
-/** Walking only lowers a score, so only the few most appealing spots need a walk to beat `rival`. */
+const bestFirst = (a: Choice, b: Choice): number => b.score - a.score;
+
+/** Three tests, each dearer than the last and for fewer spots. None raises a score, so what cannot win is left. */
 function bestOf(scene: StartScene, ground: Ground, spots: Spot[], height: number, rival: Choice): Choice {
-  const rated = thinOut(spots, MOST_RATED)
-    .map((spot) => ({ spot, score: appeal(scene, ground, spot, height) }))
-    .toSorted((a, b) => b.score - a.score);
+  const rated = spots
+    .map((spot) => ({ spot, score: comfort(scene.light, spot, height) }))
+    .toSorted(bestFirst)
+    .slice(0, MOST_MEASURED)
+    .filter(({ score }) => score > rival.score)
+    .map(({ spot, score }) => ({ spot, score: score * roominess(ground, spot, height) }))
+    .toSorted(bestFirst);
   let best = rival;
   let walked = 0;
   for (const { spot, score } of rated) {
@@ -78,22 +84,23 @@ function bestOf(scene: StartScene, ground: Ground, spots: Spot[], height: number
   return best;
 }
 
-/** Higher for a spot that is under a roof, away from walls, on a wide floor, and lit. */
-function appeal({ light }: StartScene, ground: Ground, spot: Spot, height: number): number {
-  const { x, y, z } = spot;
+/** Up to 1, for a spot that is under a roof and lit. */
+function comfort(light: ChunkStore, spot: Spot, height: number): number {
+  const here = light.get(spot.x, spot.y + Math.floor(EYE_HEIGHT * height), spot.z);
+  const brightness = Math.max(...[SKY_SHIFT, ...COLOR_SHIFTS].map((shift) => lightChannel(here, shift))) / MAX_LIGHT;
+  return shelterOf(spot, lightChannel(here, SKY_SHIFT), height) * (0.4 + Math.min(0.6, brightness));
+}
+
+/** Up to 1, for a spot that is away from walls and has floor all around. */
+function roominess(ground: Ground, { x, y, z }: Spot, height: number): number {
   const eye = y + Math.floor(EYE_HEIGHT * height);
   const [roomy, stride] = [Math.ceil(ROOMY * height), Math.ceil(height / 2)];
-  let [space, nearest, floor] = [0, roomy, 1];
-  for (const [dx, dz] of EIGHT_WAYS) {
-    const clear = ground.clearance(x, eye, z, dx, dz, roomy);
-    space += clear;
-    nearest = Math.min(nearest, clear);
-    if (ground.isSpot(Math.round(x + stride * dx), y, Math.round(z + stride * dz))) floor++;
-  }
-  const here = light.get(x, eye, z);
-  const brightness = Math.max(...[SKY_SHIFT, ...COLOR_SHIFTS].map((shift) => lightChannel(here, shift))) / MAX_LIGHT;
-  const shelter = shelterOf(spot, lightChannel(here, SKY_SHIFT), height);
-  return shelter * (1 + space / 8 + Math.min(nearest, roomy / 2)) * floor * (0.4 + Math.min(0.6, brightness));
+  const clear = EIGHT_WAYS.map(([dx, dz]) => ground.clearance(x, eye, z, dx, dz, roomy));
+  const floors = EIGHT_WAYS.filter(([dx, dz]) =>
+    ground.isSpot(Math.round(x + stride * dx), y, Math.round(z + stride * dz)),
+  );
+  const space = 1 + clear.reduce((sum, steps) => sum + steps) / 8 + Math.min(...clear, roomy / 2);
+  return (space / (1 + 1.5 * roomy)) * ((1 + floors.length) / 9);
 }
 
 function shelterOf({ roofed, headroom }: Spot, sky: number, height: number): number {

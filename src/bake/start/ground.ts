@@ -21,13 +21,9 @@ export const COMPASS = [
   [0, -1],
 ] as const;
 
-const SAMPLED_COLUMNS = 250;
-
-/** At most `most` of the spots, evenly chosen. */
-export function thinOut(spots: Spot[], most: number): Spot[] {
-  const every = Math.ceil(spots.length / most);
-  return spots.filter((_, i) => i % every === 0);
-}
+/** Sampling ends at this many spots with a roof over a standing body, or else at this many columns. */
+const ENOUGH_INDOORS = 120;
+const MOST_COLUMNS = 400;
 
 /** A model as a walker meets it, to the nearest voxel. */
 export class Ground {
@@ -77,14 +73,17 @@ export class Ground {
       .map((key) => intersectBox(chunkBox(key), this.bounds))
       .filter((box) => !isEmptyBox(box));
     const spots: Spot[] = [];
-    for (let i = 0; i < SAMPLED_COLUMNS && chunks.length > 0; i++) {
+    for (let i = 0, indoors = 0; i < MOST_COLUMNS && indoors < ENOUGH_INDOORS && chunks.length > 0; i++) {
       const { min, max } = chunks[between(0, chunks.length)];
-      this.addSpots(between(min[0], max[0]), between(min[2], max[2]), spots);
+      const column = this.spotsIn(between(min[0], max[0]), between(min[2], max[2]));
+      indoors += column.filter((spot) => spot.roofed && spot.headroom > 2).length;
+      spots.push(...column);
     }
     return spots;
   }
 
-  private addSpots(x: number, z: number, spots: Spot[]): void {
+  private spotsIn(x: number, z: number): Spot[] {
+    const spots: Spot[] = [];
     const top = this.bounds.max[1];
     for (let y = this.bounds.min[1] + 1; y <= top; y++) {
       if (!this.isSpot(x, y, z)) continue;
@@ -92,5 +91,6 @@ export class Ground {
       spots.push({ x, y, z, headroom, roofed: y + headroom < top });
       y += headroom;
     }
+    return spots;
   }
 }

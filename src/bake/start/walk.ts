@@ -1,7 +1,7 @@
 import { COMPASS, type Ground, type Spot } from './ground.js';
 
 /** The walk stops after this many paces in all, a pace being a third of the body's height or one voxel. */
-const ENOUGH_PACES = 500;
+const ENOUGH_PACES = 300;
 
 /** How much floor a body can reach on foot, from 0 to 1 for plenty. */
 export function walkableShare(ground: Ground, from: Spot, height: number): number {
