@@ -1,5 +1,6 @@
 import type { LeafTree } from '../leaves/leaf-tree.js';
-import { PvsSweep, symmetricRows } from '../visibility/pvs.js';
+import { PvsSweep } from '../visibility/pvs.js';
+import { symmetricRows } from '../visibility/rows.js';
 import type { OpacityGrid } from '../voxels/opacity-grid.js';
 import { nextTask } from '../workers/platform.js';
 import type { BakeSettings } from './bake-options.js';

@@ -1,7 +1,7 @@
 import { checkBounds } from '../import/limits.js';
-import { partition } from '../leaves/partition.js';
 import type { LevelDesign } from '../pack/content.js';
 import { writePack } from '../pack/write-pack.js';
+import { chooseLeaves } from '../visibility/choose-leaves.js';
 import { type Box, unionBox } from '../voxels/box.js';
 import { VoxleafError } from '../voxels/errors.js';
 import { occluderTable } from '../voxels/materials.js';
@@ -59,7 +59,7 @@ async function runSteps(source: BakeSource, settings: BakeSettings): Promise<Uin
 
   await begin('leaves');
   const grid = OpacityGrid.fromVoxels(voxels, occluderTable(materials), inner);
-  const tree = partition(grid, { authored: design.leaves, quality });
+  const tree = chooseLeaves(grid, { authored: design.leaves, quality });
 
   await begin('visibility');
   const rows = await bakeRows(grid, tree, settings, (share) =>
