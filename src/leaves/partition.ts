@@ -1,6 +1,7 @@
 import { AXES, type Box, boxSize, boxVolume, boxesOverlap, intersectBox, splitBox } from '../voxels/box.js';
 import { VoxleafError } from '../voxels/errors.js';
 import type { OpacityGrid } from '../voxels/opacity-grid.js';
+import { type CutRules, authoredCut, cutRules, naturalCut } from './cuts.js';
 import { CELL, LeafTree } from './leaf-tree.js';
 import { Profile } from './profile.js';
 import type { Quality } from './quality.js';
@@ -13,37 +14,8 @@ export interface PartitionOptions {
   coarseness?: number;
 }
 
-/** A box weighs its faces, which cost when it is seen, plus some of its open volume, from where it sees. */
-interface LeafWeights {
-  /** A heavier box is always cut. */
-  most: number;
-  /** A heavier box is cut while it is long for how far one sees in it: its ends then see different things. */
-  long: number;
-  /** A heavier box is cut at a doorway. */
-  doorway: number;
-}
-
-export const LEAF_WEIGHTS: Record<Quality, LeafWeights> = {
-  draft: { most: 2400, long: 600, doorway: 80 },
-  normal: { most: 500, long: 90, doorway: 24 },
-  fine: { most: 300, long: 30, doorway: 8 },
-};
-
-export const T = {
-  vol: 0.35,
-  cap: 12,
-  door: 0.3,
-  paths: 1.8,
-};
-
 /** The most faces of the level's hull in one outside leaf. */
 const MAX_OUTSIDE_FACES = 16_384;
-
-interface Cut {
-  axis: number;
-  plane: number;
-  score: number;
-}
 
 type Authored = Box & { name: string; leaf: number };
 
@@ -52,23 +24,21 @@ export function partition(
   grid: OpacityGrid,
   { authored = [], quality = 'normal', coarseness = 1 }: PartitionOptions = {},
 ): LeafTree {
-  const builder = new TreeBuilder(grid, LEAF_WEIGHTS[quality], coarseness, authored.length);
+  const builder = new TreeBuilder(grid, cutRules(quality, coarseness), authored.length);
   return builder.build(authored.map(({ name, min, max }, leaf) => ({ name, min, max, leaf })));
 }
 
 class TreeBuilder {
   private readonly inner: Box;
-  private readonly weights: LeafWeights;
-  private readonly coarseness: number;
+  private readonly rules: CutRules;
   private readonly profiles: Profile[];
   private readonly nodes: number[] = [];
   private readonly outsideCells: number[] = [];
   private leafCount: number;
 
-  constructor(grid: OpacityGrid, weights: LeafWeights, coarseness: number, authoredCount: number) {
+  constructor(grid: OpacityGrid, rules: CutRules, authoredCount: number) {
     this.inner = grid.inner;
-    this.weights = weights;
-    this.coarseness = coarseness;
+    this.rules = rules;
     this.profiles = AXES.map((axis) => new Profile(grid, axis));
     this.leafCount = authoredCount;
   }
@@ -117,7 +87,9 @@ class TreeBuilder {
       const other = authored[owner === authored[0] ? 1 : 0];
       throw new VoxleafError('input', `the leaves "${owner.name}" and "${other.name}" overlap`);
     }
-    const cut = owner ? undefined : (this.naturalCut(box, authored) ?? this.authoredCut(box, authored));
+    const cut = owner
+      ? undefined
+      : (naturalCut(box, this.profiles, this.rules, authored) ?? authoredCut(box, authored));
     if (!cut) {
       this.nodes.push(CELL, owner?.leaf ?? this.leafCount++);
       return;
@@ -137,61 +109,5 @@ class TreeBuilder {
     addLow();
     this.nodes[at] |= (this.nodes.length / 2) << 2;
     addHigh();
-  }
-
-  /** The best cut that leaves the authored boxes whole, if the box is worth cutting. */
-  private naturalCut(box: Box, authored: Authored[]): Cut | undefined {
-    const { profiles, weights } = this;
-    let faces = 0;
-    for (const profile of profiles) faces += profile.measure(box).faces;
-    const { volume } = profiles[0];
-    const weight = (faces + Math.min(T.vol * volume, T.cap * faces)) / this.coarseness;
-    if (weight <= weights.doorway) return undefined;
-    const best: Cut = { axis: 0, plane: 0, score: Infinity };
-    for (const axis of AXES) improveCut(best, box, axis, profiles[axis], volume, authored);
-    if (best.score === Infinity) return undefined;
-    if (weight > weights.most || best.score < T.door) return best;
-    // The mean chord of a space is four times its volume over its surface.
-    const length = Math.max(profiles[0].openLength, profiles[1].openLength, profiles[2].openLength);
-    return weight > weights.long && length > (T.paths * 4 * volume) / faces ? best : undefined;
-  }
-
-  /** A side of an authored box: the one that slices the fewest others, then the nearest to the middle. */
-  private authoredCut(box: Box, authored: Authored[]): Cut | undefined {
-    let best: Cut | undefined;
-    for (const axis of AXES)
-      for (const plane of new Set(authored.flatMap(({ min, max }) => [min[axis], max[axis]]))) {
-        if (plane <= box.min[axis] || plane >= box.max[axis]) continue;
-        const offCentre = Math.abs((plane - box.min[axis]) / (box.max[axis] - box.min[axis]) - 0.5);
-        const score = slicedCount(authored, axis, plane) + offCentre;
-        if (!best || score < best.score) best = { axis, plane, score };
-      }
-    return best;
-  }
-}
-
-function slicedCount(boxes: Box[], axis: number, plane: number): number {
-  let count = 0;
-  for (const { min, max } of boxes) if (min[axis] < plane && plane < max[axis]) count++;
-  return count;
-}
-
-/**
- * Scores each plane by the open area that crosses it over the size of the smaller side: area / volume^(2/3), which
- * does not depend on the level's scale. It is kept cubed, since roots are not the same on every platform.
- */
-function improveCut(best: Cut, box: Box, axis: number, profile: Profile, volume: number, authored: Authored[]): void {
-  let below = 0;
-  for (let slab = 1; slab < profile.length; slab++) {
-    below += profile.open[slab - 1];
-    const area = profile.through[slab] + 1;
-    const side = (2 * below * (volume - below)) / volume;
-    if (!(side > 0)) continue;
-    const score = (area * area * area) / (side * side);
-    const plane = box.min[axis] + slab;
-    if (score >= best.score || slicedCount(authored, axis, plane) > 0) continue;
-    best.axis = axis;
-    best.plane = plane;
-    best.score = score;
   }
 }

@@ -2,21 +2,42 @@ import type { Beam } from './beam.js';
 import { LINE_SET_NUMBERS } from './line-set.js';
 import { grown } from './grown.js';
 
-/** The lines of u and of v, then the slab, the mask's rectangle and where its words are saved. */
-const FRAME_NUMBERS = 2 * LINE_SET_NUMBERS + 6;
+/** The lines of u and of v, then the slab, the mask's rectangle, where its words are saved, and its gap. */
+const FRAME_NUMBERS = 2 * LINE_SET_NUMBERS + 8;
 
-export const MAX_BEAM_DEPTH = 64;
+const MAX_DEPTH = 64;
 
 /** Saved states of a beam, so that its parts can be traced one after another. */
 export class BeamStack {
-  depth = 0;
+  private depth = 0;
   private readonly beam: Beam;
-  private readonly frames = new Float64Array(MAX_BEAM_DEPTH * FRAME_NUMBERS);
+  private readonly frames = new Float64Array(MAX_DEPTH * FRAME_NUMBERS);
   private words = new Int32Array(4096);
   private usedWords = 0;
 
   constructor(beam: Beam) {
     this.beam = beam;
+  }
+
+  get hasRoom(): boolean {
+    return this.depth < MAX_DEPTH;
+  }
+
+  /**
+   * After a step: if a wall divides the mask, keeps only the part below it and returns true. Each part then narrows
+   * to its own doorway, and cannot leak into the other's shadow. `resumePastGap` gives the other part.
+   */
+  forkAtGap(): boolean {
+    const { beam } = this;
+    if ((beam.gapU === 0 && beam.gapV === 0) || beam.isAtSource || !this.hasRoom) return false;
+    this.push();
+    beam.keepSideOfGap(-1);
+    return true;
+  }
+
+  resumePastGap(): void {
+    this.pop();
+    this.beam.keepSideOfGap(1);
   }
 
   push(): void {
@@ -31,6 +52,8 @@ export class BeamStack {
     frames[at + 3] = beam.v0;
     frames[at + 4] = beam.v1;
     frames[at + 5] = this.usedWords;
+    frames[at + 6] = beam.gapU;
+    frames[at + 7] = beam.gapV;
     const needed = this.usedWords + (((beam.u1 - beam.u0) >> 5) + 2) * Math.abs(beam.v1 - beam.v0);
     if (needed > this.words.length) this.words = grown(this.words, needed);
     this.usedWords = this.copyMask(true);
@@ -44,6 +67,8 @@ export class BeamStack {
     beam.v.restore(frames, start + LINE_SET_NUMBERS);
     beam.resume(frames[at] | 0, frames[at + 1] | 0, frames[at + 2] | 0, frames[at + 3] | 0, frames[at + 4] | 0);
     this.usedWords = frames[at + 5] | 0;
+    beam.gapU = frames[at + 6] | 0;
+    beam.gapV = frames[at + 7] | 0;
     this.copyMask(false);
   }
 

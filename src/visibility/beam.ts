@@ -196,13 +196,13 @@ export class Beam {
   }
 
   /** After a step, keeps the part of the mask below (`side` -1) or above (`side` 1) its gap. */
-  keepSideOfGap(role: number, gap: number, side: number): void {
+  keepSideOfGap(side: number): void {
     const { box, slab } = this;
     box[U] = this.u0;
     box[V] = this.v0;
     box[U + 3] = this.u1;
     box[V + 3] = this.v1;
-    box[side < 0 ? role + 3 : role] = gap;
+    box[(this.gapU > 0 ? U : V) + (side < 0 ? 3 : 0)] = this.gapU || this.gapV;
     this.shrink(this.mask, box);
     this.resume(slab, box[U], box[U + 3], box[V], box[V + 3]);
   }

@@ -5,7 +5,7 @@ import type { OpacityGrid } from '../voxels/opacity-grid.js';
 import { PvsSweep } from './pvs.js';
 
 /** The work that a whole PVS may take: a fixed amount, and more for each leaf that the level would have at best. */
-export const BUDGETS: Record<Quality, { level: number; leaf: number }> = {
+const BUDGETS: Record<Quality, { level: number; leaf: number }> = {
   draft: { level: 6e7, leaf: 8000 },
   normal: { level: 4e8, leaf: 12_000 },
   fine: { level: 2e9, leaf: 40_000 },

@@ -2,24 +2,19 @@ import type { LeafTree } from '../leaves/leaf-tree.js';
 import type { OpacityGrid } from '../voxels/opacity-grid.js';
 import { Orientation, U, V, W } from '../voxels/orientation.js';
 import { Beam } from './beam.js';
-import { BeamStack, MAX_BEAM_DEPTH } from './beam-stack.js';
+import { BeamStack } from './beam-stack.js';
 import { LeafFinder } from './leaf-finder.js';
 import { LineSet } from './line-set.js';
 import type { View } from './view.js';
 import type { ViewSources } from './view-sources.js';
 import type { VisibleSet } from './visible-set.js';
 
-export const EYE = {
-  /** A beam is halved when it is wider than this many voxels… */
-  width: 6,
-  /** …plus this many for each slab that it has come… */
-  spread: 0.08,
-  /** …and one more each time that the sweep has done this much work, so that open views get cheaper. */
-  workPerWidth: 8000,
-  /** Past this, the beams that are left see all that lies ahead of them. */
-  budget: 400_000,
-  gaps: 0,
-};
+// A beam is halved when it is wider than a few voxels. It may be wider far away, and once the sweep has done much
+// work, so that open views get cheaper. Past the budget, the beams that are left see all that lies ahead of them.
+const WIDTH = 8;
+const WIDTH_PER_SLAB = 0.08;
+const WORK_PER_WIDTH = 2000;
+const WORK_BUDGET = 110_000;
 
 /** A GPU moves corners by a fraction of a pixel, which can show what is only just hidden. In radians. */
 const RASTER_SLACK = 1e-3;
@@ -142,16 +137,16 @@ export class EyeSweep {
     const { beam, finder, into, view } = this;
     const { u, v } = beam;
     while (beam.isAlive && beam.slab < this.lastSlab) {
-      if (beam.work > EYE.budget) {
+      if (beam.work > WORK_BUDGET) {
         into.detail = 'leaves';
         finder.searchAhead(beam.slab, this.accept);
         return;
       }
       const come = view.orthographic ? 0 : beam.slab + 1 - this.eye[W];
-      const limit = EYE.width + EYE.spread * come + beam.work / EYE.workPerWidth;
+      const limit = WIDTH + WIDTH_PER_SLAB * come + beam.work / WORK_PER_WIDTH;
       const acrossU = beam.width(u, U);
       const acrossV = beam.width(v, V);
-      if (Math.max(acrossU, acrossV) > limit && this.stack.depth < MAX_BEAM_DEPTH) {
+      if (Math.max(acrossU, acrossV) > limit && this.stack.hasRoom) {
         this.traceLowerHalf(acrossU > acrossV ? U : V);
         if (!this.isInFrustum()) return;
         continue;
@@ -159,15 +154,10 @@ export class EyeSweep {
       beam.step();
       into.swept.add(beam.orientation, beam.touchedBox);
       finder.searchStep();
-      if (EYE.gaps && (beam.gapU > 0 || beam.gapV > 0) && !beam.isAtSource && this.stack.depth < MAX_BEAM_DEPTH) {
-        const role = beam.gapU > 0 ? U : V;
-        const gap = beam.gapU || beam.gapV;
-        this.stack.push();
-        beam.keepSideOfGap(role, gap, -1);
+      if (this.stack.forkAtGap()) {
         beam.narrow(RASTER_SLACK * come);
         this.trace();
-        this.stack.pop();
-        beam.keepSideOfGap(role, gap, 1);
+        this.stack.resumePastGap();
       }
       beam.narrow(RASTER_SLACK * come);
     }

@@ -2,7 +2,7 @@ import type { LeafTree } from '../leaves/leaf-tree.js';
 import type { Quality } from '../leaves/quality.js';
 import { type Orientation, U, V, W } from '../voxels/orientation.js';
 import { Beam } from './beam.js';
-import { BeamStack, MAX_BEAM_DEPTH } from './beam-stack.js';
+import { BeamStack } from './beam-stack.js';
 import { LeafFinder } from './leaf-finder.js';
 import { Probe } from './probe.js';
 
@@ -12,15 +12,18 @@ interface Effort {
   halves: number;
   /** Times that the beam is parted where a wall divides it. */
   forks: number;
-  /** In `Beam.work`. Past it, the beam sees all that lies ahead. */
-  work: number;
 }
 
-export const EFFORTS: Record<Quality, Effort> = {
-  draft: { halves: 0, forks: 16, work: 500_000 },
-  normal: { halves: 12, forks: 200, work: 1_000_000 },
-  fine: { halves: 32, forks: 800, work: 4_000_000 },
+const EFFORTS: Record<Quality, Effort> = {
+  draft: { halves: 0, forks: 16 },
+  normal: { halves: 12, forks: 200 },
+  fine: { halves: 32, forks: 800 },
 };
+
+// Past this much `Beam.work`, a beam sees all that lies ahead of it. Where there are few leaves, there are few to
+// rule out, so a vast empty level is cheap.
+const WORK_LIMIT = 100_000;
+const WORK_LIMIT_PER_LEAF = 1000;
 
 /** Rays cast at a leaf before a beam is halved for it. */
 const PROBES = 2;
@@ -37,6 +40,7 @@ export class RegionSweep {
   work = 0;
   private readonly tree: LeafTree;
   private readonly effort: Effort;
+  private readonly workLimit: number;
   private readonly beam: Beam;
   private readonly stack: BeamStack;
   private readonly finder: LeafFinder;
@@ -48,6 +52,7 @@ export class RegionSweep {
   constructor(orientation: Orientation, tree: LeafTree, quality: Quality) {
     this.tree = tree;
     this.effort = EFFORTS[quality];
+    this.workLimit = WORK_LIMIT + WORK_LIMIT_PER_LEAF * tree.firstOutside;
     this.beam = new Beam(orientation);
     this.stack = new BeamStack(this.beam);
     this.finder = new LeafFinder(tree, this.beam, (leaf, box) => this.isDoubtful(leaf, box));
@@ -74,7 +79,9 @@ export class RegionSweep {
     beam.rewind();
     this.finder.reset();
     this.forksLeft = effort.forks;
-    this.trace(0, effort.halves);
+    const volume = (source[U + 3] - source[U]) * (source[V + 3] - source[V]) * (source[W + 3] - source[W]);
+    if (volume / 32 > this.workLimit) this.finder.searchAhead(0, this.accept);
+    else this.trace(0, effort.halves);
     this.work += beam.work;
   }
 
@@ -107,42 +114,31 @@ export class RegionSweep {
 
   /** Runs the beam to its end. What it touches before slab `from` is already accepted. Returns the halves spent. */
   private trace(from: number, halves: number): number {
-    const { beam, finder } = this;
+    const { beam, finder, stack } = this;
     let lookAheadAt = beam.work + LOOK_AHEAD_WORK;
     let spent = 0;
     while (beam.isAlive) {
       const { slab } = beam;
       if (beam.work > lookAheadAt) {
-        if (!finder.searchAhead(Math.max(from, slab), beam.work > this.effort.work ? this.accept : stop)) break;
+        if (!finder.searchAhead(Math.max(from, slab), beam.work > this.workLimit ? this.accept : stop)) break;
         lookAheadAt = beam.work + LOOK_AHEAD_WORK;
       }
       beam.step();
-      this.mayHalve = halves - spent >= 2;
+      this.mayHalve = halves - spent >= 2 && stack.hasRoom;
       if (slab >= from && finder.searchStep()) {
         const byHalves = this.traceHalves(slab, halves - spent);
         if (byHalves > 0) return spent + byHalves;
         this.mayHalve = false;
         finder.searchStep();
       }
-      if (beam.gapU > 0 || beam.gapV > 0) spent += this.traceBelowGap(from, (halves - spent) >> 1);
+      if (this.forksLeft > 0 && stack.forkAtGap()) {
+        this.forksLeft--;
+        beam.narrow(0);
+        spent += this.trace(from, (halves - spent) >> 1);
+        stack.resumePastGap();
+      }
       beam.narrow(0);
     }
-    return spent;
-  }
-
-  /** Traces the part of the beam on one side of a wall, and leaves it as the other part. Each then narrows alone. */
-  private traceBelowGap(from: number, halves: number): number {
-    const { beam, stack } = this;
-    if (this.forksLeft === 0 || beam.isAtSource || stack.depth >= MAX_BEAM_DEPTH / 2) return 0;
-    this.forksLeft--;
-    const role = beam.gapU > 0 ? U : V;
-    const gap = beam.gapU > 0 ? beam.gapU : beam.gapV;
-    stack.push();
-    beam.keepSideOfGap(role, gap, -1);
-    beam.narrow(0);
-    const spent = this.trace(from, halves);
-    stack.pop();
-    beam.keepSideOfGap(role, gap, 1);
     return spent;
   }
 
