@@ -13,15 +13,15 @@ import type { OpacityGrid } from '../voxels/opacity-grid.js';
 import { nextTask } from '../workers/platform.js';
 import type { Hold } from './chunk-cache.js';
 import { type Brush, type VoxelList, boxBrush, listBrush, materialId, sphereBrush } from './edit/brushes.js';
-import { Editor } from './edit/editor.js';
-import { type ImportOptions, importEdits, revertEdits } from './edit/replay.js';
+import { LazyEditor } from './edit/lazy-editor.js';
+import type { ImportOptions } from './edit/replay.js';
 import type { SaveSlot, StrandedEdits } from './edit/save-slot.js';
 import { Emitter } from './emitter.js';
 import { LevelState } from './level-state.js';
 import { colliderBoxes } from './query/collider-boxes.js';
 import { type Place, Pvs } from './query/pvs.js';
 import { type RayHit, type RayOptions, castRay, hasLineOfSight, loadAndCastRay } from './query/raycast.js';
-import { type ReachedLeaf, type WalkOptions, leavesWithin } from './query/walk.js';
+import type { ReachedLeaf, WalkOptions } from './query/walk.js';
 import { RecentLoads } from './recent-loads.js';
 
 export interface LevelEvents {
@@ -63,7 +63,7 @@ export class Level extends Emitter<LevelEvents> {
   readonly grid: OpacityGrid;
   readonly collision: CollisionWorld;
   private readonly state: LevelState;
-  private readonly editor: Editor;
+  private readonly editing: LazyEditor;
   private readonly loads: RecentLoads;
   private readonly lifetime: AbortController;
   private readonly reported = new WeakSet<Error>();
@@ -86,7 +86,7 @@ export class Level extends Emitter<LevelEvents> {
     this.grid = this.state.grid;
     this.lifetime = lifetime;
     this.loads = new RecentLoads(this.state.chunks);
-    this.editor = new Editor(this.state, slot, {
+    this.editing = new LazyEditor(this.state, slot, {
       signal: lifetime.signal,
       onChange: (box, voxels) => this.emit('change', { box, voxels }),
       onError: (error) => this.report(error, true),
@@ -155,8 +155,9 @@ export class Level extends Emitter<LevelEvents> {
   }
 
   /** The leaves within a walking distance, nearest first. */
-  leavesWithin(from: Readonly<Vec3>, distance: number, options?: WalkOptions): Promise<ReachedLeaf[]> {
-    return leavesWithin(this.state, from, distance, options);
+  async leavesWithin(from: Readonly<Vec3>, distance: number, options?: WalkOptions): Promise<ReachedLeaf[]> {
+    const start: Vec3 = [...from];
+    return (await import('./query/walk.js')).leavesWithin(this.state, start, distance, options);
   }
 
   /** Merged boxes that fill the loaded solid voxels in a box. Doors are not among them. */
@@ -254,33 +255,31 @@ export class Level extends Emitter<LevelEvents> {
 
   /** Relights about `budget` voxels. Call it once a frame to pace the light; with no calls it goes on by itself. */
   step(budget: number): void {
-    if (!this.disposal) this.editor.lighting.step(budget);
+    if (!this.disposal) this.editing.editor?.lighting.step(budget);
   }
 
   /** Resolves when the rows are tight and the light is final. */
-  settled(): Promise<void> {
-    return this.editor.settled();
+  async settled(): Promise<void> {
+    await (await this.editing.ifStarted())?.settled();
   }
 
   /** Saves now what would be saved shortly, and rejects if that fails. */
   async save(): Promise<void> {
-    await this.editor.applied();
-    await this.editor.saver.save();
+    await (await this.editing.ifStarted())?.save();
   }
 
   /** All edits as one file. */
   async exportEdits(): Promise<Uint8Array<ArrayBuffer>> {
-    await this.editor.applied();
-    return this.editor.saver.snapshot();
+    return (await this.editing.start()).export();
   }
 
-  importEdits(file: Uint8Array, options: ImportOptions = {}): Promise<void> {
-    return importEdits(this.state, this.editor, file, options);
+  async importEdits(file: Uint8Array, options: ImportOptions = {}): Promise<void> {
+    await (await this.editing.start()).import(file, options);
   }
 
   /** Puts every voxel back as it was baked. */
-  revertEdits(): Promise<void> {
-    return revertEdits(this.state, this.editor);
+  async revertEdits(): Promise<void> {
+    await (await this.editing.start()).revert();
   }
 
   /** Saves the edits that have been asked for, then ends all requests and work. A failed save is an `error` event. */
@@ -289,17 +288,19 @@ export class Level extends Emitter<LevelEvents> {
   }
 
   private async close(): Promise<void> {
-    await this.editor.applied();
+    const editor = await this.editing.ifStarted()?.catch(() => undefined);
+    await editor?.applied();
     // First, so that nothing changes a chunk between the last save and its eviction.
     this.lifetime.abort(closed());
-    await this.editor.saver.save().catch(() => {});
+    await editor?.save().catch(() => {});
     this.state.chunks.clear();
     this.clear();
   }
 
   private async edit(makeBrush: () => Brush): Promise<VoxelList> {
     if (this.disposal) throw closed();
-    return this.editor.edit(makeBrush());
+    const brush = makeBrush();
+    return (await this.editing.start()).edit(brush);
   }
 
   private checkLeaf(index: number): number {

@@ -1,12 +1,9 @@
-import { deflateSync, inflateSync } from 'fflate';
+import { inflateSync } from 'fflate';
 import { VoxleafError } from '../voxels/errors.js';
 import { ByteReader, ByteWriter, damaged } from './bytes.js';
 
 /** The most that one block may hold once inflated. */
 export const MAX_BLOCK_BYTES = 2 ** 28;
-
-/** Below this, setting up the compressor costs more than the bytes that it saves. */
-const MIN_DEFLATED_BYTES = 2048;
 
 /** Deflate cannot shrink data by more than this factor (RFC 1951: 258 bytes from two bits). */
 const MAX_DEFLATE_RATIO = 1032;
@@ -33,14 +30,12 @@ export function checksum(bytes: Uint8Array): number {
 export const matches = (block: Uint8Array, ref: BlockRef): boolean =>
   block.length === ref.length && checksum(block) === ref.checksum;
 
-/** A payload as it is stored. fflate, unlike zlib, gives the same bytes on every platform. */
-export function packBlock(payload: Uint8Array): Uint8Array {
+/** A payload as it is stored: as it is, or else in its deflated form. */
+export function packBlock(payload: Uint8Array, deflated?: Uint8Array): Uint8Array {
   if (payload.length > MAX_BLOCK_BYTES) throw new VoxleafError('limit', 'One block of a pack holds at most 256 MiB');
-  const deflated = payload.length >= MIN_DEFLATED_BYTES && deflateSync(payload, { level: 1, mem: 1 });
-  const shrank = deflated && deflated.length < payload.length;
   const writer = new ByteWriter();
-  writer.varint(2 * payload.length + Number(shrank));
-  writer.raw(shrank ? deflated : payload);
+  writer.varint(2 * payload.length + (deflated ? 1 : 0));
+  writer.raw(deflated ?? payload);
   return writer.finish();
 }
 

@@ -1,5 +1,5 @@
 import { CHUNK_VOLUME, type Chunk } from '../voxels/chunk-store.js';
-import { packBlock, unpackBlock } from './block.js';
+import { unpackBlock } from './block.js';
 import { ByteReader, ByteWriter, damaged } from './bytes.js';
 
 // A layer is a list of runs. In a run, each value is its neighbour along -x, -y or -z plus one fixed delta. With no
@@ -17,12 +17,13 @@ export interface ChunkLayers {
   light?: Chunk;
 }
 
+/** The payload of a chunk's block. */
 export function encodeChunk({ voxels, light }: ChunkLayers): Uint8Array {
   const writer = new ByteWriter();
   writer.varint((voxels ? 1 : 0) | (light ? 2 : 0));
   if (voxels) writeLayer(writer, voxels);
   if (light) writeLayer(writer, light);
-  return packBlock(writer.finish());
+  return writer.finish();
 }
 
 /** Voxel values must be below `limit`. */

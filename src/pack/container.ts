@@ -1,5 +1,5 @@
 import { VoxleafError } from '../voxels/errors.js';
-import { type BlockRef, MAX_BLOCK_BYTES, checksum, packBlock } from './block.js';
+import { type BlockRef, MAX_BLOCK_BYTES, checksum } from './block.js';
 import { ByteReader, ByteWriter, damaged } from './bytes.js';
 
 /** A stored format: a header, a root block, and the blocks that the root lists. */
@@ -15,10 +15,9 @@ export const HEADER_BYTES = 20;
 
 export function writeContainer(
   format: Format,
-  rootPayload: Uint8Array,
+  root: Uint8Array,
   blocks: readonly Uint8Array[] = [],
 ): Uint8Array<ArrayBuffer> {
-  const root = packBlock(rootPayload);
   const header = new ByteWriter();
   header.raw(new TextEncoder().encode(format.magic));
   for (const field of [format.version, root.length, checksum(root)]) header.uint32(field);

@@ -1,7 +1,7 @@
 import type { Box } from '../voxels/box.js';
 import { CHUNK_VOLUME, type Chunk } from '../voxels/chunk-store.js';
 import { AIR, type Material } from '../voxels/materials.js';
-import { type BlockRef, matches, unpackBlock } from './block.js';
+import { type BlockRef, matches, packBlock, unpackBlock } from './block.js';
 import { ByteReader, ByteWriter, damaged } from './bytes.js';
 import { type ChunkLayers, decodeChunk, encodeChunk } from './chunk-codec.js';
 import { ChunkTable, type EncodedChunk, writeChunkTable } from './chunk-table.js';
@@ -42,7 +42,7 @@ export function writeEdits({ rows, chunks, ...description }: Edits): Uint8Array<
   }
   writeChunkTable(root, chunks);
   const blocks = chunks.map(({ block }) => block);
-  return writeContainer(EDITS_FORMAT, root.finish(), blocks);
+  return writeContainer(EDITS_FORMAT, packBlock(root.finish()), blocks);
 }
 
 export function readEdits(file: Uint8Array): Edits {
@@ -83,7 +83,7 @@ export function encodeChunkEdit(key: number, baked: Chunk | undefined, { voxels,
   if (voxels && voxels !== baked)
     for (let i = 0; i < CHUNK_VOLUME; i++)
       if (voxels[i] !== (baked ? baked[i] : AIR)) (changes ??= new Uint16Array(CHUNK_VOLUME))[i] = voxels[i] + 1;
-  return { key, hasVoxels: changes !== undefined, block: encodeChunk({ voxels: changes, light }) };
+  return { key, hasVoxels: changes !== undefined, block: packBlock(encodeChunk({ voxels: changes, light })) };
 }
 
 /** What is stored of one chunk. */

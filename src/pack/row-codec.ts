@@ -1,4 +1,4 @@
-import { packBlock, unpackBlock } from './block.js';
+import { unpackBlock } from './block.js';
 import { ByteReader, ByteWriter, damaged } from './bytes.js';
 
 /** Neighbouring leaves have neighbouring indices, so a page of rows serves one part of a level. */
@@ -46,12 +46,13 @@ function walkRow(reader: ByteReader, leaf: number, leafCount: number, row?: Int3
   }
 }
 
+/** The payload of each page's block. */
 export function encodeRowPages(rows: readonly Int32Array[]): Uint8Array[] {
   const pages: Uint8Array[] = [];
   for (let first = 0; first < rows.length; first += ROWS_PER_PAGE) {
     const writer = new ByteWriter();
     rows.slice(first, first + ROWS_PER_PAGE).forEach((row, i) => writeRow(writer, first + i, row));
-    pages.push(packBlock(writer.finish()));
+    pages.push(writer.finish());
   }
   return pages;
 }

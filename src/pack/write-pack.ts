@@ -1,7 +1,7 @@
 import type { Chunk, ChunkStore } from '../voxels/chunk-store.js';
-import { packBlock } from './block.js';
 import { encodeChunk } from './chunk-codec.js';
 import type { EncodedChunk } from './chunk-table.js';
+import { compressBlock } from './compress.js';
 import { writeContainer } from './container.js';
 import { PACK_FORMAT, type PackParts, encodeIndex } from './pack-index.js';
 import { encodeRowPages } from './row-codec.js';
@@ -14,18 +14,21 @@ export function encodeChunks(voxels: ChunkStore, light: ChunkStore): EncodedChun
     .sort((a, b) => a.order - b.order)
     .flatMap(({ key }) => {
       const layers = { voxels: usedChunk(voxels, key), light: usedChunk(light, key) };
-      return layers.voxels || layers.light ? [{ key, hasVoxels: !!layers.voxels, block: encodeChunk(layers) }] : [];
+      if (!layers.voxels && !layers.light) return [];
+      return { key, hasVoxels: layers.voxels !== undefined, block: compressBlock(encodeChunk(layers)) };
     });
 }
 
 /** The bytes of a `.voxleaf` file. They depend on the parts alone, not on the platform or the order of any map. */
 export function writePack(parts: PackParts): Uint8Array<ArrayBuffer> {
-  const rowPages = encodeRowPages(parts.rows);
+  const rowPages = encodeRowPages(parts.rows).map(compressBlock);
   const attachments = new Map(
-    [...(parts.attachments ?? [])].sort(([a], [b]) => (a < b ? -1 : 1)).map(([name, file]) => [name, packBlock(file)]),
+    [...(parts.attachments ?? [])]
+      .sort(([a], [b]) => (a < b ? -1 : 1))
+      .map(([name, file]) => [name, compressBlock(file)]),
   );
-  const index = encodeIndex(parts, rowPages, attachments);
-  return writeContainer(PACK_FORMAT, index, [
+  const root = compressBlock(encodeIndex(parts, rowPages, attachments));
+  return writeContainer(PACK_FORMAT, root, [
     ...rowPages,
     ...parts.chunks.map(({ block }) => block),
     ...attachments.values(),

@@ -6,6 +6,7 @@ import { ByteCache } from '../../src/pack/byte-cache.js';
 import { ByteReader, ByteWriter } from '../../src/pack/bytes.js';
 import { decodeChunk, encodeChunk } from '../../src/pack/chunk-codec.js';
 import { coalesce } from '../../src/pack/coalesce.js';
+import { compressBlock } from '../../src/pack/compress.js';
 import { ROWS_PER_PAGE, RowPage, decodeRow, encodeRow, encodeRowPages } from '../../src/pack/row-codec.js';
 import { encodeChunks } from '../../src/pack/write-pack.js';
 import { ChunkStore, chunkKey } from '../../src/voxels/chunk-store.js';
@@ -35,9 +36,9 @@ test('numbers come back as written', () => {
 
 test('a block holds any payload, and its checksum is the CRC-32 of zlib', () => {
   check(
-    fc.property(fc.uint8Array(), fc.nat(2000), (unit, repeats) => {
+    fc.property(fc.uint8Array(), fc.nat(20_000), (unit, repeats) => {
       const payload = new Uint8Array(Buffer.concat(Array.from({ length: repeats }, () => unit)));
-      expect(Buffer.compare(unpackBlock(packBlock(payload)), payload)).toBe(0);
+      expect(Buffer.compare(unpackBlock(compressBlock(payload)), payload)).toBe(0);
       expect(checksum(payload)).toBe(crc32(payload));
     }),
   );
@@ -53,7 +54,7 @@ test('chunks of boxes, gradients and noise come back as written', () => {
         store.fill({ min: [below(32), below(32), below(32)], max: [below(33), 32, below(33)] }, below(32_768));
       const voxels = store.ensureChunk(chunkKey(0, 0, 0)).map((id) => (random() < noise ? below(32_768) : id));
       const light = voxels.map((id, i) => (id % 2 ? below(65_536) : (Math.abs((i & 31) - (i >> 10)) & 15) * 0x1111));
-      const decoded = decodeChunk(encodeChunk({ voxels, light }), 32_768);
+      const decoded = decodeChunk(compressBlock(encodeChunk({ voxels, light })), 32_768);
       expect([firstDifference(decoded.voxels!, voxels), firstDifference(decoded.light!, light)]).toEqual([-1, -1]);
     }),
     24,
@@ -61,7 +62,7 @@ test('chunks of boxes, gradients and noise come back as written', () => {
 });
 
 test('solid rock takes a few bytes, and a voxel with no material is refused', () => {
-  const block = encodeChunk({ voxels: new Uint16Array(32_768).fill(7) });
+  const block = packBlock(encodeChunk({ voxels: new Uint16Array(32_768).fill(7) }));
   expect(block.length).toBeLessThan(8);
   expect(() => decodeChunk(block, 7)).toThrow('a voxel has no material');
 });
@@ -82,7 +83,7 @@ test('sparse and dense rows come back from their pages', () => {
   const random = seededRandom(4);
   const leaves = Int32Array.from({ length: 300 }, (_, leaf) => leaf);
   const rows = [...leaves].map((leaf) => leaves.filter(() => random() < (leaf % 11) / 10));
-  const pages = encodeRowPages(rows).map((block, page) => new RowPage(block, page, rows.length));
+  const pages = encodeRowPages(rows).map((block, page) => new RowPage(packBlock(block), page, rows.length));
   expect(rows.map((_, leaf) => pages[Math.floor(leaf / ROWS_PER_PAGE)].row(leaf))).toEqual(rows);
 });
 

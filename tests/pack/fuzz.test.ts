@@ -1,8 +1,9 @@
 import { beforeAll, expect, test } from 'vitest';
 import { VoxleafError, openLevel } from '../../src/level/index.js';
-import { unpackBlock } from '../../src/pack/block.js';
+import { packBlock, unpackBlock } from '../../src/pack/block.js';
 import { decodeChunk } from '../../src/pack/chunk-codec.js';
 import { endOf } from '../../src/pack/coalesce.js';
+import { compressBlock } from '../../src/pack/compress.js';
 import { type Format, readHeader, writeContainer } from '../../src/pack/container.js';
 import { EDITS_FORMAT, readEdits } from '../../src/pack/edits-file.js';
 import { PACK_FORMAT, PackIndex } from '../../src/pack/pack-index.js';
@@ -57,7 +58,7 @@ async function readAll(bytes: Uint8Array) {
 function* resealed(format: Format, file: Uint8Array, count: number) {
   const root = readHeader(format, file);
   for (const payload of mutations(unpackBlock(file.subarray(root.offset, endOf(root))), count))
-    yield writeContainer(format, payload, [file.subarray(endOf(root))]);
+    yield writeContainer(format, packBlock(payload), [file.subarray(endOf(root))]);
 }
 
 test('a mutated pack is refused, or reads as the original', async () => {
@@ -94,6 +95,13 @@ test('mutated chunks and row pages decode within their limits, or give an error 
     const row = await attempt(() => new RowPage(block, 0, index.tree.count).row(1));
     expect(row?.find((leaf) => leaf < 0 || leaf >= index.tree.count)).toBeUndefined();
   }
+});
+
+test('a mutated deflated block inflates to no more than it claims, or gives an error of ours', async () => {
+  const block = compressBlock(Uint8Array.from({ length: 40_000 }, (_, i) => (i * i) % 251));
+  expect(block.length).toBeLessThan(2000);
+  for (const mutated of mutations(block, 500))
+    expect((await attempt(() => unpackBlock(mutated)))?.length ?? 0).toBeLessThanOrEqual(1032 * mutated.length);
 });
 
 test.each([

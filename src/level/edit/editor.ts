@@ -6,6 +6,7 @@ import type { Brush, VoxelList } from './brushes.js';
 import { Chore } from './chore.js';
 import { Draft } from './draft.js';
 import { Lighting } from './lighting.js';
+import { type ImportOptions, importEdits, revertEdits } from './replay.js';
 import { RowKeeper } from './row-keeper.js';
 import type { SaveSlot } from './save-slot.js';
 import { Saver } from './saver.js';
@@ -29,7 +30,7 @@ interface Request {
 /** Makes edits in the order that they were asked for, and sets off all that follows from them. */
 export class Editor {
   readonly lighting: Lighting;
-  readonly saver: Saver;
+  private readonly saver: Saver;
   private readonly state: LevelState;
   private readonly hooks: EditorHooks;
   private readonly rowKeeper: RowKeeper;
@@ -70,6 +71,7 @@ export class Editor {
   /** Resolves, with the list that undoes it, once the edit is in the level. */
   edit(brush: Brush): Promise<VoxelList> {
     return new Promise((resolve, reject) => {
+      this.hooks.signal.throwIfAborted();
       this.requests.add({ brush, resolve, reject });
       this.editing.start();
     });
@@ -78,6 +80,24 @@ export class Editor {
   /** Resolves when every edit asked for so far is in the level, or has failed. */
   applied(): Promise<void> {
     return this.editing.finish();
+  }
+
+  async save(): Promise<void> {
+    await this.applied();
+    await this.saver.save();
+  }
+
+  async export(): Promise<Uint8Array<ArrayBuffer>> {
+    await this.applied();
+    return this.saver.snapshot();
+  }
+
+  import(file: Uint8Array, options: ImportOptions): Promise<void> {
+    return importEdits(this.state, (brush) => this.edit(brush), file, options);
+  }
+
+  async revert(): Promise<void> {
+    await revertEdits(this.state, (brush) => this.edit(brush), await this.export());
   }
 
   async settled(): Promise<void> {

@@ -1,11 +1,12 @@
+import type { LeafTree } from '../../leaves/leaf-tree.js';
 import { type ChunkBlocks, decodeEditedChunk } from '../../pack/edits-file.js';
 import { encodeRow } from '../../pack/row-codec.js';
-import { PvsSweep, uniteRows } from '../../visibility/pvs.js';
+import { PvsSweep } from '../../visibility/pvs.js';
+import { uniteRows } from '../../visibility/rows.js';
 import { type Box, growBox, intersectBox } from '../../voxels/box.js';
 import { type Chunk, chunkKeysIn } from '../../voxels/chunk-store.js';
 import { occluderTable } from '../../voxels/materials.js';
 import { OpacityGrid } from '../../voxels/opacity-grid.js';
-import type { LeafTree } from '../../leaves/leaf-tree.js';
 import { type BlockReader, RowStore } from '../row-store.js';
 
 /** A chunk's voxels as they are, or the blocks to decode them from. */

@@ -5,13 +5,14 @@ import { CHUNK_VOLUME, type Chunk, chunkBox } from '../../voxels/chunk-store.js'
 import { VoxleafError } from '../../voxels/errors.js';
 import { AIR, type Material } from '../../voxels/materials.js';
 import type { LevelState } from '../level-state.js';
-import { listBrush } from './brushes.js';
-import type { Editor } from './editor.js';
+import { type Brush, listBrush } from './brushes.js';
 
 const NAME = 'The file of edits';
 
 /** How many chunks are replayed at once. */
 const GROUP_CHUNKS = 16;
+
+type Edit = (brush: Brush) => Promise<unknown>;
 
 export interface ImportOptions {
   /** Also take edits that were made on another version of the level. Materials are matched by name. */
@@ -21,7 +22,7 @@ export interface ImportOptions {
 /** Makes the voxel edits of a file again. Rows and light are worked out anew, so any edits can go on any others. */
 export async function importEdits(
   state: LevelState,
-  editor: Editor,
+  edit: Edit,
   file: Uint8Array,
   { anyVersion = false }: ImportOptions,
 ): Promise<void> {
@@ -40,15 +41,14 @@ export async function importEdits(
   };
   // A dry run, so that a file is applied whole or refused whole.
   for (const key of blocks.keys()) listBrush(listOf(key), state.materials);
-  await replay(state, editor, [...blocks.keys()], listOf);
+  await replay(state, edit, [...blocks.keys()], listOf);
 }
 
-/** Puts every voxel back as it was baked. */
-export async function revertEdits(state: LevelState, editor: Editor): Promise<void> {
-  await editor.applied();
+/** Puts the chunks that a file of edits names back as they were baked. */
+export async function revertEdits(state: LevelState, edit: Edit, file: Uint8Array): Promise<void> {
   const { chunks } = state;
-  const keys = readEdits(editor.saver.snapshot()).chunks.flatMap(({ key, hasVoxels }) => (hasVoxels ? [key] : []));
-  await replay(state, editor, keys, (key) => {
+  const keys = readEdits(file).chunks.flatMap(({ key, hasVoxels }) => (hasVoxels ? [key] : []));
+  await replay(state, edit, keys, (key) => {
     const baked = chunks.bakedVoxels(key);
     return listVoxels(key, chunks.voxels.chunks.get(key), (material, index) => {
       const original = baked ? baked[index] : AIR;
@@ -59,14 +59,14 @@ export async function revertEdits(state: LevelState, editor: Editor): Promise<vo
 
 async function replay(
   { chunks, materials }: LevelState,
-  editor: Editor,
+  edit: Edit,
   keys: number[],
   listOf: (key: number) => number[],
 ): Promise<void> {
   for (let first = 0; first < keys.length; first += GROUP_CHUNKS) {
     const group = keys.slice(first, first + GROUP_CHUNKS);
     await chunks.with(group.map(chunkBox), () =>
-      Promise.all(group.map((key) => editor.edit(listBrush(listOf(key), materials)))),
+      Promise.all(group.map((key) => edit(listBrush(listOf(key), materials)))),
     );
   }
 }

@@ -1,0 +1,33 @@
+import type { LevelState } from '../level-state.js';
+import type { Editor, EditorHooks } from './editor.js';
+import type { SaveSlot } from './save-slot.js';
+
+/** Starts the `Editor` when it is first needed, so that a game with no edits never fetches its code. */
+export class LazyEditor {
+  /** Once it has started. */
+  editor?: Editor;
+  private readonly create: () => Promise<Editor>;
+  private starting?: Promise<Editor>;
+
+  constructor(state: LevelState, slot: SaveSlot | undefined, hooks: EditorHooks) {
+    this.create = async () => {
+      const { Editor } = await import('./editor.js');
+      return (this.editor = new Editor(state, slot, hooks));
+    };
+    const hasWorkLeft = slot?.saved && slot.saved.loose.length + slot.saved.unlit.length > 0;
+    if (hasWorkLeft) this.start().catch((error: unknown) => hooks.onError(error));
+  }
+
+  /** Those who wait on it go on in the order that they asked. */
+  start(): Promise<Editor> {
+    return (this.starting ??= this.create().catch((error: unknown) => {
+      this.starting = undefined;
+      throw error;
+    }));
+  }
+
+  /** The same, without starting it. */
+  ifStarted(): Promise<Editor> | undefined {
+    return this.starting;
+  }
+}

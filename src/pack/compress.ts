@@ -1,0 +1,14 @@
+import { deflateSync } from 'fflate';
+import { packBlock } from './block.js';
+
+/** Chunks and rows are compact already. Deflating the small ones would triple the time to write and to read them. */
+const MIN_DEFLATED_BYTES = 32 * 1024;
+
+/**
+ * A block, deflated where that pays. fflate, unlike zlib, gives the same bytes on every platform. Only the bake
+ * imports this, so games carry no compressor.
+ */
+export function compressBlock(payload: Uint8Array): Uint8Array {
+  const deflated = payload.length >= MIN_DEFLATED_BYTES ? deflateSync(payload, { level: 1, mem: 4 }) : payload;
+  return packBlock(payload, deflated.length < payload.length ? deflated : undefined);
+}
