@@ -7,6 +7,7 @@ import {
   SRGBColorSpace,
 } from 'three';
 import type { Textures } from '../../pack/content.js';
+import type { Fetch } from '../../pack/http-source.js';
 import { VoxleafError } from '../../voxels/errors.js';
 
 /** `nearest` keeps texels sharp up close. Both use mipmaps in the distance. */
@@ -15,7 +16,7 @@ export type TextureFilter = 'nearest' | 'linear';
 export interface TileSource {
   /** What the paths of the images are relative to. Default: the page. */
   baseUrl?: string | URL;
-  fetch?: typeof fetch;
+  fetch?: Fetch;
   signal?: AbortSignal;
 }
 
@@ -93,7 +94,7 @@ async function loadImage(
   { baseUrl = '', fetch: request = fetch, signal }: TileSource,
 ): Promise<ImageBitmap> {
   try {
-    const response = await request(new URL(path, new URL(baseUrl, location.href)), { signal });
+    const response = await request(new URL(path, new URL(baseUrl, location.href)).href, { signal });
     if (!response.ok) throw new Error(`HTTP ${response.status}`);
     return await createImageBitmap(await response.blob());
   } catch (cause) {

@@ -1,5 +1,6 @@
 import { encode } from 'fast-png';
 import { beforeAll, describe, expect, test } from 'vitest';
+import type { Vec3 } from '../../../src/voxels/box.js';
 import { AIR_MATERIAL, createMaterial } from '../../../src/voxels/materials.js';
 import { type Remote, useBrowser } from '../../support/browser.js';
 import type { Backend, Shot } from './materials.page.js';
@@ -97,6 +98,19 @@ describe.each<Backend>(['webgl', 'webgpu', 'webgpu-on-webgl'])('%s', (backend) =
     expect(Math.max(...lit.slice(1).map((red, step) => Math.abs(red - lit[step])))).toBeLessThan(3);
     expect(at(10, 3)[0]).toSatisfy((red: number) => red > 115 && red < 155);
     expect(at(10, 8)[0]).toSatisfy((red: number) => red > 70 && red < at(10, 3)[0] - 15);
+  });
+
+  test('no light leaks from a bulb in a sealed corridor', async () => {
+    const fills: Shot['fills'] = [...floor(), [[5, 0, -9], [11, 6, 20], STONE], [[6, 1, -8], [10, 5, 19], 0]];
+    const options = { lightFloor: 0, skyBrightness: 0 };
+    for (const bulb of [
+      [8, 2, 8],
+      [6.4, 3.7, 3.3],
+    ] as Vec3[]) {
+      expect((await shoot({ fills, options, bulb, from: 4.5 }))(8, 8)[0]).toBeGreaterThan(100);
+      const { pixels } = await shoot({ fills, options, bulb });
+      expect(pixels.filter((value, at) => at % 4 === 0 && value > 0).length).toBe(0);
+    }
   });
 
   test('fog covers voxels', async () => {

@@ -25,6 +25,8 @@ export interface Shot {
   live?: Partial<Pick<VoxelMaterials, 'skyBrightness' | 'lightFloor' | 'colouredLight' | 'textureFilter'>>;
   base?: 'standard' | 'basic' | 'extended' | 'extended-later' | 'mapped';
   light?: 'directional' | 'spot' | 'point';
+  /** Adds a bright point light here, with shadows. */
+  bulb?: Vec3;
   fog?: number;
   /** Adds a white model over x, z = 1 to 3, with this baked light. */
   prop?: number[];
@@ -95,6 +97,14 @@ function lightOf(type: Shot['light']): THREE.Object3D[] {
   return [light, new THREE.AmbientLight(0xffffff, 0.5), ...('target' in light ? [light.target] : [])];
 }
 
+function bulbAt(position: Vec3): THREE.Light {
+  const bulb = new THREE.PointLight(0xffffff, 300, 30);
+  bulb.position.set(...position);
+  bulb.castShadow = true;
+  bulb.shadow.camera.near = 0.1;
+  return bulb;
+}
+
 function propOf(light: number[], materials: VoxelMaterials): THREE.Mesh {
   const geometry = new THREE.BoxGeometry(2, 0.5, 2);
   geometry.setAttribute('bakedLight', new THREE.InstancedBufferAttribute(Uint8Array.from(light), 4, true));
@@ -119,6 +129,7 @@ export async function shoot(shot: Shot): Promise<{ pixels: Uint8Array; errors: s
   );
   scene.background = new THREE.Color(0);
   if (shot.fog !== undefined) scene.fog = new THREE.Fog(shot.fog, 0, 1);
+  if (shot.bulb) scene.add(bulbAt(shot.bulb));
   if (shot.prop) scene.add(propOf(shot.prop, materials));
   const half = (shot.span ?? 16) / 2;
   const camera = new THREE.OrthographicCamera(-half, half, half, -half, 0, 100);
