@@ -98,7 +98,7 @@ export const FINISHES = {
   }),
   marble: () => ({
     floor: chequer(0xece6da, 0x4a4f58, 1),
-    wall: plain(0xe8d2a0),
+    wall: plain(0xe6b27c),
     ceiling: 0xa9c3dc,
     beams: PLASTER,
     joinery: 'white',
@@ -117,6 +117,7 @@ export const FINISHES = {
       ceiling: PLASTER,
     };
   },
+  glasshouse: () => ({ floor: chequer(0xe6dcc6, 0xc07a50, 0), wall: masonry(0xb4664a), ceiling: PLASTER }),
   kitchen: () => ({ floor: flagstones(0xc07a50), wall: masonry(PLASTER, 0.1), ceiling: PLASTER, beams: TIMBER }),
   humble: (room) => ({
     floor: planks(0xb88a58),

@@ -58,12 +58,12 @@ export class Furnisher {
   }
 
   /** One every `spacing` voxels along each wall, wherever there is room. */
-  every(spacing: number, choices: Model | readonly Model[], up = 0): void {
+  every(spacing: number, choices: Model | readonly Model[], up = 0, scale = 1): void {
     for (const wall of this.walls) {
       const count = Math.floor(wall.length / spacing);
       for (let index = 0; index < count; index++) {
-        const model = this.deal(choices);
-        this.put(this.backTo(wall, model, wall.length / 2 + (index - (count - 1) / 2) * spacing, up));
+        const group: Group = [[this.deal(choices), 0, 0, 0, scale]];
+        this.put(this.backTo(wall, group, wall.length / 2 + (index - (count - 1) / 2) * spacing, up));
       }
     }
   }

@@ -75,7 +75,7 @@ export function plantCourtyard(house: House): void {
       if (step < 4) put(clump, 7.5 * sx, (20 + 3 * step) * sz, 360 * random());
     }
   }
-  const spray = { color: '#e4f4ff', count: 120, size: 0.3, lifetime: 1.2, motion: 'fall' };
+  const spray = { color: '#e4f4ff', count: 160, size: 0.16, lifetime: 1.2, motion: 'fall' };
   house.lists.entities.push({
     name: 'fountain',
     type: 'particles',

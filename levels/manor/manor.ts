@@ -1,4 +1,3 @@
-import { growBox } from 'voxleaf';
 import type { LevelFiles } from '../draft.js';
 import { glazeConservatory } from './conservatory.js';
 import { cutDoorways } from './doorways.js';
@@ -7,6 +6,7 @@ import { FINISHES } from './finishes.js';
 import { Furnisher } from './furnisher.js';
 import { layGround, plantCourtyard, plantPark } from './gardens.js';
 import { House } from './house.js';
+import { nameLeaves } from './leaves.js';
 import { HALF_WIDTH } from './plan.js';
 import { buildRoof } from './roof.js';
 import { kindOf } from './room-kinds.js';
@@ -15,7 +15,6 @@ import { buildHallStairs, buildTowerStairs } from './stairs.js';
 import { BODY_HEIGHT, planTour } from './tour.js';
 
 const HAZE = '#e9dfcc';
-const CELLAR_GLOOM = { color: '#1c130e', near: 12, far: 110 };
 
 /** Raises and furnishes the house, in the order of the trades. */
 export function raiseManor(): House {
@@ -45,18 +44,6 @@ export function raiseManor(): House {
   nameLeaves(house);
   planTour(house);
   return house;
-}
-
-/** Each room is a named leaf. The partition finds its own for the corridors and the open air. */
-function nameLeaves({ rooms, lists }: House): void {
-  const counts = new Map<string, number>();
-  for (const room of rooms) {
-    const { name } = kindOf(room);
-    if (name === 'corridor') continue;
-    counts.set(name, (counts.get(name) ?? 0) + 1);
-    const fog = room.floor < 0 ? CELLAR_GLOOM : undefined;
-    lists.leaves.push({ name: `${name} ${counts.get(name)}`, ...growBox(room.box, 1), fog });
-  }
 }
 
 /** A country house of some 250 furnished rooms around a courtyard. */

@@ -37,7 +37,7 @@ const KINDS: Record<string, RoomKind> = {
   K: { name: 'kitchen', finish: 'kitchen', furnish: service.kitchen },
   L: { name: 'library', finish: 'panelled', furnish: state.library },
   M: { name: 'music room', finish: 'stately', furnish: state.musicRoom },
-  O: { name: 'conservatory', finish: 'kitchen', furnish: state.conservatory, exits: ['south'] },
+  O: { name: 'conservatory', finish: 'glasshouse', furnish: state.conservatory, exits: ['south'] },
   Q: { name: 'crypt', finish: 'cellar', furnish: service.crypt },
   W: wineCellar,
   a: armoury,

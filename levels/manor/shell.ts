@@ -8,7 +8,8 @@ import type { Room } from './room.js';
 import type { Wall } from './wall.js';
 
 const BEAM_SPACING = 6;
-const FILL_SPACING = 10;
+const FILL_SPACING = 7;
+const CELLAR_FILL_SPACING = 10;
 
 /** Each room has walls of its own, so that the two sides of a wall can differ. */
 export function buildShell({ voxels }: House, { box }: Room, finish: Finish): void {
@@ -30,11 +31,11 @@ export function buildShell({ voxels }: House, { box }: Room, finish: Finish): vo
 export function addFillLight(house: House, room: Room): void {
   const [width, height, depth] = boxSize(room.box);
   const shares = (length: number): number[] => {
-    const count = Math.max(1, Math.round(length / FILL_SPACING));
+    const count = Math.max(1, Math.round(length / (room.floor < 0 ? CELLAR_FILL_SPACING : FILL_SPACING)));
     return Array.from({ length: count }, (_, index) => (index + 0.5) / count);
   };
   for (const x of shares(width))
-    for (const y of shares(height)) for (const z of shares(depth)) house.lightUp(room.point(x, y * height - 1, z));
+    for (const y of shares(height)) for (const z of shares(depth)) house.lightUp(room.point(x, y * height, z));
 }
 
 /** A cornice all round, and a wainscot between the doorways. */

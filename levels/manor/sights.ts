@@ -72,7 +72,7 @@ export const SIGHTS: Sight[] = [
       [6, 10, -4, 5, 40],
     ],
   },
-  { cell: [2, 1, 7], caption: 'One of many bedrooms', poses: [[-6, 4, 4, 3, -2]] },
+  { cell: [2, 1, 7], caption: 'One of many bedrooms', poses: [[-6, 6, 4, 3.5, -2]] },
   {
     cell: [5, 1, 9],
     caption: 'The gallery over the hall',

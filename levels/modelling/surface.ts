@@ -11,7 +11,7 @@ export const darken = (color: number, share: number): number => blend(color, 0, 
 /** Baked light has no direction, so a model's colours carry its form: lit from above and in front, dim near the floor. */
 function shadeOf({ x, y, z }: Vector3, height: number): number {
   const nearFloor = height < 0 ? 0 : Math.max(0, 1 - height / 0.6) * Math.min(1, 1 - y);
-  return Math.min(1, 0.78 + 0.1 * x + 0.28 * y + 0.18 * z) * (1 - 0.45 * nearFloor);
+  return Math.min(1, 0.82 + 0.1 * x + 0.28 * y + 0.18 * z) * (1 - 0.45 * nearFloor);
 }
 
 /** Indexed triangles with a normal and a linear colour at each vertex. */

@@ -1,8 +1,8 @@
-import { series, variants } from '../../modelling/model.js';
+import { Model, series, variants } from '../../modelling/model.js';
 import type { Modeller } from '../../modelling/modeller.js';
 import { oval, rectangle } from '../../modelling/outlines.js';
 import { blend, darken } from '../../modelling/surface.js';
-import { BRASS, CHINA, FABRICS, GREENS, LINEN } from './colors.js';
+import { BRASS, CHINA, EBONY, FABRICS, GREENS, LINEN, STONE } from './colors.js';
 
 const FLAT = { collides: false };
 /** Between coats of paint: enough for the depth buffer across a room. */
@@ -102,6 +102,50 @@ export const rug = variants(
           m.sheet(color, diamond(0, (index === 1 ? 0.55 : 0.26) * (1 - layer / 4.5)), COAT * (6 + layer)),
         ),
       );
+    }),
+  FLAT,
+);
+
+/** Hangs high on the wall of a tall room. */
+export const banner = variants(
+  'banner',
+  FABRICS,
+  (m, fabric) => {
+    const tail = (half: number, top: number, tip: number): number[] => [
+      -half,
+      top,
+      -half,
+      tip + half,
+      0,
+      tip,
+      half,
+      tip + half,
+      half,
+      top,
+    ];
+    m.rod(BRASS, 0.03, [-0.7, 6, 0.05], [0.7, 6, 0.05]);
+    m.sheet(BRASS, tail(0.58, 6, 2.7), 0.05);
+    m.sheet(fabric, tail(0.5, 5.95, 2.82), 0.06);
+    m.sheet(BRASS, oval(0, 4.9, 0.32, 0.45, 4), 0.07);
+    m.sheet(LINEN, oval(0, 4.9, 0.16, 0.22, 4), 0.08);
+  },
+  FLAT,
+);
+
+/** Stained glass that is lit from behind, for the wall over an altar. */
+export const roseWindow = new Model(
+  'rose-window',
+  (m) =>
+    m.posed({ at: [0, 4.8, 0] }, () => {
+      m.slab(STONE, oval(0, 0, 1.75, 1.75, 24), 0.08);
+      m.sheet(EBONY, oval(0, 0, 1.6, 1.6, 24), 0.09);
+      m.glowing(0xf2c23a, () => m.sheet(0, oval(0, 0, 0.26, 0.26, 12), 0.1));
+      for (let petal = 0; petal < 12; petal++)
+        m.posed({ turn: [0, 0, 30 * petal] }, () => {
+          m.glowing(0x3f6fe0, () => m.sheet(0, [0, 0.3, 0.22, 0.95, 0, 1.2, -0.22, 0.95], 0.1));
+          m.glowing(0xf2c23a, () => m.sheet(0, oval(0, 1.38, 0.11, 0.14, 4), 0.1));
+          m.posed({ turn: [0, 0, 15] }, () => m.glowing(0xd8384a, () => m.sheet(0, oval(0, 1.3, 0.21, 0.24, 10), 0.1)));
+        });
     }),
   FLAT,
 );

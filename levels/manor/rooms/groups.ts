@@ -7,6 +7,9 @@ import { lampTable, lowTable } from '../furniture/tables.js';
 
 export const PICTURES = [...landscapes, ...portraits];
 
+/** The hall, the library and the dining room. */
+const FIRELIT_ROOMS = 'HLD';
+
 /** A lit fire under a picture, with `around` in front of it. */
 export function lightFire(f: Furnisher, around: Piece[] = []): void {
   const [hearth] = f.feature([[fireplace], [f.deal(landscapes)], ...around]);
@@ -19,8 +22,9 @@ export function lightFire(f: Furnisher, around: Piece[] = []): void {
     size: [1.2, 2, 1.2],
     data: sparks,
   });
-  // A real light costs every pixel that it may reach, so only the ground floor's fires have one.
-  if (f.room.floor === 0) lights.push({ position: at(HEARTH.height, 0.9), color: '#ff9a48', intensity: 14, range: 11 });
+  // Each real light, up to the size of the pool, costs every pixel of every frame.
+  if (FIRELIT_ROOMS.includes(f.room.letter))
+    lights.push({ position: at(HEARTH.height, 0.9), color: '#ff9a48', intensity: 12, range: 14 });
 }
 
 export const fireside = ({ room }: Furnisher): Piece[] => [

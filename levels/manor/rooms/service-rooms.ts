@@ -1,4 +1,4 @@
-import type { Furnisher } from '../furnisher.js';
+import type { Furnisher, Piece } from '../furnisher.js';
 import { ironBed, washstand } from '../furniture/beds.js';
 import {
   commode,
@@ -18,6 +18,8 @@ import { bench, kitchenChair, stool } from '../furniture/seats.js';
 import { barrel, cask, crates, pans, range, sacks, tastingBarrel } from '../furniture/stores.js';
 import { consoleTable, kitchenTable, lampTable, workbench } from '../furniture/tables.js';
 import { PICTURES, roundTable, seatsAlong } from './groups.js';
+
+const CASKS = [-1.8, -0.6, 0.6, 1.8].map((right): Piece => [cask, right, -0.7]);
 
 function lightPlainly(f: Furnisher): void {
   f.hang(lantern);
@@ -50,8 +52,10 @@ export function pantry(f: Furnisher): void {
 }
 
 export function wineCellar(f: Furnisher): void {
-  for (const middle of f.room.middles) f.centre(roundTable(tastingBarrel, stool, 3), middle);
-  f.against(cask, f.room.middles.length);
+  f.room.middles.forEach((middle, index) =>
+    f.centre(index === 2 ? CASKS : roundTable(tastingBarrel, stool, 3), middle),
+  );
+  f.against(cask, 2 * f.room.middles.length - 1);
   f.against(sconce, 2 * f.room.middles.length);
   f.every(3.85, wineRack);
   f.against(barrel, 2);

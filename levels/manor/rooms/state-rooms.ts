@@ -3,7 +3,7 @@ import { dresser, longcaseClock, tallBookcases } from '../furniture/cabinets.js'
 import { cello, harp, organ, piano } from '../furniture/instruments.js';
 import { candleStand, chandelier, floorLamp, lantern, sconce } from '../furniture/lamps.js';
 import { altar, armour, bust, flowerStand, globe, sculptures, shields, urn } from '../furniture/ornaments.js';
-import { portraits, rug } from '../furniture/pictures.js';
+import { banner, portraits, roseWindow, rug } from '../furniture/pictures.js';
 import { fern, orangeTree, palm } from '../furniture/plants.js';
 import { armchair, bench, chair, gardenBench, kitchenChair, pew, sofa } from '../furniture/seats.js';
 import { billiardTable, consoleTable, desk, diningTable, lampTable, teaTable } from '../furniture/tables.js';
@@ -24,7 +24,7 @@ export function hall(f: Furnisher): void {
   f.feature([[longcaseClock], [sofa[room.fabric], -1.6, 0.4], [sofa[room.fabric], 1.6, 0.4]]);
   f.corners(palm);
   f.every(9, armour);
-  f.every(6, PICTURES, STOREY);
+  f.every(7, PICTURES, STOREY - 3, 1.5);
   f.every(3, sconce, STOREY);
   f.against(consoleTable, 2);
   f.against(PICTURES, 8);
@@ -42,7 +42,7 @@ export function library(f: Furnisher): void {
     room.point(0.85, 0, 0.4),
   );
   f.against(floorLamp, 5);
-  f.every(8, portraits, STOREY - 1);
+  f.every(8, portraits, STOREY - 4, 1.5);
   f.hang(chandelier, 2.2);
 }
 
@@ -113,7 +113,7 @@ export function ballroom(f: Furnisher): void {
   f.corners(palm);
   f.against(sofa[room.fabric], 2);
   f.against(flowerStand, 4);
-  f.every(6, PICTURES, STOREY);
+  f.every(7, PICTURES, STOREY - 3, 1.5);
   f.against(chair[room.fabric], 6);
   f.against(candleStand, 6);
   dress(f, 2);
@@ -132,6 +132,7 @@ export function chapel(f: Furnisher): void {
     room.taken.push(house.boundsOf(placement));
   };
   put('north', [altar]);
+  put('north', [roseWindow]);
   put('south', [organ]);
   for (const right of [-1.55, 1.55]) {
     put('north', [candleStand, 1.6 * right, 1.2]);
@@ -139,17 +140,28 @@ export function chapel(f: Furnisher): void {
   }
   for (const z of [0.2, 0.35, 0.5, 0.65, 0.8])
     house.place({ model: rug.red, position: room.point(0.5, 0, z), yaw: 90, scale: [1.06, 1, 0.55] });
-  f.every(10, sconce);
+  f.every(8, [banner.red, banner.blue]);
+  f.every(6, sconce);
   f.hang(chandelier, 2.2);
 }
 
 export function conservatory(f: Furnisher): void {
   const { room, house } = f;
-  for (const x of [0.25, 0.75]) f.centre(roundTable(teaTable, kitchenChair), room.point(x, 0, 0.5));
+  for (const side of [-1, 1]) {
+    f.centre(roundTable(teaTable, kitchenChair), room.point(0.5 + 0.17 * side, 0, 0.5));
+    f.centre(
+      [
+        [palm, 0, 0, 0, 1.5],
+        [fern, 0.9, 0.3],
+        [fern, -0.9, -0.3],
+      ],
+      room.point(0.5 + 0.35 * side, 0, 0.5),
+    );
+  }
   f.corners(palm);
-  f.every(16, gardenBench);
-  f.every(5.5, [palm, orangeTree, orangeTree]);
-  f.against(fern, 8);
+  f.against(gardenBench, 2);
+  f.against([palm, orangeTree, flowerStand], 18);
+  f.against(fern, 10);
   const motes = { color: '#fff2c0', count: 50, size: 0.12, lifetime: 6, motion: 'drift' };
   house.lists.entities.push({ type: 'particles', position: room.point(0.5, 5, 0.5), size: [50, 7, 12], data: motes });
 }
