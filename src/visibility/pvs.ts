@@ -6,8 +6,6 @@ import { Orientation, W } from '../voxels/orientation.js';
 import { Openings } from './openings.js';
 import { RegionSweep } from './region-sweep.js';
 
-export { symmetricRows, uniteRows } from './rows.js';
-
 /** Finds what leaves can see. Each result is a row, and depends only on the grid and the leaf. */
 export class PvsSweep {
   private readonly tree: LeafTree;

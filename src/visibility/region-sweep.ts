@@ -12,12 +12,14 @@ interface Effort {
   halves: number;
   /** Times that the beam is parted where a wall divides it. */
   forks: number;
+  /** A beam that touches no more voxels across than this is not worth halving. */
+  thin: number;
 }
 
 const EFFORTS: Record<Quality, Effort> = {
-  draft: { halves: 0, forks: 16 },
-  normal: { halves: 12, forks: 200 },
-  fine: { halves: 32, forks: 800 },
+  draft: { halves: 0, forks: 16, thin: 8 },
+  normal: { halves: 12, forks: 200, thin: 8 },
+  fine: { halves: 32, forks: 800, thin: 3 },
 };
 
 // Past this much `Beam.work`, a beam sees all that lies ahead of it. Where there are few leaves, there are few to
@@ -25,10 +27,8 @@ const EFFORTS: Record<Quality, Effort> = {
 const WORK_LIMIT = 100_000;
 const WORK_LIMIT_PER_LEAF = 1000;
 
-/** Rays cast at a leaf before a beam is halved for it. */
-const PROBES = 2;
-/** A beam no wider than this at either end gains little from halving. */
-const THIN = 1;
+/** What a beam touches within this many slabs of its source is nearly always visible, and is not questioned. */
+const NEAR_SLABS = 12;
 /** A beam is halved for its width this far past the leaf that it touched, since it mostly goes on. */
 const LEAD = 20;
 /** After this much work, a beam checks that anything is left to find ahead of it. */
@@ -104,12 +104,17 @@ export class RegionSweep {
     return false;
   };
 
-  /** Accepts a touched leaf, unless no ray confirms it and a narrower beam could yet rule it out. */
+  /** Accepts a touched leaf, unless a narrower beam could yet rule it out and a ray does not confirm it. */
   private isDoubtful(leaf: number, touchedBox: Int32Array): boolean {
     if (!this.mayHalve) return this.accept(leaf);
-    const { wanted } = this.finder;
-    for (let cast = 0; cast < PROBES && wanted[leaf] === 1; cast++) this.probe.castAt(touchedBox);
-    return wanted[leaf] === 1;
+    this.probe.castAt(touchedBox);
+    return this.finder.wanted[leaf] === 1;
+  }
+
+  private isWorthHalving(): boolean {
+    const { touchedBox: step, source } = this.beam;
+    const width = Math.max(step[U + 3] - step[U], step[V + 3] - step[V]);
+    return width > this.effort.thin && step[W] - source[W + 3] >= NEAR_SLABS && this.stack.hasRoom;
   }
 
   /** Runs the beam to its end. What it touches before slab `from` is already accepted. Returns the halves spent. */
@@ -124,13 +129,8 @@ export class RegionSweep {
         lookAheadAt = beam.work + LOOK_AHEAD_WORK;
       }
       beam.step();
-      this.mayHalve = halves - spent >= 2 && stack.hasRoom;
-      if (slab >= from && finder.searchStep()) {
-        const byHalves = this.traceHalves(slab, halves - spent);
-        if (byHalves > 0) return spent + byHalves;
-        this.mayHalve = false;
-        finder.searchStep();
-      }
+      this.mayHalve = halves - spent >= 2 && this.isWorthHalving();
+      if (slab >= from && finder.searchStep()) return spent + this.traceHalves(slab, halves - spent);
       if (this.forksLeft > 0 && stack.forkAtGap()) {
         this.forksLeft--;
         beam.narrow(0);
@@ -142,14 +142,13 @@ export class RegionSweep {
     return spent;
   }
 
-  /** Halves the beam at its widest end, and sweeps both halves from the source. Returns 0 if it is too thin. */
+  /** Halves the beam at its widest end, and sweeps both halves from the source. Returns the halves spent. */
   private traceHalves(slab: number, halves: number): number {
     const { beam, stack } = this;
     const near = beam.source[W];
     const far = slab + LEAD;
     const widthU = Math.max(beam.u.widthAt(near), beam.u.widthAt(far));
     const widthV = Math.max(beam.v.widthAt(near), beam.v.widthAt(far));
-    if (Math.max(widthU, widthV) <= THIN) return 0;
     const lines = widthU > widthV ? beam.u : beam.v;
     const w = lines.widthAt(near) > lines.widthAt(far) ? near : far;
     lines.project(w);
