@@ -1,12 +1,6 @@
 import type { Light, Material } from 'three';
 import * as TSL from 'three/tsl';
-import {
-  type LightsNode,
-  type MeshStandardNodeMaterial,
-  type Node,
-  type NodeBuilder,
-  WebGLCoordinateSystem,
-} from 'three/webgpu';
+import type { LightsNode, MeshStandardNodeMaterial, Node, NodeBuilder } from 'three/webgpu';
 import * as Format from '../../mesh/vertex-format.js';
 import { MATERIALS_PER_ROW, MATERIAL_TEXELS } from './palette.js';
 import {
@@ -113,16 +107,15 @@ function bakedLight(levels: Node<'vec4'>, inputs: ShadingInputs, lit: boolean): 
 
 /** The shadow pass takes no polygon offset from a material, so the mask, its one hook there, writes that depth. */
 const shadowMask = (solid: Node<'bool'>): Node<'bool'> =>
-  Fn(({ renderer }: NodeBuilder) => {
-    const orthographic = TSL.cameraProjectionMatrix.mul(vec4(0, 0, 0, 1)).w;
-    const clip = TSL.cameraProjectionMatrix.mul(
-      vec4(TSL.positionView.mul(mix(POINT_SHADOW_STRETCH, 1, orthographic)), 1),
-    );
-    const projected = clip.z.div(clip.w);
-    const halved = renderer.coordinateSystem === WebGLCoordinateSystem && !renderer.reversedDepthBuffer;
-    const depth = (halved ? projected.mul(0.5).add(0.5) : projected).toVar();
+  Fn((builder: NodeBuilder) => {
+    // TSL has no node for the rasteriser's own depth, and a varying is unreliable on faces that pass beside the light.
+    const xy = (builder as NodeBuilder & { getFragCoord(): string }).getFragCoord();
+    const depth = float(TSL.expression(xy.replace('.xy', '.z'), 'float') as Node as Node<'float'>).toVar();
+    const [farthest, away] = builder.renderer.reversedDepthBuffer ? [0, -1] : [1, 1];
+    const perspective = TSL.cameraProjectionMatrix.mul(vec4(0, 0, 0, 1)).w.oneMinus();
+    const stretched = mix(depth, farthest, perspective.mul(1 - 1 / POINT_SHADOW_STRETCH));
     const bias = max(depth.dFdx().abs(), depth.dFdy().abs()).mul(SHADOW_SLOPE_BIAS).add(1e-6);
-    TSL.depth.assign(renderer.reversedDepthBuffer ? depth.sub(bias) : depth.add(bias)).toStack();
+    TSL.depth.assign(stretched.add(bias.mul(away))).toStack();
     return solid;
   })();
 
