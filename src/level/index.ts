@@ -16,3 +16,6 @@ export type { Progress } from '../pack/pack-reader.js';
 export type { RetryOptions } from '../pack/retry.js';
 export { AIR, type Material } from '../voxels/materials.js';
 export { seededRandom } from '../voxels/random.js';
+export type { LeafTree } from '../leaves/leaf-tree.js';
+export { VoxelRay } from '../voxels/voxel-ray.js';
+export { Emitter } from './emitter.js';

@@ -13,9 +13,10 @@ import type { OpacityGrid } from '../voxels/opacity-grid.js';
 import { nextTask } from '../workers/platform.js';
 import type { Hold } from './chunk-cache.js';
 import { type Brush, type VoxelList, boxBrush, listBrush, materialId, sphereBrush } from './edit/brushes.js';
+import type { Saves } from './edit/find-saves.js';
 import { LazyEditor } from './edit/lazy-editor.js';
 import type { ImportOptions } from './edit/replay.js';
-import type { SaveSlot, StrandedEdits } from './edit/save-slot.js';
+import type { StrandedEdits } from './edit/save-slot.js';
 import { Emitter } from './emitter.js';
 import { LevelState } from './level-state.js';
 import { colliderBoxes } from './query/collider-boxes.js';
@@ -69,9 +70,10 @@ export class Level extends Emitter<LevelEvents> {
   private readonly reported = new WeakSet<Error>();
   private disposal?: Promise<void>;
 
-  constructor(reader: PackReader, url: string | undefined, slot: SaveSlot | undefined, lifetime: AbortController) {
+  constructor(reader: PackReader, url: string | undefined, saves: Saves | undefined, lifetime: AbortController) {
     super();
     const { description, tree } = reader.index;
+    const slot = saves?.slot;
     this.state = this.collision = new LevelState(reader, slot?.saved);
     this.url = url;
     this.id = description.id;
@@ -86,7 +88,7 @@ export class Level extends Emitter<LevelEvents> {
     this.grid = this.state.grid;
     this.lifetime = lifetime;
     this.loads = new RecentLoads(this.state.chunks);
-    this.editing = new LazyEditor(this.state, slot, {
+    this.editing = new LazyEditor(this.state, saves, {
       signal: lifetime.signal,
       onChange: (box, voxels) => this.emit('change', { box, voxels }),
       onError: (error) => this.report(error, true),

@@ -4,8 +4,8 @@ import { PackReader, type Progress } from '../pack/pack-reader.js';
 import { DEFAULT_RETRY, type RetryOptions } from '../pack/retry.js';
 import { VoxleafError } from '../voxels/errors.js';
 import { inNode } from '../workers/platform.js';
-import { BrowserEditStore, type EditStore, FileEditStore } from './edit/edit-store.js';
-import { SaveSlot } from './edit/save-slot.js';
+import type { EditStore } from './edit/edit-store.js';
+import { findSaves } from './edit/find-saves.js';
 import { Level } from './level.js';
 
 /** A pack's bytes, which are neither copied nor detached, or its address. Under Node a string may be a path. */
@@ -45,10 +45,9 @@ export async function openLevel(input: PackInput, options: OpenOptions = {}): Pr
   try {
     const reader = await PackReader.open(source, { retry, onProgress, signal: lifetime.signal });
     const edits = options.edits ?? defaultEditsName(source, url, reader.index.description.id);
-    const store = typeof edits === 'string' ? new (inNode ? FileEditStore : BrowserEditStore)(edits) : edits;
-    const slot = store ? await SaveSlot.open(store, reader.index) : undefined;
+    const saves = edits === false ? undefined : await findSaves(edits, reader.index);
     lifetime.signal.throwIfAborted();
-    return new Level(reader, url?.href, slot, lifetime);
+    return new Level(reader, url?.href, saves, lifetime);
   } finally {
     signal?.removeEventListener('abort', abort);
   }

@@ -2,7 +2,7 @@ import { VoxleafError } from '../voxels/errors.js';
 
 export interface ReadOptions {
   signal: AbortSignal;
-  /** Pass by any cache: what it gave before was wrong. */
+  /** Ask the server again: what it gave before was wrong. */
   fresh?: boolean;
   /** Told how many bytes of the reply have arrived, and of how many. */
   onBytes?: (loaded: number, total: number) => void;

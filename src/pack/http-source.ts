@@ -56,14 +56,15 @@ export class HttpSource implements ByteSource {
     }
   }
 
-  private async request(offset: number, length: number, { signal, fresh, onBytes }: ReadOptions): Promise<Uint8Array> {
+  private async request(offset: number, length: number, { signal, onBytes }: ReadOptions): Promise<Uint8Array> {
     const watchdog = new Watchdog(this.retry.timeout, signal);
     try {
       // Called bare, because a browser's fetch refuses any other `this`.
       const { fetch } = this;
       const response = await fetch(this.url, {
         headers: { Range: `bytes=${offset}-${offset + length - 1}` },
-        cache: fresh ? 'reload' : 'default',
+        // Through its cache, Chromium sends the ranges of one file one after another.
+        cache: 'no-store',
         signal: watchdog.signal,
       });
       if (!response.ok) {

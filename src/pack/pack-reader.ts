@@ -151,7 +151,6 @@ async function readRoot(source: ByteSource, { signal, onProgress }: ReaderOption
   const read = (offset: number, length: number): Promise<Uint8Array> =>
     source.read(offset, length, {
       signal,
-      // A cache may hold the start of a pack that has since been replaced.
       fresh: offset === 0,
       onBytes: (loaded, size) => onProgress?.({ loaded: done + loaded, total: (total = done + size) }),
     });

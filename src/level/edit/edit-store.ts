@@ -1,4 +1,6 @@
 import { type IDBPDatabase, openDB } from 'idb';
+import { inNode } from '../../workers/platform.js';
+import { DATABASE } from './find-saves.js';
 
 /** Where a level's edits are kept, as files in named slots: one for each version of the level that was edited. */
 export interface EditStore {
@@ -10,8 +12,10 @@ export interface EditStore {
   remove(slot: string): Promise<void>;
 }
 
+export const storeNamed = (name: string): EditStore => (inNode ? new FileEditStore(name) : new BrowserEditStore(name));
+
 /** Files named `<base>.<slot>.edits`, under Node. */
-export class FileEditStore implements EditStore {
+class FileEditStore implements EditStore {
   readonly name: string;
   private readonly fs = process.getBuiltinModule('node:fs/promises');
   private readonly path = process.getBuiltinModule('node:path');
@@ -64,8 +68,8 @@ function ifMissing(error: NodeJS.ErrnoException): undefined {
 
 const TABLE = 'edits';
 
-/** Records with the key `[level, slot]` in the IndexedDB database `voxleaf`. */
-export class BrowserEditStore implements EditStore {
+/** Records with the key `[level, slot]` in IndexedDB. */
+class BrowserEditStore implements EditStore {
   readonly name = 'IndexedDB';
   private readonly level: string;
 
@@ -106,7 +110,7 @@ export class BrowserEditStore implements EditStore {
 
 /** The connection is closed again, so that an idle level never blocks clearing the site's data. */
 async function withDatabase<Result>(use: (database: IDBPDatabase) => Promise<Result>): Promise<Result> {
-  const database = await openDB('voxleaf', 1, { upgrade: (created) => created.createObjectStore(TABLE) });
+  const database = await openDB(DATABASE, 1, { upgrade: (created) => created.createObjectStore(TABLE) });
   try {
     return await use(database);
   } finally {

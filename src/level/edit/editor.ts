@@ -5,10 +5,11 @@ import type { LevelState } from '../level-state.js';
 import type { Brush, VoxelList } from './brushes.js';
 import { Chore } from './chore.js';
 import { Draft } from './draft.js';
+import type { Saves } from './find-saves.js';
 import { Lighting } from './lighting.js';
 import { type ImportOptions, importEdits, revertEdits } from './replay.js';
 import { RowKeeper } from './row-keeper.js';
-import type { SaveSlot } from './save-slot.js';
+import { SaveSlot } from './save-slot.js';
 import { Saver } from './saver.js';
 
 /** Edits that are waiting are made together, with one repair, until they cover this many chunks. */
@@ -39,8 +40,9 @@ export class Editor {
   private readonly tightening: Chore;
   private readonly relighting: Chore;
 
-  constructor(state: LevelState, slot: SaveSlot | undefined, hooks: EditorHooks) {
+  constructor(state: LevelState, saves: Saves | undefined, hooks: EditorHooks) {
     const { signal } = hooks;
+    const slot = saves && (saves.slot ?? new SaveSlot(saves.store, state.reader.index));
     const onError = (error: unknown): void => hooks.onError(error);
     const chore = (isDone: () => boolean, work: () => Promise<void>): Chore => new Chore(isDone, work, onError);
     this.state = state;

@@ -1,6 +1,6 @@
 import type { LevelState } from '../level-state.js';
 import type { Editor, EditorHooks } from './editor.js';
-import type { SaveSlot } from './save-slot.js';
+import type { Saves } from './find-saves.js';
 
 /** Starts the `Editor` when it is first needed, so that a game with no edits never fetches its code. */
 export class LazyEditor {
@@ -9,12 +9,13 @@ export class LazyEditor {
   private readonly create: () => Promise<Editor>;
   private starting?: Promise<Editor>;
 
-  constructor(state: LevelState, slot: SaveSlot | undefined, hooks: EditorHooks) {
+  constructor(state: LevelState, saves: Saves | undefined, hooks: EditorHooks) {
     this.create = async () => {
       const { Editor } = await import('./editor.js');
-      return (this.editor = new Editor(state, slot, hooks));
+      return (this.editor = new Editor(state, saves, hooks));
     };
-    const hasWorkLeft = slot?.saved && slot.saved.loose.length + slot.saved.unlit.length > 0;
+    const saved = saves?.slot?.saved;
+    const hasWorkLeft = saved && saved.loose.length + saved.unlit.length > 0;
     if (hasWorkLeft) this.start().catch((error: unknown) => hooks.onError(error));
   }
 

@@ -3,7 +3,7 @@ import { type Edits, readEdits } from '../../pack/edits-file.js';
 import type { PackIndex } from '../../pack/pack-index.js';
 import { decodeRow } from '../../pack/row-codec.js';
 import { VoxleafError } from '../../voxels/errors.js';
-import type { EditStore } from './edit-store.js';
+import { type EditStore, storeNamed } from './edit-store.js';
 
 /** Saved edits that were not applied. They stay stored until they are discarded. */
 export interface StrandedEdits {
@@ -31,25 +31,26 @@ export class SaveSlot {
   /** What went wrong while opening, to be reported once there can be listeners. */
   readonly problems: VoxleafError[] = [];
   private readonly store: EditStore;
+  private readonly index: PackIndex;
   private readonly levelId: string;
   private slot: string;
   private stamp?: string;
 
-  static async open(store: EditStore, index: PackIndex): Promise<SaveSlot> {
-    const slot = new SaveSlot(store, index.description.id);
-    const files = await store.list().catch((cause: unknown) => {
-      slot.problems.push(slot.failure('read from', cause));
+  constructor(store: EditStore | string, index: PackIndex) {
+    this.store = typeof store === 'string' ? storeNamed(store) : store;
+    this.index = index;
+    this.slot = this.levelId = index.description.id;
+  }
+
+  /** Takes the slot of this version's edits, if there is one, and lists the others as stranded. */
+  async read(): Promise<this> {
+    const files = await this.store.list().catch((cause: unknown) => {
+      this.problems.push(this.failure('read from', cause));
       return [];
     });
     // A level's own id sorts before the slots that branch from it.
-    for (const [name, file] of [...files].sort(([a], [b]) => (a < b ? -1 : 1))) slot.examine(name, file, index);
-    return slot;
-  }
-
-  private constructor(store: EditStore, levelId: string) {
-    this.store = store;
-    this.levelId = levelId;
-    this.slot = levelId;
+    for (const [slot, file] of [...files].sort(([a], [b]) => (a < b ? -1 : 1))) this.examine(slot, file);
+    return this;
   }
 
   /** Where the slot has been written by someone else, this moves to a new one, and tells `onConflict`. */
@@ -66,8 +67,8 @@ export class SaveSlot {
     }
   }
 
-  private examine(slot: string, file: Uint8Array, index: PackIndex): void {
-    const edits = readIfSound(file, index);
+  private examine(slot: string, file: Uint8Array): void {
+    const edits = readIfSound(file, this.index);
     if (edits?.level === this.levelId && !this.saved) {
       [this.saved, this.slot, this.stamp] = [edits, slot, stampOf(file)];
       return;
@@ -79,7 +80,8 @@ export class SaveSlot {
       discard: async () => {
         if (!this.stranded.includes(stranded)) return;
         await this.store.remove(slot).catch((cause: unknown) => Promise.reject(this.failure('removed from', cause)));
-        this.stranded.splice(0, Infinity, ...this.stranded.filter((other) => other !== stranded));
+        const at = this.stranded.indexOf(stranded);
+        if (at >= 0) this.stranded.splice(at, 1);
       },
     };
     this.stranded.push(stranded);

@@ -2,7 +2,9 @@ import { type Box, type Vec3, boxContains, boxOf, growBox, intersectBox, vec3 } 
 import { ChunkStore } from '../../voxels/chunk-store.js';
 import { VoxleafError } from '../../voxels/errors.js';
 import { AIR, type Material, SHAPE_UNITS } from '../../voxels/materials.js';
+import { nextTask } from '../../workers/platform.js';
 import type { LevelState } from '../level-state.js';
+import { SLICE_MS } from '../time-slicer.js';
 
 export interface WalkOptions {
   /** The headroom that the walker needs, in voxels. Defaults to the height of the level's start, and in flight to 1. */
@@ -85,10 +87,12 @@ class Walk {
     for (const door of state.doors.closed) this.marks.fill(intersectBox(door, growBox(region, body.height)), IN_DOOR);
   }
 
-  spread(start: Vec3, distance: number, onLeaf: (leaf: number, distance: number) => void): void {
+  async spread(start: Vec3, distance: number, onLeaf: (leaf: number, distance: number) => void): Promise<void> {
     const { ring, marks } = this;
     ring[0].push(...start);
+    let sliceEnd = performance.now() + SLICE_MS;
     for (; this.walked <= distance * STRAIGHT && ring.some(({ length }) => length > 0); this.walked++) {
+      if (performance.now() > sliceEnd) sliceEnd = await nextTask().then(() => performance.now() + SLICE_MS);
       const voxels = ring[this.walked % ring.length].splice(0);
       for (let at = 0; at < voxels.length; at += 3) {
         const x = voxels[at];
