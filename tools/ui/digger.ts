@@ -1,5 +1,10 @@
-import { AIR, type Box, type Level, type RayHit, type VoxelList, boxesOverlap, vec3 } from 'voxleaf';
+import { AIR, type Box, type Level, type LevelContent, type RayHit, type VoxelList, boxesOverlap, vec3 } from 'voxleaf';
 import { showError } from './notices.js';
+
+/** A level, or a document that is edited like one. */
+export type Diggable = Pick<Level, 'materials' | 'peekVoxel' | 'fillBox' | 'setVoxels'> & {
+  content: Pick<LevelContent, 'start'>;
+};
 
 /** Breaks and places cubes of voxels where a ray hits, with undo. */
 export class Digger {
@@ -7,12 +12,12 @@ export class Digger {
   size: number;
   /** The id of what is placed. */
   material: number;
-  private readonly level: Level;
+  private readonly level: Diggable;
   private readonly history: Record<'undo' | 'redo', VoxelList[]> = { undo: [], redo: [] };
   /** An undo must wait for the edit before it, to know what to undo. */
   private queue = Promise.resolve();
 
-  constructor(level: Level) {
+  constructor(level: Diggable) {
     this.level = level;
     this.size = Math.max(1, Math.floor(level.content.start.height / 3));
     const plain = level.materials.findIndex(({ kind, shape, emissive }) => kind === 'opaque' && !shape && !emissive);

@@ -1,15 +1,18 @@
 import { CameraHelper, Color, type PerspectiveCamera } from 'three';
-import type { Vec3 } from 'voxleaf';
+import { type Box, type Vec3, growBox } from 'voxleaf';
 import type { MoveMode, VoxelWorld, Walker } from 'voxleaf/three';
 import { LEAF_COLORS } from './leaf-state.js';
 import type { Viewpoint } from './minimap.js';
 
-/** The length of the drawn frustum, in body heights. */
+/** In body heights: the length of the drawn frustum, and how far `floor` reaches. */
 const MARKER_LENGTH = 1.2;
+const FLOOR_REACH = 40;
 
 /** Holds culling where it is, marks the spot, and lets the walker fly out through the walls to look. */
 export class Freeze {
   readonly viewpoint: Viewpoint;
+  /** A flat box around the place where the walker stood. */
+  readonly floor: Box;
   private readonly marker: CameraHelper;
   private readonly world: VoxelWorld;
   private readonly walker: Walker;
@@ -21,6 +24,8 @@ export class Freeze {
     this.walker = walker;
     this.viewpoint = { eye, yaw, height };
     this.before = { position: [...position], yaw, pitch, mode };
+    this.floor = growBox({ min: position, max: position }, FLOOR_REACH * height);
+    this.floor.min[1] = this.floor.max[1] = position[1] + 0.1;
     const short = camera.clone();
     short.far = MARKER_LENGTH * height;
     short.updateProjectionMatrix();

@@ -4,16 +4,19 @@ import type { VoxelWorld } from 'voxleaf/three';
 import { LEAF_COLORS, leafStates } from './leaf-state.js';
 
 /** More boxes than this are a solid blur. */
-const MOST_BOXES = 3000;
-const OPACITY = { current: 1, drawn: 0.9, resident: 0.22, unloaded: 0.4 };
+const MOST_BOXES = 4000;
+const OPACITY = { current: 1, drawn: 0.85, resident: 0.45, unloaded: 0.45 };
 
-/** The twelve edges of a box, as pairs of points. */
+/** The edges of a box, as pairs of points: twelve, or four where it is flat. */
 export function boxEdges({ min, max }: Box): number[] {
   const points: number[] = [];
   const addCorner = (corner: number): number =>
     points.push(...AXES.map((axis) => ((corner >> axis) & 1 ? max : min)[axis]));
-  for (let corner = 0; corner < 8; corner++)
-    for (const axis of AXES) if (((corner >> axis) & 1) === 0) [corner, corner | (1 << axis)].forEach(addCorner);
+  const long = AXES.filter((axis) => min[axis] < max[axis]);
+  for (let corner = 0; corner < 8; corner++) {
+    if (AXES.some((axis) => (corner >> axis) & 1 && !long.includes(axis))) continue;
+    for (const axis of long) if (((corner >> axis) & 1) === 0) [corner, corner | (1 << axis)].forEach(addCorner);
+  }
   return points;
 }
 
@@ -30,15 +33,15 @@ export class LeafBoxes extends LineSegments<BufferGeometry, LineBasicMaterial> {
     this.renderOrder = 1000;
   }
 
-  /** Shows the drawn leaves, and the others in `around`. */
-  show(world: VoxelWorld, around?: Box): void {
+  /** Shows the drawn leaves as boxes. The hidden ones that a flat `floor` cuts are shown as a plan on it. */
+  show(world: VoxelWorld, floor?: Box): void {
     const { tree } = world.level;
     const stateOf = leafStates(world);
-    const leaves = [...new Set([...(around ? tree.leavesIn(around) : []), ...world.drawnLeaves.slice(0, MOST_BOXES)])]
-      .filter((leaf) => leaf < tree.firstOutside)
-      .sort((a, b) => OPACITY[stateOf(a)] - OPACITY[stateOf(b)])
-      .slice(-MOST_BOXES);
-    const shown = leaves.map((leaf) => leaf + stateOf(leaf)).join();
+    const isInside = (leaf: number): boolean => leaf < tree.firstOutside;
+    const boxed = new Set(world.drawnLeaves.filter(isInside).slice(0, MOST_BOXES));
+    const flat = floor ? tree.leavesIn(floor).filter((leaf) => isInside(leaf) && !boxed.has(leaf)) : [];
+    const leaves = [...flat, ...boxed].sort((a, b) => OPACITY[stateOf(a)] - OPACITY[stateOf(b)]);
+    const shown = `${floor?.min[1]} ${leaves.map((leaf) => leaf + stateOf(leaf)).join()}`;
     if (shown === this.shown) return;
     this.shown = shown;
 
@@ -47,8 +50,10 @@ export class LeafBoxes extends LineSegments<BufferGeometry, LineBasicMaterial> {
       const state = stateOf(leaf);
       const { r, g, b } = new Color(LEAF_COLORS[state]);
       // Neighbours would otherwise share their edges.
-      points.push(...boxEdges(growBox(tree.box(leaf), -0.05)));
-      for (let point = 0; point < 24; point++) colors.push(r, g, b, OPACITY[state]);
+      const box = growBox(tree.box(leaf), -0.05);
+      if (floor && !boxed.has(leaf)) box.min[1] = box.max[1] = floor.min[1];
+      points.push(...boxEdges(box));
+      while (colors.length / 4 < points.length / 3) colors.push(r, g, b, OPACITY[state]);
     }
     this.geometry.dispose();
     this.geometry = new BufferGeometry()

@@ -4,7 +4,7 @@ import { button, el } from './dom.js';
 const MOST_NOTICES = 4;
 const HINT_MS = 3000;
 
-const list = document.body.appendChild(el('div', 'notices'));
+const listOf = (): Element => document.querySelector('.notices') ?? document.body.appendChild(el('div', 'notices'));
 
 /** Shows a line of text, once however often it is asked for. A hint fades; the others stay until dismissed. */
 export function notify(
@@ -12,6 +12,7 @@ export function notify(
   kind: 'hint' | 'warning' | 'error',
   actions: Record<string, () => void> = {},
 ): void {
+  const list = listOf();
   for (const shown of list.children) if (shown.firstChild?.textContent === message) return;
   const notice = el('div', `notice panel ${kind}`, el('span', '', message));
   notice.role = kind === 'error' ? 'alert' : 'status';
@@ -34,4 +35,4 @@ export function showError(error: unknown): void {
   notify(error instanceof Error ? error.message : String(error), 'error');
 }
 
-export const clearNotices = (): void => list.replaceChildren();
+export const clearNotices = (): void => listOf().replaceChildren();

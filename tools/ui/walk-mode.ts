@@ -1,5 +1,5 @@
 import { PerspectiveCamera } from 'three';
-import { boxSize, growBox } from 'voxleaf';
+import { boxSize } from 'voxleaf';
 import { type MoveMode, type VoxelWorld, type WalkIntent, Walker } from 'voxleaf/three';
 import { COMPARISONS } from './comparison.js';
 import { CullingView } from './culling-view.js';
@@ -17,8 +17,6 @@ import { TourGuide } from './tour-guide.js';
 
 /** Milliseconds between updates of the figures, the minimap and the leaf boxes. */
 const REFRESH_INTERVAL = 125;
-/** While frozen, the boxes of hidden leaves are shown too, this many body heights around. */
-const BOXES_REACH = 48;
 
 /**
  * Walks a world that is in the stage's scene, with the occlusion switch, the figures, the minimap, doors, digging and
@@ -175,10 +173,8 @@ export class WalkMode {
       'In leaf': currentLeaf === undefined ? '' : (world.level.leaf(currentLeaf).name ?? String(currentLeaf)),
       Position: walker.position.map((value) => value.toFixed(1)).join(', '),
     });
-    const viewpoint = freeze?.viewpoint ?? walker;
-    this.minimap.draw(viewpoint);
-    const around = freeze && growBox({ min: viewpoint.eye, max: viewpoint.eye }, BOXES_REACH * viewpoint.height);
-    if (this.boxes.visible) this.boxes.show(world, around);
+    this.minimap.draw(freeze?.viewpoint ?? walker);
+    if (this.boxes.visible) this.boxes.show(world, freeze?.floor);
     const status = freeze ? 'Culling is frozen. Fly out to look, and press X to go back.' : '';
     this.caption.textContent = this.guide?.caption ?? (walker.waiting ? 'Loading…' : status);
   }

@@ -1,12 +1,9 @@
 import type GUI from 'lil-gui';
 import { CULLING_MODES, type VoxelWorld } from 'voxleaf/three';
 import { COMPARISONS } from './comparison.js';
+import { addButton } from './panel.js';
 import { exportEdits, importEdits, revertEdits } from './saved-edits.js';
 import type { WalkMode } from './walk-mode.js';
-
-export function addButton(gui: GUI, name: string, act: () => unknown): void {
-  gui.add({ act }, 'act').name(name);
-}
 
 /** Adds folders for a walk mode's culling, walking and building. They follow the hotkeys. */
 export function addWalkFolders(gui: GUI, walk: WalkMode, world: VoxelWorld, name: string): void {
@@ -30,10 +27,7 @@ export function addWalkFolders(gui: GUI, walk: WalkMode, world: VoxelWorld, name
   culling.add(world, 'wireframe').name('Wireframe');
 
   const walking = gui.addFolder('Walking');
-  walking
-    .add(walker, 'mode', { walk: 'walk', 'fly (F)': 'fly', 'through walls (G)': 'ghost' })
-    .name('Movement')
-    .listen();
+  walking.add(walker, 'mode', { walk: 'walk', 'fly (F)': 'fly', 'ghost (G)': 'ghost' }).name('Movement').listen();
   walking.add(walker, 'height', 0.5, Math.max(12, 4 * height), 0.05).name('Body height');
   walking.add(walker, 'speed', 0.25, 4, 0.05).name('Speed');
   if (level.content.tour.length > 0) walking.add(walk, 'touring').name('Guided tour (T)').listen();

@@ -1,11 +1,12 @@
-import GUI from 'lil-gui';
+import type GUI from 'lil-gui';
 import { VoxleafError, openLevel } from 'voxleaf';
 import { PRESETS } from 'voxleaf/three';
 import { type FileSet, pickFiles } from '../ui/files.js';
 import { clearNotices, showError } from '../ui/notices.js';
+import { addButton, createPanel } from '../ui/panel.js';
 import { type Task, withProgress } from '../ui/progress.js';
 import { reportProblems } from '../ui/saved-edits.js';
-import { addButton, addWalkFolders } from '../ui/walk-panel.js';
+import { addWalkFolders } from '../ui/walk-panel.js';
 import { addGraphicsFolder } from './graphics-panel.js';
 import { type Source, droppedSource } from './sources.js';
 import { type Graphics, type Opened, Visit } from './visit.js';
@@ -93,14 +94,7 @@ export class Viewer {
   /** Its controls are bound to one visit, so each gets a new panel, folded as the last one was. */
   private showPanel(): void {
     const { visit, gui: old } = this;
-    const gui = (this.gui = new GUI({ title: 'voxleaf' }));
-    // A control that kept the focus would swallow the walking keys. Keyboard users keep theirs.
-    const blur = (): void => gui.domElement.querySelector<HTMLElement>(':focus')?.blur();
-    gui.domElement.addEventListener('click', ({ detail, target }) => {
-      if (detail > 0 && target instanceof Element && target.closest('button, label')) setTimeout(blur);
-    });
-    gui.domElement.addEventListener('change', ({ target }) => target instanceof HTMLSelectElement && blur());
-
+    const gui = (this.gui = createPanel('voxleaf'));
     const names = this.sources.map(({ name }) => name);
     if (names.length > 0) {
       const choice = gui.add({ level: visit?.opened.name ?? '' }, 'level', names).name('Level');

@@ -1,0 +1,45 @@
+import type { Page } from 'playwright-core';
+import { expect } from 'vitest';
+import type { Viewer } from '../../../tools/viewer/viewer.js';
+
+declare global {
+  const viewer: Viewer;
+}
+
+export const eventually = <Value>(read: () => Promise<Value>) => expect.poll(read, { timeout: 60_000 });
+
+/** What a person sees of the viewer in a page, and does to it. */
+export function drive(page: Page) {
+  page.setDefaultTimeout(60_000);
+  const figure = (name: string) => page.locator('.hud dl div', { hasText: name }).locator('dd').innerText();
+  const control = (name: string) => page.locator('.lil-controller', { has: page.getByText(name, { exact: true }) });
+  return {
+    page,
+    control,
+    text: (selector: string) => page.locator(selector).innerText(),
+    count: async (name: string) => Number.parseInt((await figure(name)).replaceAll(',', '')),
+    position: () => page.evaluate(() => viewer.visit!.walk.walker.position),
+    shows: (name: string) => page.waitForFunction(`window.viewer?.visit?.opened.name === ${JSON.stringify(name)}`),
+    /** Folds the panel or one of its folders, or unfolds it. */
+    async toggle(title: string) {
+      await page.locator('.lil-title', { hasText: title }).click();
+      await page.waitForFunction(() => !document.querySelector('.lil-transition'));
+    },
+    async hold(key: string, until: () => Promise<unknown>) {
+      await page.keyboard.down(key);
+      await until();
+      await page.keyboard.up(key);
+    },
+    async choose(label: string, files: string[]) {
+      const [chooser] = await Promise.all([page.waitForEvent('filechooser'), page.getByText(label).click()]);
+      await chooser.setFiles(files);
+    },
+    /** As from a file manager. */
+    async drop(files: string[]) {
+      const session = await page.context().newCDPSession(page);
+      const data = { items: [], files, dragOperationsMask: 1 };
+      for (const type of ['dragEnter', 'dragOver', 'drop'] as const)
+        await session.send('Input.dispatchDragEvent', { type, x: 220, y: 100, data });
+    },
+  };
+}
