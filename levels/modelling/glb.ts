@@ -11,7 +11,7 @@ export function writeGlb(name: string, surfaces: Map<number, Surface>): Promise<
     document.createAccessor().setBuffer(buffer).setType('VEC3').setArray(new Float32Array(values));
   for (const [emission, { positions, normals, colors, indices }] of surfaces) {
     const { r, g, b } = new Color(emission);
-    const material = document.createMaterial().setMetallicFactor(0).setRoughnessFactor(0.65);
+    const material = document.createMaterial().setMetallicFactor(0).setRoughnessFactor(1);
     const primitive = document
       .createPrimitive()
       .setMaterial(material.setEmissiveFactor([r, g, b]))

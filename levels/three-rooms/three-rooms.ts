@@ -26,8 +26,8 @@ const ROOMS = [0xd9907a, 0x9dbf9a, 0x8fb0d6].map((color, index) => ({
   door: 3 + 5 * index,
 }));
 const LAMPS: Vec3[] = [
-  [3, 1.7, 6],
-  [11, 1.7, 6],
+  [-1.5, 1.6, 6],
+  [9.5, 1.6, 6],
 ];
 
 /** Floors, door frames, plinths and lamps, modelled in voxels. */
@@ -40,14 +40,14 @@ const shell = new Model('shell', (m) =>
     m.posed({ at: [0.5, 0, 6.5], turn: [0, 90, 0] }, doorFrame);
     for (const { box, door } of ROOMS) {
       m.posed({ at: [door + 0.5, 0, 4.5] }, doorFrame);
-      m.box(0xd8d2c6, [1, 0.2, 1], [box.min[0] + 2, 0, 2]);
+      m.box(0x4a4f58, [1, 0.2, 1], [box.min[0] + 2, 0, 2]);
     }
     for (const lamp of LAMPS) m.glowing(0xffe2b0, () => m.box(0, [0.3, 0.06, 0.3], [lamp[0], 1.94, lamp[2]]));
     m.posed({ turn: [-90, 0, 0] }, () => {
       for (let x = -3; x < 15; x += 0.5)
         for (let z = 5 + Math.abs(x % 1); z < 7; z++) m.sheet(0x3f4650, rectangle(x, -z - 0.5, x + 0.5, -z), 0.004);
     });
-    for (const x of [-1.5, 2, 5, 8, 11, 14]) m.box(WOOD, [0.16, 0.1, 2], [x + 0.5, 1.9, 6]);
+    for (const x of [1.5, 4.5, 7.5, 10.5, 13.5]) m.box(WOOD, [0.16, 0.1, 2], [x + 0.5, 1.9, 6]);
   }),
 );
 
@@ -56,7 +56,7 @@ export function buildThreeRooms(): Promise<LevelFiles> {
   const draft = new Draft({ min: [-4, -1, -1], max: [16, 3, 8] }, 1 / METRES);
   const { voxels, lists } = draft;
   const hollow = (name: string, box: Box, color: number): void => {
-    voxels.fillAir(growBox(box, 1), (_, y) => (y < 0 ? WALL : color));
+    voxels.fillAir(growBox(box, 1), (x, y) => (y < 2 && x >= box.min[0] && x < box.max[0] ? color : WALL));
     voxels.fill(box, undefined);
     lists.leaves.push({ name, ...box });
   };
@@ -73,11 +73,12 @@ export function buildThreeRooms(): Promise<LevelFiles> {
     hollow(`room-${index + 1}`, box, color);
     voxels.fill({ min: [door, 0, 4], max: [door + 1, 1, 5] }, undefined);
     draft.place({ model, position: [lookAt[0], 0.2, lookAt[2]] });
-    draft.lightUp([door, 1, 3]);
+    draft.lightUp([lookAt[0], 1, 2]);
     const outside = { position: [door + 0.5, EYE, 6] satisfies Vec3, lookAt };
     lists.tour.push(outside, { position: [door + 0.5, EYE, 3.7], lookAt, caption: `The ${model.name}` }, outside);
   });
+  for (const lamp of LAMPS) draft.lightUp(lamp);
   draft.place({ model: shell, position: [0, 0, 0], alwaysDrawn: true });
-  for (const position of LAMPS) lists.lights.push({ position, color: '#ffe6c4', intensity: 3, range: 9 });
+  for (const position of LAMPS) lists.lights.push({ position, color: '#ffe6c4', intensity: 2, range: 9 });
   return draft.write('three-rooms', { start: { position: [-2.5, 0, 6.5], yaw: -90, height: 0.9 } });
 }

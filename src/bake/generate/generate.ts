@@ -1,3 +1,4 @@
+import { MAX_CELLS } from '../../import/limits.js';
 import type { Vec3 } from '../../voxels/box.js';
 import { MAX_EXTENT } from '../../voxels/chunk-store.js';
 import { VoxleafError } from '../../voxels/errors.js';
@@ -17,8 +18,6 @@ export interface GenerateOptions {
   /** A 32-bit whole number, 1 by default. */
   seed?: number;
 }
-
-const MAX_CELLS = 2 ** 30;
 
 const GENERATORS: Record<GeneratorKind, { size: Vec3; build: (canvas: Canvas) => void }> = {
   rooms: { size: [128, 28, 128], build: buildRooms },
