@@ -41,12 +41,17 @@ export function cutRules(quality: Quality, coarseness: number): CutRules {
   };
 }
 
-/** The best cut that leaves the authored boxes whole, if the box is worth cutting. Takes a profile for each axis. */
-export function naturalCut(box: Box, profiles: Profile[], rules: CutRules, authored: Box[]): Cut | undefined {
+/** Measures a box with a profile for each axis. */
+export function weigh(box: Box, profiles: Profile[]): { faces: number; volume: number; weight: number } {
   let faces = 0;
   for (const profile of profiles) faces += profile.measure(box).faces;
   const { volume } = profiles[0];
-  const weight = faces + Math.min(WEIGHT_PER_VOXEL * volume, MAX_VOLUME_SHARE * faces);
+  return { faces, volume, weight: faces + Math.min(WEIGHT_PER_VOXEL * volume, MAX_VOLUME_SHARE * faces) };
+}
+
+/** The best cut that leaves the authored boxes whole, if the box is worth cutting. Takes a profile for each axis. */
+export function naturalCut(box: Box, profiles: Profile[], rules: CutRules, authored: Box[]): Cut | undefined {
+  const { faces, volume, weight } = weigh(box, profiles);
   if (weight <= rules.doorwayWeight) return undefined;
   const best: Cut = { axis: 0, plane: 0, score: Infinity };
   for (const axis of AXES) improveCut(best, box, axis, profiles[axis], volume, authored);

@@ -1,6 +1,6 @@
 import { countBits, rangeBits } from '../voxels/bits.js';
 import type { Box } from '../voxels/box.js';
-import type { OpacityGrid } from '../voxels/opacity-grid.js';
+import { type OpacityGrid, isInOpenBrick } from '../voxels/opacity-grid.js';
 import { Orientation, U, V, W } from '../voxels/orientation.js';
 
 /** How much of a box is open, slab by slab along one axis. */
@@ -25,11 +25,12 @@ export class Profile {
     const { box } = this;
     this.orientation.fromBox(levelBox, box);
     this.length = box[W + 3] - box[W];
-    this.open.fill(0, 0, this.length + 1);
-    this.through.fill(0, 0, this.length + 1);
+    const area = (box[U + 3] - box[U]) * (box[V + 3] - box[V]);
+    this.open.fill(area, 0, this.length + 1);
+    this.through.fill(area, 0, this.length + 1);
     for (let word = box[U] >> 5; word << 5 < box[U + 3]; word++)
       for (let v = box[V]; v < box[V + 3]; v = (v | 31) + 1)
-        this.addColumn(word, v, Math.min(box[V + 3], (v | 31) + 1) - v);
+        this.subtractColumn(word, v, Math.min(box[V + 3], (v | 31) + 1) - v);
     return this;
   }
 
@@ -56,30 +57,29 @@ export class Profile {
     return faces;
   }
 
-  /** Adds `rows` rows of one word, all within one column of chunks. */
-  private addColumn(word: number, v: number, rows: number): void {
+  /** Takes off the opaque voxels in `rows` rows of one word, all within one column of chunks. */
+  private subtractColumn(word: number, v: number, rows: number): void {
     const { orientation, box, open, through } = this;
     const { bits } = orientation.grid;
     const { rowStep } = orientation;
     const columns = rangeBits(box[U], box[U + 3], word);
-    const area = rows * countBits(columns);
     let before = orientation.indexOf(word, v, box[W] - 1);
-    let wasEmpty = false;
     for (let slab = 0; slab <= this.length; slab++) {
-      const here = orientation.indexOf(word, v, box[W] + slab);
-      const empty = orientation.brickAt(word, v, box[W] + slab) === 0;
-      let opaque = 0;
-      let blocked = 0;
-      if (!(empty && wasEmpty))
+      const w = box[W] + slab;
+      const here = orientation.indexOf(word, v, w);
+      if (!isInOpenBrick(here) || !isInOpenBrick(before)) {
+        let opaque = 0;
+        let blocked = 0;
         for (let offset = 0; offset < rows * rowStep; offset += rowStep) {
           const row = bits[here + offset] & columns;
           opaque += countBits(row);
           blocked += countBits(row | (bits[before + offset] & columns));
         }
-      open[slab] += area - opaque;
-      through[slab] += area - blocked;
+        open[slab] -= opaque;
+        through[slab] -= blocked;
+      }
+      if (isInOpenBrick(here)) slab += 31 - (w & 31);
       before = here;
-      wasEmpty = empty;
     }
   }
 }

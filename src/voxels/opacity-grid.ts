@@ -9,6 +9,9 @@ const BRICK_WORDS = 4 * LAYOUT_WORDS;
 const OPEN_BRICK = 0;
 const OPAQUE_BRICK = BRICK_WORDS;
 
+/** Whether an index into `bits` belongs to a chunk with nothing opaque. */
+export const isInOpenBrick = (index: number): boolean => index < OPAQUE_BRICK;
+
 export interface OpacityGridData {
   inner: Box;
   table: Int32Array;

@@ -66,8 +66,8 @@ export class Orientation {
     return Array.from({ length: 24 }, (_, index) => new Orientation(grid, index >> 3, index & 7));
   }
 
-  /** Where the brick that holds the `word`th 32 voxels of row (v, w) starts in `grid.bits`; 0 if it is all open. */
-  brickAt(word: number, v: number, w: number): number {
+  /** Where the brick that holds the `word`th 32 voxels of row (v, w) starts in `grid.bits`. */
+  private brickAt(word: number, v: number, w: number): number {
     const { slotStrides } = this;
     return this.grid.table[
       this.firstSlot + word * slotStrides[U] + (v >> 5) * slotStrides[V] + (w >> 5) * slotStrides[W]
