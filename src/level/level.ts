@@ -257,7 +257,7 @@ export class Level extends Emitter<LevelEvents> {
 
   /** Relights about `budget` voxels. Call it once a frame to pace the light; with no calls it goes on by itself. */
   step(budget: number): void {
-    if (!this.disposal) this.editing.editor?.lighting.step(budget);
+    if (!this.disposal) this.editing.editor?.step(budget);
   }
 
   /** Resolves when the rows are tight and the light is final. */

@@ -1,5 +1,6 @@
 import { type Box, boxSize, isEmptyBox, unionBox, voxelBox } from '../voxels/box.js';
 import { ChunkStore, chunkKeyAt, chunkKeysIn } from '../voxels/chunk-store.js';
+import { growTo } from '../voxels/grow-to.js';
 import { type Material, occluderTable } from '../voxels/materials.js';
 import { FULL_SKY, brighter, dimmed, emissionTable } from './light-value.js';
 
@@ -204,13 +205,4 @@ export class Relighter {
 function columnCount(box: Box): number {
   const [width, , depth] = boxSize(box);
   return width * depth;
-}
-
-function growTo({ min, max }: Box, x: number, y: number, z: number): void {
-  min[0] = Math.min(min[0], x);
-  min[1] = Math.min(min[1], y);
-  min[2] = Math.min(min[2], z);
-  max[0] = Math.max(max[0], x + 1);
-  max[1] = Math.max(max[1], y + 1);
-  max[2] = Math.max(max[2], z + 1);
 }

@@ -187,6 +187,22 @@ test('an edit that cannot fetch its rows changes nothing, and works later', asyn
   expect(await level.visibleFrom(HALL)).toContain(CELLAR);
 });
 
+test('light that ran into a chunk which could not be fetched goes on once it can be', async () => {
+  const server = await host(housePack);
+  const level = await open(server.url, { retry });
+  const errors = errorsOf(level);
+  await Promise.all([level.voxelAt(30, 3, 7), level.visibleFrom(HALL)]);
+  server.always = status(404);
+  await level.setVoxel(30, 3, 7, 'lamp');
+  await expect.poll(() => errors.length, { timeout: 20_000 }).toBeGreaterThan(0);
+  server.always = undefined;
+  const nextFrame = () => {
+    level.step(10_000);
+    return level.lightAt(35, 3, 7)?.red;
+  };
+  await expect.poll(nextFrame, { timeout: 20_000 }).toBe(10);
+});
+
 test('aborting ends an open that hangs, and disposing ends a load that hangs', async () => {
   const server = await host(pack);
   const controller = new AbortController();

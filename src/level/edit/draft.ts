@@ -1,5 +1,6 @@
 import { type Box, voxelBox } from '../../voxels/box.js';
 import { CHUNK_VOLUME, type Chunk, type ChunkStore, chunkKeyAt, indexInChunk } from '../../voxels/chunk-store.js';
+import { growTo } from '../../voxels/grow-to.js';
 import { AIR } from '../../voxels/materials.js';
 import type { Brush, VoxelList } from './brushes.js';
 
@@ -54,19 +55,10 @@ export class Draft {
       this.chunks.set(key, chunk);
     }
     chunk.voxels[index] = material;
-    include(chunk.changed, x, y, z);
-    if (material !== AIR) include((chunk.built ??= voxelBox(x, y, z)), x, y, z);
-    if (this.occluders[old] > this.occluders[material]) include((chunk.opened ??= voxelBox(x, y, z)), x, y, z);
-    if (this.occluders[old] < this.occluders[material]) include((chunk.closed ??= voxelBox(x, y, z)), x, y, z);
+    growTo(chunk.changed, x, y, z);
+    if (material !== AIR) growTo((chunk.built ??= voxelBox(x, y, z)), x, y, z);
+    if (this.occluders[old] > this.occluders[material]) growTo((chunk.opened ??= voxelBox(x, y, z)), x, y, z);
+    if (this.occluders[old] < this.occluders[material]) growTo((chunk.closed ??= voxelBox(x, y, z)), x, y, z);
     return old;
   }
-}
-
-function include({ min, max }: Box, x: number, y: number, z: number): void {
-  min[0] = Math.min(min[0], x);
-  min[1] = Math.min(min[1], y);
-  min[2] = Math.min(min[2], z);
-  max[0] = Math.max(max[0], x + 1);
-  max[1] = Math.max(max[1], y + 1);
-  max[2] = Math.max(max[2], z + 1);
 }

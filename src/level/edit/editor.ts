@@ -30,7 +30,7 @@ interface Request {
 
 /** Makes edits in the order that they were asked for, and sets off all that follows from them. */
 export class Editor {
-  readonly lighting: Lighting;
+  private readonly lighting: Lighting;
   private readonly saver: Saver;
   private readonly state: LevelState;
   private readonly hooks: EditorHooks;
@@ -82,6 +82,12 @@ export class Editor {
   /** Resolves when every edit asked for so far is in the level, or has failed. */
   applied(): Promise<void> {
     return this.editing.finish();
+  }
+
+  step(budget: number): void {
+    this.lighting.step(budget);
+    // It stops when a chunk that the light needs cannot be fetched, and this has it try again.
+    this.relighting.start();
   }
 
   async save(): Promise<void> {

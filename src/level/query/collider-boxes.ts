@@ -1,7 +1,7 @@
 import { type Box, type Vec3, boxSize, intersectBox, vec3 } from '../../voxels/box.js';
 import { chunkBox } from '../../voxels/chunk-store.js';
-import { SHAPE_UNITS } from '../../voxels/materials.js';
 import type { LevelState } from '../level-state.js';
+import { shapeBoxes } from './shape-boxes.js';
 
 /** Boxes that fill the loaded solid voxels that a box overlaps. Whole cubes are merged within each chunk. */
 export function colliderBoxes({ chunks, materials }: LevelState, { min, max }: Box): Box[] {
@@ -17,14 +17,8 @@ export function colliderBoxes({ chunks, materials }: LevelState, { min, max }: B
       for (let x = 0; x < width; x++) {
         const { solid, shape } = materials[voxels[row * width + x]];
         if (!solid) continue;
-        if (!shape) rows[row] |= 1 << x;
-        else {
-          const voxel = shifted(part.min, [x, row % height, Math.floor(row / height)]);
-          for (const piece of shape) {
-            const corner = (offset: number): Vec3 => vec3((axis) => voxel[axis] + piece[offset + axis] / SHAPE_UNITS);
-            boxes.push({ min: corner(0), max: corner(3) });
-          }
-        }
+        if (shape) boxes.push(...shapeBoxes(shape, shifted(part.min, [x, row % height, Math.floor(row / height)])));
+        else rows[row] |= 1 << x;
       }
     mergeCubes(rows, height, (low, high) => boxes.push({ min: shifted(part.min, low), max: shifted(part.min, high) }));
   }

@@ -2,9 +2,10 @@ import type { Door } from '../../pack/content.js';
 import { AXES, type Box, type Vec3, vec3 } from '../../voxels/box.js';
 import { chunkBox, chunkKeyAt } from '../../voxels/chunk-store.js';
 import { VoxleafError } from '../../voxels/errors.js';
-import { AIR, type Material, SHAPE_UNITS, type ShapeBox } from '../../voxels/materials.js';
+import { AIR, type Material, type ShapeBox } from '../../voxels/materials.js';
 import { VoxelRay } from '../../voxels/voxel-ray.js';
 import type { LevelState } from '../level-state.js';
+import { shapeBoxes } from './shape-boxes.js';
 
 export interface RayOptions {
   /** In voxels. Unlimited by default. */
@@ -121,9 +122,8 @@ function hitVoxel(
 
 function crossShape(ray: Ray, shape: readonly ShapeBox[], voxel: Vec3): Crossing | undefined {
   let nearest: Crossing | undefined;
-  for (const part of shape) {
-    const corner = (offset: number): Vec3 => vec3((axis) => voxel[axis] + part[offset + axis] / SHAPE_UNITS);
-    const crossing = cross(ray, { min: corner(0), max: corner(3) });
+  for (const box of shapeBoxes(shape, voxel)) {
+    const crossing = cross(ray, box);
     if (crossing && (!nearest || crossing.enter < nearest.enter)) nearest = crossing;
   }
   return nearest;
