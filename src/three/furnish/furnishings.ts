@@ -1,4 +1,4 @@
-import { type Camera, Group, type Object3D, Scene, Vector3 } from 'three';
+import { type Camera, Group, type Object3D, type PerspectiveCamera, Scene, Vector3 } from 'three';
 import { Emitter } from '../../level/emitter.js';
 import type { Level } from '../../level/level.js';
 import type { Entity, Light } from '../../pack/content.js';
@@ -39,6 +39,7 @@ export interface FurnishStats {
 export interface FurnishedWorld extends Object3D {
   readonly level: Level;
   readonly materials: VoxelMaterials;
+  readonly settings: { viewDistance: number };
   readonly wireframe: boolean;
   createSight(): Sight;
 }
@@ -143,7 +144,7 @@ export class Furnishings extends Emitter<{ wake: Entity; sleep: Entity }> implem
   update(seen: Seen, camera: Camera): void {
     this.seconds = this.now() / 1000;
     this.mainEye.fromArray(seen.eye);
-    if (this.watches) this.viewers.updated(camera);
+    if (this.watches) this.viewers.updated(camera, seen);
     this.updated.add(camera);
     this.entities.update(this.viewers.all);
     this.applyFog(seen);
@@ -161,10 +162,12 @@ export class Furnishings extends Emitter<{ wake: Entity; sleep: Entity }> implem
       if (camera) this.lastPass = pass;
     }
     if (!camera) return;
-    if (this.watches) this.viewers.rendered(camera);
+    const isUpdated = this.updated.has(camera);
+    if (this.watches) this.viewers.rendered(camera, isUpdated ? seen : undefined);
     this.entities.render(seen, stage, this.seconds);
+    this.sky?.cull(seen, this.world.level.tree, this.rangeOf(camera));
     // A mirror is drawn in the middle of its viewer's pass, and so shares its fog.
-    if (this.updated.has(camera)) this.applyFog(seen);
+    if (isUpdated) this.applyFog(seen);
   }
 
   async ready(seen: Seen, camera?: Camera): Promise<void> {
@@ -190,6 +193,12 @@ export class Furnishings extends Emitter<{ wake: Entity; sleep: Entity }> implem
     const daylight = materials.skyBrightness < authored ? materials.skyBrightness / authored : 1;
     this.sky?.material.color.setScalar(daylight);
     this.lights.update(this.viewers.all, daylight, matrixWorld.getMaxScaleOnAxis());
+  }
+
+  /** How far a camera sees, in voxels. */
+  private rangeOf(camera: Camera): number {
+    const { far = 0 } = camera as Partial<PerspectiveCamera>;
+    return Math.min(far / this.world.matrixWorld.getMaxScaleOnAxis(), this.world.settings.viewDistance);
   }
 
   private applyFog({ eye }: Seen): void {

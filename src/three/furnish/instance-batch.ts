@@ -28,8 +28,8 @@ export class InstanceBatch {
       mesh.frustumCulled = mesh.matrixAutoUpdate = false;
       mesh.layers = stage.layers;
       shared.boundingSphere = mesh.boundingSphere = new Sphere();
-      // Blended parts come after the level's glass, and before the game's own blended objects.
-      mesh.renderOrder = material.transparent ? order - 1 : order;
+      // Solid parts come before the voxels, whose shading they save. Blended ones come after the level's glass.
+      mesh.renderOrder = order - 1;
       mesh.onAfterRender = mesh.onAfterShadow = () => {
         this.drawn = true;
         mesh.visible = mesh.count > 0;

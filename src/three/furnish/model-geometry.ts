@@ -5,6 +5,8 @@ import {
   type Material,
   Matrix4,
   Mesh,
+  MeshLambertMaterial,
+  type MeshStandardMaterial,
   type Object3D,
   Vector3,
 } from 'three';
@@ -57,6 +59,15 @@ function placementsOf(mesh: Mesh): Matrix4[] {
   );
 }
 
+/** A fully matte material looks the same with the voxels' own lighting model, which costs a pixel far less. */
+function cheapest(material: Material): Material {
+  const { type, roughness, metalness, roughnessMap } = material as MeshStandardMaterial;
+  if (type !== 'MeshStandardMaterial' || roughness < 1 || metalness > 0 || roughnessMap) return material;
+  const matte = new MeshLambertMaterial();
+  const shared = Object.entries(material).filter(([name]) => name in matte && !/^(uuid|type|defines)$/.test(name));
+  return Object.assign(matte, Object.fromEntries(shared));
+}
+
 /** Flattens a glTF scene into one geometry a material, so that any number of copies takes one draw call each. */
 export function flatten(scene: Object3D): ModelPart[] {
   const groups = new Map<string, { material: Material; geometries: BufferGeometry[] }>();
@@ -67,7 +78,7 @@ export function flatten(scene: Object3D): ModelPart[] {
     const geometry = plainGeometry(object);
     const layout = Object.entries(geometry.attributes).map(([name, { itemSize }]) => name + itemSize);
     const key = [material.id, ...layout].join();
-    const group = groups.get(key) ?? { material, geometries: [] };
+    const group = groups.get(key) ?? { material: cheapest(material), geometries: [] };
     groups.set(key, group);
     for (const matrix of placementsOf(object)) group.geometries.push(transform(geometry.clone(), matrix));
   });

@@ -9,7 +9,9 @@ import {
   SphereGeometry,
   Vector3,
 } from 'three';
+import type { LeafTree } from '../../leaves/leaf-tree.js';
 import type { Sky } from '../../pack/content.js';
+import type { Seen } from '../world-part.js';
 
 const position = new Vector3();
 const scale = new Vector3();
@@ -29,17 +31,36 @@ function gradientSphere({ top, horizon, bottom }: Sky): SphereGeometry {
 
 /** A gradient behind everything, around whichever camera draws it. Plain vertex colours suit both renderers. */
 export class SkyDome extends Mesh<SphereGeometry, MeshBasicMaterial> {
+  private inSight = true;
+  /** It is drawn once in any case, so that its shader is ready before a window comes into view. */
+  private drawn = false;
+
   constructor(sky: Sky) {
     super(
       gradientSphere(sky),
       new MeshBasicMaterial({ vertexColors: true, side: BackSide, fog: false, depthTest: false, depthWrite: false }),
     );
     this.name = 'sky';
-    this.frustumCulled = false;
     this.renderOrder = -Number.MAX_SAFE_INTEGER;
   }
 
+  /** Leaves it out of a pass whose every line of sight ends on a wall within `range`, the nearer of its two limits. */
+  cull({ leaves, count, eye }: Seen, { boxes, firstOutside }: LeafTree, range: number): void {
+    this.inSight = count === 0 || leaves[count - 1] >= firstOutside;
+    for (let at = 0; at < count && !this.inSight; at++) {
+      let farthest = 0;
+      for (let axis = 0, low = 6 * leaves[at]; axis < 3; axis++, low++)
+        farthest += Math.max(eye[axis] - boxes[low], boxes[low + 3] - eye[axis]) ** 2;
+      this.inSight = farthest >= range * range;
+    }
+  }
+
+  override intersectsFrustum(): boolean {
+    return this.inSight || !this.drawn;
+  }
+
   override onBeforeRender(_renderer: unknown, _scene: unknown, camera: Camera): void {
+    this.drawn = true;
     const { near = 0.1, far = 1000 } = camera as Partial<PerspectiveCamera>;
     const radius = Math.min((near + far) / 2, 1e6) * camera.matrixWorld.getMaxScaleOnAxis();
     this.matrixWorld

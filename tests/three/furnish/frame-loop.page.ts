@@ -1,7 +1,8 @@
 import { PerspectiveCamera, Scene, WebGLRenderer } from 'three';
 import { FrameLoop, PRESETS, applyPreset } from '../../../src/three/index.js';
 import type { WorldSettings } from '../../../src/three/world-settings.js';
-import { type Backend, createRenderer } from '../../support/picture.js';
+import type { Backend } from '../../support/picture.js';
+import { createRenderer } from './renderer.js';
 
 async function animationFrames(count: number) {
   for (let frame = 0; frame < count; frame++) await new Promise(requestAnimationFrame);
@@ -9,7 +10,7 @@ async function animationFrames(count: number) {
 
 /** The frames drawn while the GPU claims to finish none, and whether more follow once it does. */
 export async function stallGpu(backend: Backend, framesInFlight: number) {
-  const renderer = await createRenderer({ backend });
+  const renderer = await createRenderer(backend);
   const { promise, resolve } = Promise.withResolvers<void>();
   const gl = WebGL2RenderingContext.prototype;
   const queue = Reflect.get(globalThis, 'GPUQueue').prototype;

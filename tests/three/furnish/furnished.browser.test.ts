@@ -64,7 +64,8 @@ describe.each(['webgl', 'webgpu'] as const)('%s', (backend) => {
       [{}, { lights }, { lights, props: hidden }].map((design) => bakeHouse(design)),
     );
     const options = { backend, shadows: true, world: { baseUrl } };
-    const pose = { position: [13, 2.5, 4.5] as Vec3, lookAt: b };
+    // Off the grid: software WebGPU smears triangles that have a vertex exactly in the plane of the eye.
+    const pose = { position: [13.13, 2.5, 4.5] as Vec3, lookAt: b };
     const { tally, views } = await page.visit(shaded, options, [pose]);
     expectPixelExact(tally);
     expect(views[0]).toMatchObject({ drawn: 0, lights: 1 });

@@ -2,7 +2,8 @@ import * as THREE from 'three';
 import { VoxelWorld, Walker, tourPath } from '../../../src/three/index.js';
 import type { Vec3 } from '../../../src/voxels/box.js';
 import type { Pose } from '../../support/picture-path.js';
-import { type Backend, Picture, type PictureOptions, countDiffering, createRenderer } from '../../support/picture.js';
+import { type Backend, Picture, type PictureOptions, countDiffering } from '../../support/picture.js';
+import { createRenderer } from './renderer.js';
 
 const pause = () => new Promise((resolve) => setTimeout(resolve, 1));
 
@@ -95,7 +96,7 @@ export async function compilesAt(pack: Uint8Array, baseUrl: string, backend: Bac
   const compiles = { calls: 0 };
   countCalls(WebGL2RenderingContext.prototype, 'compileShader', compiles);
   if (backend === 'webgpu') countCalls(Reflect.get(globalThis, 'GPUDevice').prototype, 'createShaderModule', compiles);
-  const renderer = await createRenderer({ backend });
+  const renderer = await createRenderer(backend);
   renderer.setSize(32, 18);
   let time = 0;
   const world = await VoxelWorld.load(pack, { baseUrl, edits: false, now: () => time, speed: 1, unloadDelay: 0 });
