@@ -1,5 +1,5 @@
 export { Body, type MoveMode } from './walker/body.js';
-export { Collider, type PropTest } from './walker/collider.js';
+export { Collider, type ColliderOptions } from './walker/collider.js';
 export { NO_INTENT, type WalkInput, type WalkIntent } from './walker/intent.js';
 export { isForControl } from './walker/keyboard-input.js';
 export { type TourPath, type TourPose, tourPath } from './walker/tour.js';
@@ -18,3 +18,4 @@ export type { AddColliders } from './stream/collider-feed.js';
 export { CULLING_MODES, type CullingMode } from '../visibility/culler.js';
 export { SkyDome } from './furnish/sky-dome.js';
 export { Walker } from './walker/walker.js';
+export { attachVoxelAttributes } from './material/attributes.js';

@@ -1,9 +1,11 @@
-import { type Box, boxesOverlap, vec3 } from './box.js';
+import { type Box, boxesOverlap, intersectBox, vec3 } from './box.js';
 import { AIR, type Material, SHAPE_UNITS } from './materials.js';
 
 /** What a body can bump into. */
 export interface CollisionWorld {
   readonly materials: readonly Material[];
+  /** Where given, there is only air outside it. */
+  readonly bounds?: Box;
   /** The material id, or undefined while the voxel is not loaded. */
   peekVoxel(x: number, y: number, z: number): number | undefined;
   closedDoors(): Iterable<Box>;
@@ -15,7 +17,7 @@ export const SKIN = 1e-6;
 /** Calls `visit` with each solid box that overlaps `region`. A voxel that is not loaded is solid, and `loaded` is false. */
 export function forEachSolid(world: CollisionWorld, region: Box, visit: (solid: Box, loaded: boolean) => void): void {
   for (const door of world.closedDoors()) if (boxesOverlap(door, region)) visit(door, true);
-  const { min, max } = region;
+  const { min, max } = world.bounds ? intersectBox(region, world.bounds) : region;
   for (let z = Math.floor(min[2]); z < max[2]; z++)
     for (let y = Math.floor(min[1]); y < max[1]; y++)
       for (let x = Math.floor(min[0]); x < max[0]; x++) {

@@ -1,4 +1,4 @@
-import { CameraHelper, Color, type PerspectiveCamera } from 'three';
+import { CameraHelper, Color, type Object3D, type PerspectiveCamera } from 'three';
 import { type Box, type Vec3, growBox } from 'voxleaf';
 import type { MoveMode, VoxelWorld, Walker } from 'voxleaf/three';
 import { LEAF_COLORS } from './leaf-state.js';
@@ -14,6 +14,8 @@ export class Freeze {
   /** A flat box around the place where the walker stood. */
   readonly floor: Box;
   private readonly marker: CameraHelper;
+  /** Hidden meanwhile: what is drawn stands out better against the dark. */
+  private readonly sky: Object3D | undefined;
   private readonly world: VoxelWorld;
   private readonly walker: Walker;
   private readonly before: { position: Vec3; yaw: number; pitch: number; mode: MoveMode };
@@ -33,6 +35,8 @@ export class Freeze {
     this.marker = new CameraHelper(short).setColors(color, color, color, color, color);
     Object.assign(this.marker.material, { depthTest: false, transparent: true, fog: false });
     world.add(this.marker);
+    this.sky = world.parent?.getObjectByName('sky');
+    if (this.sky) this.sky.visible = false;
     world.frozen = true;
     walker.mode = 'ghost';
   }
@@ -42,6 +46,7 @@ export class Freeze {
     const { position, ...pose } = this.before;
     Object.assign(this.walker, pose).teleport(position);
     this.world.frozen = false;
+    if (this.sky) this.sky.visible = true;
     this.marker.removeFromParent().dispose();
   }
 }

@@ -1,6 +1,6 @@
 import type { VoxelWorld } from 'voxleaf/three';
 
-export const LEAF_COLORS = { current: 0xffd35c, drawn: 0x4fd98a, resident: 0x4585d6, unloaded: 0x39414f };
+export const LEAF_COLORS = { current: 0xffd35c, drawn: 0x4fd98a, resident: 0x4585d6, unloaded: 0x465062 };
 
 export type LeafState = keyof typeof LEAF_COLORS;
 

@@ -13,6 +13,8 @@ export interface StageOptions extends Partial<FrameSettings> {
 /** Denser screens cost many times the pixels and look little better. */
 const MOST_PIXEL_RATIO = 2;
 
+const BACKDROP = 0x10141c;
+
 const size = new Vector2();
 
 /** A renderer that fills an element, with its scene and its frame loop. */
@@ -95,6 +97,7 @@ export class Stage {
 
 async function createRenderer({ webgpu = false, antialias = false }: StageOptions): Promise<Renderer> {
   const renderer = webgpu ? await createWebGpuRenderer(antialias) : new WebGLRenderer({ antialias });
+  renderer.setClearColor(BACKDROP);
   renderer.shadowMap.enabled = true;
   renderer.info.autoReset = false;
   return renderer;

@@ -28,7 +28,7 @@ export function addWalkFolders(gui: GUI, walk: WalkMode, world: VoxelWorld, name
 
   const walking = gui.addFolder('Walking');
   walking.add(walker, 'mode', { walk: 'walk', 'fly (F)': 'fly', 'ghost (G)': 'ghost' }).name('Movement').listen();
-  walking.add(walker, 'height', 0.5, Math.max(12, 4 * height), 0.05).name('Body height');
+  walking.add(walker, 'height', 0.5, Math.max(64, 2 * height), 0.05).name('Body height');
   walking.add(walker, 'speed', 0.25, 4, 0.05).name('Speed');
   if (level.content.tour.length > 0) walking.add(walk, 'touring').name('Guided tour (T)').listen();
   addButton(walking, 'Back to the start (R)', () => walk.restart());

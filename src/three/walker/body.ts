@@ -1,4 +1,4 @@
-import { type Box, type Vec3, vec3 } from '../../voxels/box.js';
+import { AXES, type Box, type Vec3, vec3 } from '../../voxels/box.js';
 import { SKIN } from '../../voxels/collision.js';
 import type { Collider } from './collider.js';
 import type { WalkIntent } from './intent.js';
@@ -56,6 +56,8 @@ export class Body {
   private readonly collider: Collider;
   private size: number;
   private eyeLag = 0;
+  /** Where sweeps last left the body, which is free for as long as the world stays at that version. */
+  private swept: { position: Vec3; version: number } | undefined;
 
   constructor(collider: Collider, height: number) {
     this.collider = collider;
@@ -83,6 +85,7 @@ export class Body {
     this.size = this.height;
     this.eyeLag = 0;
     this.grounded = false;
+    this.swept = undefined;
   }
 
   teleportEye([x, y, z]: Readonly<Vec3>): void {
@@ -107,6 +110,7 @@ export class Body {
     const steps = Math.ceil(frame / LONGEST_STEP);
     const wanted = this.wantedVelocity(intent);
     for (let step = 0; step < steps; step++) this.step(frame / steps, wanted, intent.up > 0);
+    this.swept = this.mode === 'ghost' ? undefined : { position: [...this.position], version: this.collider.version() };
   }
 
   private wantedVelocity({ forward, right, up, sprint }: Readonly<WalkIntent>): Vec3 {
@@ -181,7 +185,10 @@ export class Body {
       this.size = this.height;
       this.eyeLag = 0;
     }
-    const found = this.collider.probe(this.box);
+    const { swept, position, collider } = this;
+    const isFree =
+      swept?.version === collider.version() && AXES.every((axis) => swept.position[axis] === position[axis]);
+    const found = isFree ? 'free' : collider.probe(this.box);
     this.waiting = found === 'unloaded';
     if (found === 'solid') return this.escape();
     if (found === 'free' && this.size < this.height) this.grow();

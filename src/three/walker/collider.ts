@@ -2,7 +2,13 @@ import { type Box, growBox } from '../../voxels/box.js';
 import { type CollisionWorld, SKIN, forEachSolid } from '../../voxels/collision.js';
 
 /** Whether a prop meets a box, or undefined while one that might is still loading. */
-export type PropTest = (box: Box) => boolean | undefined;
+type PropTest = (box: Box) => boolean | undefined;
+
+export interface ColliderOptions {
+  meetsProp?: PropTest;
+  /** A number that changes whenever a voxel or a door does. It spares a large body from looking inside itself. */
+  version?: () => number;
+}
 
 /** Props answer only yes or no, so the distance to one is found by halving. */
 const PROP_HALVINGS = 6;
@@ -11,10 +17,13 @@ const PROP_HALVINGS = 6;
 export class Collider {
   /** Whether the last sweep was stopped by something that is not loaded yet. */
   stoppedByUnloaded = false;
+  /** By default NaN, which equals no earlier version. */
+  readonly version: () => number;
   private readonly world: CollisionWorld;
   private readonly meetsProp: PropTest;
 
-  constructor(world: CollisionWorld, meetsProp: PropTest = () => false) {
+  constructor(world: CollisionWorld, { meetsProp = () => false, version = () => NaN }: ColliderOptions = {}) {
+    this.version = version;
     this.world = world;
     this.meetsProp = meetsProp;
   }

@@ -1,6 +1,6 @@
 import { Euler, MathUtils, Matrix4, type PerspectiveCamera, Quaternion, Vector3 } from 'three';
 import { type Box, growBox } from '../../voxels/box.js';
-import { chunkKeysIn } from '../../voxels/chunk-store.js';
+import { CHUNK_SIZE } from '../../voxels/chunk-store.js';
 import type { VoxelWorld } from '../voxel-world.js';
 import { Body } from './body.js';
 import { Collider } from './collider.js';
@@ -36,6 +36,7 @@ export class Walker extends Body {
   inputs: WalkInput[] = [];
   private readonly world: VoxelWorld;
   private readonly camera: PerspectiveCamera;
+  private readonly stops: (() => void)[];
   private connection?: AbortController;
   private held?: { chunks: string; release(): void };
   /** The camera's own near distance, and the one that the walker last gave it. */
@@ -43,8 +44,13 @@ export class Walker extends Body {
 
   /** Without an `element` it takes no input but what `update` is given, and works in Node. */
   constructor(world: VoxelWorld, camera: PerspectiveCamera, element?: HTMLElement) {
-    const { collision, content } = world.level;
-    super(new Collider(collision, (box) => world.furnishings.blocks(box)), content.start.height);
+    const { level } = world;
+    let version = 0;
+    super(
+      new Collider(level.collision, { meetsProp: (box) => world.furnishings.blocks(box), version: () => version }),
+      level.content.start.height,
+    );
+    this.stops = [level.on('change', () => version++), level.on('door', () => version++)];
     this.world = world;
     this.camera = camera;
     if (element) this.connect(element);
@@ -107,13 +113,14 @@ export class Walker extends Body {
 
   dispose(): void {
     this.disconnect();
+    for (const stop of this.stops) stop();
     this.held?.release();
     this.held = undefined;
     if (this.camera.near === this.near.given) this.setNear(this.near.own);
   }
 
   private hold(box: Box): void {
-    const chunks = chunkKeysIn(box).join();
+    const chunks = [...box.min, ...box.max].map((edge) => Math.floor(edge / CHUNK_SIZE)).join();
     if (chunks === this.held?.chunks) return;
     const hold = this.world.level.hold(box);
     const held = { chunks, release: () => hold.release() };

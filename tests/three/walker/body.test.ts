@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { Body } from '../../../src/three/walker/body.js';
-import { Collider, type PropTest } from '../../../src/three/walker/collider.js';
+import { Collider, type ColliderOptions } from '../../../src/three/walker/collider.js';
 import { NO_INTENT, type WalkIntent } from '../../../src/three/walker/intent.js';
 import { type Box, type Vec3, boxContains, boxOf, boxesOverlap, growBox } from '../../../src/voxels/box.js';
 import { ChunkStore } from '../../../src/voxels/chunk-store.js';
@@ -19,7 +19,7 @@ const materials = [
 ];
 
 /** A floor whose top is y = 0, with a body on it at the origin that faces +x. */
-function yard({ height = 1.8, props = undefined as PropTest | undefined } = {}) {
+function yard({ height = 1.8, props = undefined as ColliderOptions['meetsProp'] } = {}) {
   const voxels = new ChunkStore();
   const doors: Box[] = [];
   const unloaded: Box[] = [];
@@ -27,7 +27,7 @@ function yard({ height = 1.8, props = undefined as PropTest | undefined } = {}) 
   fill([-20, -1, -20], [120, 0, 20], STONE);
   const peekVoxel = (x: number, y: number, z: number) =>
     unloaded.some((box) => boxContains(box, x, y, z)) ? undefined : voxels.get(x, y, z);
-  const body = new Body(new Collider({ materials, peekVoxel, closedDoors: () => doors }, props), height);
+  const body = new Body(new Collider({ materials, peekVoxel, closedDoors: () => doors }, { meetsProp: props }), height);
   body.yaw = -Math.PI / 2;
   const run = (seconds: number, intent: Partial<WalkIntent> = {}, rate = 60) => {
     let highest = body.position[1];

@@ -3,7 +3,7 @@ import { afterEach, expect, test, vi } from 'vitest';
 import { NO_INTENT, VoxelWorld, Walker } from 'voxleaf/three';
 import { GamepadInput } from '../../../src/three/walker/gamepad-input.js';
 import { seededRandom } from '../../../src/voxels/random.js';
-import { bakeModel, modelFromPlan } from '../../support/levels.js';
+import { GLASS, bakeModel, modelFromPlan } from '../../support/levels.js';
 
 const corridor = modelFromPlan(`${'#'.repeat(100)}\n#${'.'.repeat(98)}#\n${'#'.repeat(100)}`, { scale: 2 });
 const pack = await bakeModel(corridor, {
@@ -42,6 +42,21 @@ test('starts at the start, loads its own way, and needs the door opened', async 
   await walk(30, { forward: 1, sprint: true });
   expect(walker.position[0]).toBeCloseTo(197.7);
   expect(walker.position[1]).toBe(1);
+});
+
+test('gets out of a door that closes on it, and of glass that is built in it', async () => {
+  const { walker, walk } = await begin();
+  world.setDoor('gate', true);
+  walker.teleport([8.2, 1, 3]);
+  await walk(0.2);
+  world.setDoor('gate', false);
+  await walk(0.1);
+  expect(walker.box.max[0]).toBeLessThanOrEqual(8);
+  walker.teleport([4, 1, 3]);
+  await walk(0.2);
+  await world.level.fillBox({ min: [2, 1, 2], max: [7, 2, 4] }, GLASS);
+  await walk(1);
+  expect(walker.position).toEqual([4, 2, 3]);
 });
 
 test('falls through a floor that is dug away, and then starts again', async () => {

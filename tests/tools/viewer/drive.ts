@@ -21,21 +21,21 @@ export function drive(page: Page) {
     position: () => page.evaluate(() => viewer.visit!.walk.walker.position),
     shows: (name: string) => page.waitForFunction(`window.viewer?.visit?.opened.name === ${JSON.stringify(name)}`),
     /** Folds the panel or one of its folders, or unfolds it. */
-    async toggle(title: string) {
+    toggle: async (title: string) => {
       await page.locator('.lil-title', { hasText: title }).click();
       await page.waitForFunction(() => !document.querySelector('.lil-transition'));
     },
-    async hold(key: string, until: () => Promise<unknown>) {
+    hold: async (key: string, until: () => Promise<unknown>) => {
       await page.keyboard.down(key);
       await until();
       await page.keyboard.up(key);
     },
-    async choose(label: string, files: string[]) {
+    choose: async (label: string, files: string[]) => {
       const [chooser] = await Promise.all([page.waitForEvent('filechooser'), page.getByText(label).click()]);
       await chooser.setFiles(files);
     },
     /** As from a file manager. */
-    async drop(files: string[]) {
+    drop: async (files: string[]) => {
       const session = await page.context().newCDPSession(page);
       const data = { items: [], files, dragOperationsMask: 1 };
       for (const type of ['dragEnter', 'dragOver', 'drop'] as const)
