@@ -5,7 +5,7 @@ import { LEAF_COLORS, leafStates } from './leaf-state.js';
 
 /** More boxes than this are a solid blur. */
 const MOST_BOXES = 4000;
-const OPACITY = { current: 1, drawn: 0.85, resident: 0.5, unloaded: 0.5 };
+const OPACITY = { current: 1, drawn: 0.85, resident: 0.7, unloaded: 0.7 };
 
 /** The edges of a box, as pairs of points: twelve, or four where it is flat. */
 export function boxEdges({ min, max }: Box): number[] {
