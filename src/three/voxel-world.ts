@@ -70,7 +70,6 @@ export class VoxelWorld extends Object3D {
       const materials = await VoxelMaterials.create(level.materials, {
         ...options,
         textures,
-        fetch: options.fetch as typeof fetch,
         skyBrightness: options.skyBrightness ?? sky?.brightness,
         baseUrl: options.baseUrl ?? level.url,
         onError: (error) => problems.push(error),

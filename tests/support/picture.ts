@@ -41,10 +41,18 @@ export interface Tally {
   fewestColours: number;
 }
 
-export async function createRenderer({ backend = 'webgl', reversedDepth = false }: PictureOptions) {
-  if (backend === 'webgl') return new THREE.WebGLRenderer({ reversedDepthBuffer: reversedDepth });
+async function createRenderer(options: PictureOptions) {
+  const parameters = { reversedDepthBuffer: options.reversedDepth ?? false };
+  const renderer = options.backend === 'webgpu' ? await startWebGpu(parameters) : new THREE.WebGLRenderer(parameters);
+  renderer.setSize(options.width ?? 160, options.height ?? 90);
+  renderer.shadowMap.enabled = options.shadows ?? false;
+  renderer.info.autoReset = false;
+  return renderer;
+}
+
+async function startWebGpu(parameters: { reversedDepthBuffer: boolean }) {
   const { WebGPURenderer } = await import('three/webgpu');
-  const renderer = await new WebGPURenderer({ reversedDepthBuffer: reversedDepth }).init();
+  const renderer = await new WebGPURenderer(parameters).init();
   if (!('isWebGPUBackend' in renderer.backend)) throw new Error('WebGPU is not available');
   return renderer as unknown as THREE.WebGLRenderer;
 }
@@ -66,9 +74,6 @@ export class Picture {
 
   static async open(pack: Uint8Array, options: PictureOptions = {}) {
     const renderer = await createRenderer(options);
-    renderer.setSize(options.width ?? 160, options.height ?? 90);
-    renderer.shadowMap.enabled = options.shadows ?? false;
-    renderer.info.autoReset = false;
     const network = new SimulatedNetwork(pack);
     const shared = { ...network.options, ...options.world };
     const [world, reference] = await Promise.all([
@@ -80,14 +85,15 @@ export class Picture {
       scene.background = new THREE.Color(0xff00ff);
       return { scene, world: one, isReference: one === reference };
     });
-    return new Picture(renderer, network, sides);
+    return new Picture(renderer, network, sides, options);
   }
 
   private constructor(
-    readonly renderer: THREE.WebGLRenderer,
+    public renderer: THREE.WebGLRenderer,
     readonly network: SimulatedNetwork,
     /** The world under test, then the reference. Give both the same lights, objects and edits. */
     readonly sides: Side[],
+    private readonly options: PictureOptions,
   ) {
     const { width, height } = renderer.domElement;
     this.camera = new THREE.PerspectiveCamera(75, width / height, 0.05, 1000);
@@ -152,6 +158,24 @@ export class Picture {
       await this.frame();
     }
     return this.tally;
+  }
+
+  /** WebGL gets its context back. A `WebGPURenderer` cannot get its device back, so a new one takes over. */
+  async loseContext(meanwhile: () => Promise<void>) {
+    const { renderer } = this;
+    if ('isWebGPURenderer' in renderer) {
+      renderer.dispose();
+      await meanwhile();
+      this.renderer = await createRenderer(this.options);
+      return;
+    }
+    const next = (type: string) =>
+      new Promise((done) => renderer.domElement.addEventListener(type, () => setTimeout(done)));
+    renderer.forceContextLoss();
+    await next('webglcontextlost');
+    await meanwhile();
+    renderer.forceContextRestore();
+    await next('webglcontextrestored');
   }
 
   /** The last frame's two pictures, side by side, as a PNG file to look at. */

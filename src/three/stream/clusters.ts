@@ -4,9 +4,9 @@ import { chunkBox, chunkKeyAt, chunkKeysIn } from '../../voxels/chunk-store.js';
 import type { PooledMesh } from '../draw/pooled-mesh.js';
 
 /** A leaf past either limit is vast, and streams in cells. */
-const MAX_VOLUME = 2 ** 18;
+const MAX_VOLUME = 2 ** 17;
 const MAX_EDGE = 128;
-const CELL_SIZE = 64;
+const CELL_SIZE = [64, 32, 64];
 
 /** The voxels that count as one load. */
 const LOAD_VOLUME = 8192;
@@ -28,7 +28,7 @@ export class Cluster {
   bytes = 0;
   /** When a check last wanted it. */
   wantedAt = 0;
-  /** From the nearest eye that wants it, for the queue being made. */
+  /** Its place in the queue being made: how far it is from an eye, and more if that eye must move to see it. */
   distance = 0;
 
   /**
@@ -110,7 +110,7 @@ export class Clusters {
       if (known.has(cell)) continue;
       known.add(cell);
       const { min } = chunkBox(cell);
-      const box = intersectBox(leafBox, { min, max: vec3((axis) => min[axis] + CELL_SIZE) });
+      const box = intersectBox(leafBox, { min, max: vec3((axis) => min[axis] + CELL_SIZE[axis]) });
       clusters.push(new Cluster(leaf, false, box));
     }
     if (clusters.length > count) clusters.sort((a, b) => (a.box ? cellKey(a.box) : -1) - (b.box ? cellKey(b.box) : -1));
@@ -118,4 +118,4 @@ export class Clusters {
 }
 
 /** The key of the lowest chunk in the cell where a box starts. */
-const cellKey = ({ min }: Box): number => chunkKeyAt(min[0] & -CELL_SIZE, min[1] & -CELL_SIZE, min[2] & -CELL_SIZE);
+const cellKey = ({ min }: Box): number => chunkKeyAt(...vec3((axis) => min[axis] & -CELL_SIZE[axis]));

@@ -10,6 +10,9 @@ const MAX_NEAR_LEAVES = 128;
 /** Outside, every window of a level is in the PVS. Until an eye is there, only those this near are prefetched. */
 const OUTSIDE_RANGE = 128;
 
+/** A voxel that an eye must move before it can see a leaf puts the leaf this many voxels back in the queue. */
+const DETOUR_WEIGHT = 16;
+
 /** An eye, and how far it may move before the next plan has loaded. */
 export interface Lookout {
   eye: Vec3;
@@ -57,15 +60,23 @@ export class Prefetch {
     for (const lookout of lookouts) {
       const { eye, reach, parallel } = lookout;
       this.round++;
-      for (const from of this.reachableLeaves(lookout)) {
+      const detourTo = (leaf: number): number => (parallel ? 0 : this.distanceToSource(eye, leaf));
+      for (const from of this.reachableLeaves(lookout).sort((a, b) => detourTo(a) - detourTo(b))) {
         const notYetOutside = from === tree.firstOutside && !parallel && !this.isOutside(eye);
         const range = reach + Math.min(lookout.range, notYetOutside ? OUTSIDE_RANGE : Infinity);
         for (const leaf of this.unlistedIn(this.level.peekRow(from)))
           if (parallel ? liesAhead(lookout, tree.box(leaf)) : distanceToLeaf(eye, tree, leaf) <= range)
-            this.addClusters(leaf, lookout, range, wanted);
+            this.addClusters(leaf, lookout, range, DETOUR_WEIGHT * detourTo(from), wanted);
       }
     }
     return [...wanted];
+  }
+
+  private distanceToSource(eye: Vec3, leaf: number): number {
+    const { tree } = this.level;
+    if (leaf < tree.firstOutside) return distanceToLeaf(eye, tree, leaf);
+    const { min, max } = tree.inner;
+    return Math.max(0, Math.min(...AXES.flatMap((axis) => [eye[axis] - min[axis], max[axis] - eye[axis]])));
   }
 
   private isOutside(eye: Vec3): boolean {
@@ -82,7 +93,7 @@ export class Prefetch {
     return leaves;
   }
 
-  private addClusters(leaf: number, lookout: Lookout, range: number, wanted: Set<Cluster>): void {
+  private addClusters(leaf: number, lookout: Lookout, range: number, delay: number, wanted: Set<Cluster>): void {
     for (const cluster of this.clusters.of(leaf)) {
       const { box, head } = cluster;
       const distance = box ? distanceToBox(lookout.eye, box) : 0;
@@ -90,7 +101,7 @@ export class Prefetch {
         if ((facingSides(lookout, box) & this.clusters.possibleSides(cluster)) === 0) continue;
         if (lookout.parallel ? !liesAhead(lookout, box) : distance > range) continue;
       }
-      cluster.distance = wanted.has(cluster) ? Math.min(cluster.distance, distance) : distance;
+      cluster.distance = Math.min(distance + delay, wanted.has(cluster) ? cluster.distance : Infinity);
       wanted.add(cluster);
     }
   }

@@ -12,8 +12,10 @@ export interface PreloadOptions {
   onProgress?: (progress: Progress) => void;
 }
 
-/** The loads around a start that are waited for. The rest of a wide view streams in afterwards. */
-const EAGER_LOADS = 512;
+// The most loads that are waited for around a start: of what turning shows, and of what moving shows.
+// The rest of a wide view streams in afterwards.
+const TURNING_LOADS = 2048;
+const MOVING_LOADS = 512;
 
 interface Parts {
   readonly level: Level;
@@ -39,8 +41,10 @@ export class Preload {
     // Only the first rows tell whether the outside is within reach.
     for (let round = 0; round < 2; round++)
       await Promise.all(prefetch.lackingRows([lookout]).map((leaf) => loader.loadRow(leaf)));
-    const nearest = firstCosting(prefetch.wanted([lookout]).sort(nearestFirst), EAGER_LOADS);
-    await this.load(nearest, () => this.parts.hasRoom);
+    const nearest = (reach: number, loads: number): Cluster[] =>
+      firstCosting(prefetch.wanted([{ ...lookout, reach }]).sort(nearestFirst), loads);
+    const clusters = new Set([...nearest(0, TURNING_LOADS), ...nearest(lookout.reach, MOVING_LOADS)]);
+    await this.load([...clusters], () => this.parts.hasRoom);
   }
 
   /** Loads until nothing in sight is missing. What has not loaded hides nothing, so each wave narrows the sight. */

@@ -3,13 +3,13 @@ import { type Box, vec3 } from '../../voxels/box.js';
 import type { Occluders, Sight } from '../sight/sight.js';
 import type { WorldSettings } from '../world-settings.js';
 import { Backoff } from './backoff.js';
-import { type Cluster, Clusters } from './clusters.js';
+import { Clusters } from './clusters.js';
 import { Demand } from './demand.js';
 import { evict, withinBudget } from './eviction.js';
+import { LoadQueue } from './load-queue.js';
 import { LOADS_IN_FLIGHT, Loader } from './loader.js';
 import { MeshWorkers } from './mesh-workers.js';
 import { MeshedOccluders, liveOccluders } from './meshed-occluders.js';
-import { nearestFirst } from './nearest.js';
 import { type Lookout, Prefetch } from './prefetch.js';
 import { Preload, type PreloadOptions, abortable } from './preload.js';
 import { Remesher } from './remesher.js';
@@ -18,11 +18,9 @@ import { Residency } from './residency.js';
 /** The milliseconds allowed for what a check asks for to be fetched and meshed. */
 const LOAD_TIME = 300;
 
+/** `loadsPerFrame` is for a frame of this many milliseconds. */
 const FRAME_TIME = 1000 / 60;
 const MAX_FRAMES = 8;
-
-/** Prefetching leaves the other half free for what a frame turns out to need. */
-const PREFETCH_IN_FLIGHT = LOADS_IN_FLIGHT / 2;
 
 export interface StreamerHost {
   readonly now: () => number;
@@ -49,9 +47,7 @@ export class Streamer {
   private readonly remeshing: Backoff<Remesher>;
   /** The sights that had holes since the last step. */
   private readonly lacking = new Set<Demand>();
-  /** Both nearest last. */
-  private urgent: Cluster[] = [];
-  private planned: Cluster[] = [];
+  private readonly queue: LoadQueue;
   private style: number;
   private frameAt = Infinity;
   private afterEdits: Demand | undefined;
@@ -71,6 +67,7 @@ export class Streamer {
     this.loader = new Loader(level, this.workers, this.residency, host.signal, host.now);
     this.prefetch = new Prefetch(level, this.clusters);
     this.remesher = new Remesher(this, () => this.loadRevealed().catch((error: unknown) => host.fail(error)));
+    this.queue = new LoadQueue(this.loader, (load) => this.follow(load));
     this.remeshing = new Backoff(host.now);
     this.style = meshStyle(settings);
     this.residency.on('load', (cluster) => (cluster.wantedAt = host.now()));
@@ -107,7 +104,9 @@ export class Streamer {
     this.frameAt = now;
     this.followSettings();
     this.loader.budget.refill(frames * this.settings.loadsPerFrame);
-    if (this.remesher.hasWork) this.wake();
+    // Half is kept for what a frame turns out to need.
+    this.queue.beginFrame(frames, this.settings.loadsPerFrame / 2);
+    if (this.remesher.hasWork || (this.queue.hasPlanned && this.hasRoom)) this.wake();
   }
 
   /** Asks at once for what a sight lacks, and plans ahead of the next check if its eye outruns the last plan. */
@@ -124,26 +123,11 @@ export class Streamer {
     this.replan();
   }
 
-  private replan(): void {
-    this.planDue = true;
-    this.wake();
-  }
-
-  /** Follows a change of the level's voxels, or only of their light. */
+  /** Notes a change of voxels, or only of their light. It is meshed in the next frame, after that frame's light step. */
   change(box: Box, voxels: boolean): void {
     if (voxels) this.remesher.edit(box);
     else this.remesher.relight(box);
     this.planDue ||= voxels;
-    this.wake();
-  }
-
-  /** Meshes everything again if a setting that shapes meshes has changed. */
-  private followSettings(): void {
-    const style = meshStyle(this.settings);
-    if (style === this.style) return;
-    this.style = style;
-    for (const cluster of this.clusters.all()) if (cluster.pieces || cluster.loading) this.remesher.remesh(cluster);
-    this.wake();
   }
 
   /** Runs loads that someone waits for, with no budget, and with every change so far in the meshes. */
@@ -165,6 +149,19 @@ export class Streamer {
     for (const cluster of this.residency.clusters) this.residency.unload(cluster);
   }
 
+  /** Meshes everything again if a setting that shapes meshes has changed. */
+  private followSettings(): void {
+    const style = meshStyle(this.settings);
+    if (style === this.style) return;
+    this.style = style;
+    for (const cluster of this.clusters.all()) if (cluster.pieces || cluster.loading) this.remesher.remesh(cluster);
+  }
+
+  private replan(): void {
+    this.planDue = true;
+    this.wake();
+  }
+
   private wake(): void {
     if (!this.awake) queueMicrotask(this.step);
     this.awake = true;
@@ -176,8 +173,8 @@ export class Streamer {
     this.startRemeshing();
     if (this.planDue) this.plan();
     if (this.lacking.size > 0 && this.loader.inFlight < LOADS_IN_FLIGHT) this.listUrgent();
-    this.startLoads(this.urgent, LOADS_IN_FLIGHT);
-    if (this.hasRoom) this.startLoads(this.planned, PREFETCH_IN_FLIGHT);
+    this.queue.startUrgent();
+    if (this.hasRoom) this.queue.startPlanned();
   };
 
   private startRemeshing(): void {
@@ -189,9 +186,8 @@ export class Streamer {
   private async loadRevealed(): Promise<void> {
     const demand = (this.afterEdits ??= this.demandOf(this.host.createSight(liveOccluders(this.level))));
     for (const { sight } of this.host.demands()) {
-      const look = (): void => void demand.sight.lookLike(sight);
       if (!sight.usesPvs || sight.insideWall) continue;
-      await this.loader.budget.lift(() => new Preload(this, { signal: this.host.signal }).seenBy(demand, look));
+      await new Preload(this, { signal: this.host.signal }).seenBy(demand, () => demand.sight.lookLike(sight));
     }
   }
 
@@ -204,10 +200,7 @@ export class Streamer {
     this.loadRows(this.prefetch.lackingRows(lookouts));
     const wanted = withinBudget(this.prefetch.wanted(lookouts), this.settings.memoryBudget);
     for (const cluster of wanted) cluster.wantedAt = now;
-    this.planned = wanted
-      .filter((cluster) => !cluster.pieces)
-      .sort(nearestFirst)
-      .reverse();
+    this.queue.setPlanned(wanted);
     // Someone is waiting for loads that no pass wants yet.
     if (this.evictionDue && !this.loader.budget.lifted) evict(this.residency, this.settings, now);
     this.planDue = this.evictionDue = false;
@@ -221,7 +214,7 @@ export class Streamer {
       return waits || !this.hasRoomFor(demand) ? [] : demand.missingClusters();
     });
     this.lacking.clear();
-    this.urgent = clusters.sort(nearestFirst).reverse();
+    this.queue.setUrgent(clusters);
   }
 
   /** Returns whether any is on its way. */
@@ -230,15 +223,6 @@ export class Streamer {
     if (lacking.length > 0)
       this.follow(Promise.all(lacking.map((leaf) => this.loader.loadRow(leaf))).then(() => this.replan()));
     return lacking.length > 0;
-  }
-
-  private startLoads(queue: Cluster[], limit: number): void {
-    const { loader } = this;
-    while (queue.length > 0 && loader.inFlight < limit) {
-      const cluster = queue.pop() as Cluster;
-      if (!cluster.pieces && !cluster.loading && loader.mayTry(cluster))
-        this.follow(loader.load(cluster, queue === this.urgent));
-    }
   }
 
   private follow(task: Promise<void>): void {

@@ -1,0 +1,124 @@
+import * as THREE from 'three';
+import { beforeAll, expect, test } from 'vitest';
+import type { Vec3 } from '../../../src/voxels/box.js';
+import { cameraAt, collect, drive } from '../driver.js';
+import { bakeHouse, house } from '../house.js';
+
+const { k, h, v, w } = house.places;
+/** In the hall, behind the kitchen's wall. */
+const HIDDEN: Vec3 = [16, 2, 3];
+let pack: Uint8Array;
+
+beforeAll(async () => {
+  pack = await bakeHouse();
+});
+
+function at<Placed extends THREE.Object3D>(object: Placed, position: Vec3) {
+  object.position.set(...position);
+  object.updateMatrixWorld();
+  return object;
+}
+
+const crateAt = (position: Vec3) => at(new THREE.Mesh(new THREE.BoxGeometry()), position);
+
+async function kitchenView() {
+  const { world, ready } = await drive(pack);
+  const camera = cameraAt(k, h);
+  await ready(camera);
+  const events: string[] = [];
+  for (const type of ['viewenter', 'viewleave'] as const)
+    world.on(type, ({ object }) => events.push(`${type} ${object.name}`));
+  const isSeen = (object: THREE.Object3D) => {
+    world.update(camera);
+    return world.isInView(object);
+  };
+  return { world, ready, camera, events, isSeen };
+}
+
+test('tells when an object comes into view and goes out, once each, and never writes `visible`', async () => {
+  const { world, camera, events, isSeen } = await kitchenView();
+  const crate = Object.assign(crateAt(HIDDEN), { name: 'crate' });
+  world.addObject(crate);
+  const steps = [HIDDEN, h, h, HIDDEN, v].map((position) => [
+    isSeen(at(crate, position)),
+    collect(crate, camera).length,
+  ]);
+  expect(steps).toEqual([
+    [false, 0],
+    [true, 1],
+    [true, 1],
+    [false, 0],
+    [false, 0],
+  ]);
+  expect(events).toEqual(['viewenter crate', 'viewleave crate']);
+  expect(crate.visible).toBe(true);
+  crate.visible = false;
+  expect([isSeen(at(crate, h)), crate.visible]).toEqual([true, false]);
+});
+
+test('an object stays in view while any of several cameras sees it', async () => {
+  const { world, ready, camera, events } = await kitchenView();
+  const second = cameraAt([40, 2, 7], v);
+  await ready(second);
+  world.addObject(Object.assign(crateAt(v), { name: 'gold' }));
+  for (let frame = 0; frame < 3; frame++) for (const one of [camera, second]) world.update(one);
+  expect(events).toEqual(['viewenter gold']);
+  for (let frame = 0; frame < 3; frame++) world.update(camera);
+  expect(events).toEqual(['viewenter gold', 'viewleave gold']);
+});
+
+test('the children of an object are hidden one by one, wherever they move', async () => {
+  const { world, camera, isSeen } = await kitchenView();
+  const [near, far] = [crateAt(HIDDEN), crateAt(w)];
+  const group = new THREE.Group().add(near, far);
+  world.addObject(group);
+  expect(isSeen(group)).toBe(false);
+  at(near, h);
+  expect([isSeen(group), collect(group, camera)]).toEqual([true, [near]]);
+});
+
+test('bounds follow a new geometry, instances, a sphere set by hand, and a sprite that faces the camera', async () => {
+  const { world, isSeen } = await kitchenView();
+  const [grown, swollen] = [crateAt(HIDDEN), crateAt(HIDDEN)];
+  const instances = new THREE.InstancedMesh(new THREE.BoxGeometry(), undefined, 1);
+  const sprite = at(new THREE.Sprite(), HIDDEN);
+  const objects = [grown, swollen, at(instances, HIDDEN), sprite];
+  for (const object of objects) world.addObject(object);
+  expect(objects.map(isSeen)).toEqual([false, false, false, false]);
+  grown.geometry = new THREE.BoxGeometry(1, 1, 8);
+  swollen.geometry.boundingSphere!.radius = 4;
+  instances.setMatrixAt(0, new THREE.Matrix4().makeTranslation(0, 0, 4));
+  instances.computeBoundingSphere();
+  sprite.scale.x = 8;
+  sprite.updateMatrixWorld();
+  expect(objects.map(isSeen)).toEqual([true, true, true, true]);
+});
+
+test('an object with nothing to draw is a point, unless it is given a box', async () => {
+  const { world, isSeen } = await kitchenView();
+  const sound = at(new THREE.Object3D(), HIDDEN);
+  world.addObject(sound);
+  expect(isSeen(sound)).toBe(false);
+  world.addObject(sound, new THREE.Box3().setFromCenterAndSize(new THREE.Vector3(), new THREE.Vector3(1, 1, 8)));
+  expect(isSeen(sound)).toBe(true);
+});
+
+test('walls hide nothing that they should not: once removed, disposed of, invisible, or casting no shadow', async () => {
+  const { world, camera } = await kitchenView();
+  const crates = [crateAt(HIDDEN), crateAt(HIDDEN)];
+  const scene = new THREE.Group().add(...crates);
+  for (const crate of crates) world.addObject(Object.assign(crate, { castShadow: true }));
+  world.update(camera);
+  const lamp = cameraAt([6, 2, 7], h);
+  const drawn = () => [collect(scene, camera).length, collect(scene, lamp, true).length];
+  expect(drawn()).toEqual([0, 0]);
+  world.castShadow = false;
+  expect(drawn()).toEqual([0, 2]);
+  Object.assign(world, { castShadow: true, visible: false });
+  expect(drawn()).toEqual([2, 2]);
+  world.visible = true;
+  world.removeObject(crates[0]);
+  expect(drawn()).toEqual([1, 1]);
+  await world.dispose();
+  expect(drawn()).toEqual([2, 2]);
+});
