@@ -20,6 +20,8 @@ interface EditsDescription {
   bounds: Box;
   /** Where the light had not settled. */
   unlit: Box[];
+  /** Where something had been built that the rows did not yet take into account. */
+  walls: Box[];
   /** The leaves whose rows were safe but not yet tight. */
   loose: number[];
 }
@@ -66,12 +68,13 @@ export function readEdits(file: Uint8Array): Edits {
 }
 
 function checkDescription(json: unknown): EditsDescription {
-  const { level, materials, bounds, unlit, loose } = (json ?? {}) as Partial<EditsDescription>;
+  const { level, materials, bounds, unlit, walls, loose } = (json ?? {}) as Partial<EditsDescription>;
   const isSound =
     typeof level === 'string' &&
     isListOf(materials, isNamed) &&
     isStoredBox(bounds) &&
     isListOf(unlit, isStoredBox) &&
+    isListOf(walls, isStoredBox) &&
     isListOf(loose, Number.isInteger);
   if (!isSound) throw damaged('its description is incomplete');
   return json as EditsDescription;

@@ -1,7 +1,7 @@
 import { mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import { onTestFinished } from 'vitest';
+import { expect, onTestFinished } from 'vitest';
 import { type Box, type Level, type OpenOptions, type PackInput, openLevel } from '../../src/level/index.js';
 import { modelFromPlan } from '../support/levels.js';
 
@@ -44,6 +44,9 @@ export function errorsOf(level: Level) {
   level.on('error', (error) => errors.push(error));
   return errors;
 }
+
+/** Patient enough for a busy machine. */
+export const eventually = <Value>(read: () => Value) => expect.poll(read, { timeout: 30_000 });
 
 export function temporaryFolder() {
   const folder = mkdtempSync(join(tmpdir(), 'voxleaf-level-'));

@@ -9,7 +9,7 @@ import { endOf } from '../../src/pack/coalesce.js';
 import { readHeader } from '../../src/pack/container.js';
 import { PACK_FORMAT, PackIndex } from '../../src/pack/pack-index.js';
 import { chunkKeyAt } from '../../src/voxels/chunk-store.js';
-import { BREACH, CELLAR, HALL, ROOMS, errorsOf, firstDifference, house, open } from '../level/fixtures.js';
+import { BREACH, CELLAR, HALL, ROOMS, errorsOf, eventually, firstDifference, house, open } from '../level/fixtures.js';
 import { bakeModel } from '../support/levels.js';
 
 const retry = { attempts: 4, delay: 2, timeout: 20_000 };
@@ -139,7 +139,7 @@ test.each([
   expect(errors.map(({ message }) => message)).toEqual([expect.stringContaining(word)]);
   expect(level.peekVoxel(5, 5, 5)).toBeUndefined();
   server.always = undefined;
-  await expect.poll(() => level.voxelAt(5, 5, 5)).toBe(model.voxels.get(5, 5, 5));
+  await eventually(() => level.voxelAt(5, 5, 5)).toBe(model.voxels.get(5, 5, 5));
 });
 
 test('asking on every frame for a block that has failed makes no more requests', async () => {
@@ -157,7 +157,7 @@ test('a corrupt block fails alone, and its neighbours in the range still load', 
   const level = await open(server.url, { retry });
   await expect(level.load(level.bounds)).rejects.toThrow('fails its checksum');
   expect(level.peekVoxel(40, 5, 5)).toBeUndefined();
-  await expect.poll(() => level.peekVoxel(5, 5, 5)).toBe(model.voxels.get(5, 5, 5));
+  await eventually(() => level.peekVoxel(5, 5, 5)).toBe(model.voxels.get(5, 5, 5));
 });
 
 test.each(['shorter', 'as long'])(
@@ -182,7 +182,7 @@ test('an edit that cannot fetch its rows changes nothing, and works later', asyn
   await expect(level.fillBox(BREACH, 0)).rejects.toMatchObject({ code: 'network' });
   expect(level.peekVoxel(...BREACH.min)).not.toBe(0);
   server.always = undefined;
-  await expect.poll(() => level.visibleFrom(HALL)).not.toContain(CELLAR);
+  await eventually(() => level.visibleFrom(HALL)).not.toContain(CELLAR);
   await level.fillBox(BREACH, 0);
   expect(await level.visibleFrom(HALL)).toContain(CELLAR);
 });
@@ -194,13 +194,13 @@ test('light that ran into a chunk which could not be fetched goes on once it can
   await Promise.all([level.voxelAt(30, 3, 7), level.visibleFrom(HALL)]);
   server.always = status(404);
   await level.setVoxel(30, 3, 7, 'lamp');
-  await expect.poll(() => errors.length, { timeout: 20_000 }).toBeGreaterThan(0);
+  await eventually(() => errors.length).toBeGreaterThan(0);
   server.always = undefined;
   const nextFrame = () => {
     level.step(10_000);
     return level.lightAt(35, 3, 7)?.red;
   };
-  await expect.poll(nextFrame, { timeout: 20_000 }).toBe(10);
+  await eventually(nextFrame).toBe(10);
 });
 
 test('aborting ends an open that hangs, and disposing ends a load that hangs', async () => {

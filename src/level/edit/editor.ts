@@ -48,7 +48,7 @@ export class Editor {
     this.state = state;
     this.hooks = hooks;
     this.saver = new Saver(state.chunks, slot, () => writeEdits(this.edits()), onError);
-    this.rowKeeper = new RowKeeper(state, slot?.saved?.loose ?? [], signal);
+    this.rowKeeper = new RowKeeper(state, slot?.saved, signal);
     this.lighting = new Lighting(state, signal, (key, box) => {
       this.saver.touch(key);
       hooks.onChange(box, false);
@@ -58,7 +58,7 @@ export class Editor {
       () => this.editBatch(),
     );
     this.tightening = chore(
-      () => this.rowKeeper.loose.size === 0,
+      () => this.rowKeeper.isTight,
       () => this.tighten(),
     );
     this.relighting = chore(
@@ -112,7 +112,7 @@ export class Editor {
     do {
       await this.editing.finish();
       await Promise.all([this.tightening.finish(), this.relighting.finish()]);
-    } while (this.requests.size + this.rowKeeper.loose.size + this.lighting.unlit.size > 0);
+    } while (this.requests.size + this.lighting.unlit.size > 0 || !this.rowKeeper.isTight);
   }
 
   private async editBatch(): Promise<void> {
@@ -157,7 +157,7 @@ export class Editor {
   private async tighten(): Promise<void> {
     await this.rowKeeper.tighten();
     this.saver.touch();
-    if (this.rowKeeper.loose.size === 0) this.saver.saveSoon();
+    if (this.rowKeeper.isTight) this.saver.saveSoon();
   }
 
   private async relight(): Promise<void> {
@@ -174,6 +174,7 @@ export class Editor {
       materials: materials.map(({ name, shape }) => ({ name, shape })),
       bounds,
       unlit: [...this.lighting.unlit.values()],
+      walls: this.rowKeeper.walls,
       loose: [...this.rowKeeper.loose],
       rows: rows.edited,
       chunks: [...chunks.directory.edits.values()],

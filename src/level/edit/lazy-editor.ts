@@ -15,7 +15,7 @@ export class LazyEditor {
       return (this.editor = new Editor(state, saves, hooks));
     };
     const saved = saves?.slot?.saved;
-    const hasWorkLeft = saved && saved.loose.length + saved.unlit.length > 0;
+    const hasWorkLeft = saved && saved.walls.length + saved.loose.length + saved.unlit.length > 0;
     if (hasWorkLeft) this.start().catch((error: unknown) => hooks.onError(error));
   }
 

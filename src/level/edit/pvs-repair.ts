@@ -52,21 +52,30 @@ export class PvsRepair {
   /** Takes edited chunks, and adds every pair of leaves that a line through one of the opened boxes may join. */
   async dig(chunks: Map<number, Chunk>, opened: readonly Box[]): Promise<RowChanges> {
     for (const [key, voxels] of chunks) this.setChunk(key, voxels);
-    // Between the boxes and beyond them, a new sightline is an old one that starts in a leaf beside a box.
-    const beside = new Set(opened.flatMap((box) => this.tree.leavesIn(growBox(box, 1))));
-    const reach = await this.rows.union([...beside]);
-    await this.prepare(reach);
-    const inReach = new Set(reach);
+    const reach = await this.reachOf(opened);
     const grown = new Map<number, Int32Array>();
     const join = (leaves: Int32Array, seen: Int32Array): void => {
       for (const leaf of this.owners(leaves)) grown.set(leaf, uniteRows(grown.get(leaf) ?? this.row(leaf), seen));
     };
-    for (const pair of opened.flatMap((box) => this.sweep.through(box))) {
-      const [ahead, behind] = pair.map((leaves) => leaves.filter((leaf) => inReach.has(leaf)));
+    for (const [ahead, behind] of this.pairsThrough(opened, reach)) {
       join(ahead, behind);
       join(behind, ahead);
     }
     return this.store([...grown].filter(([leaf, row]) => row.length > this.row(leaf).length));
+  }
+
+  /** The leaves to rebake for new walls: one end of every sightline that ran where they now stand. */
+  async shade(walls: readonly Box[]): Promise<number[]> {
+    const reach = await this.reachOf(walls);
+    for (const wall of walls) this.grid.fill(wall, false);
+    const ends = this.pairsThrough(walls, reach).flatMap((pair) => {
+      const [ahead, behind] = pair.map((leaves) => this.owners(leaves));
+      // The outside is never rebaked, so a line to it is looked at from its other end.
+      const [near, far] = ahead.length < behind.length ? [ahead, behind] : [behind, ahead];
+      return near.includes(this.tree.firstOutside) ? [...near, ...far] : near;
+    });
+    await this.refresh([...new Set(walls.flatMap(chunkKeysIn))]);
+    return [...new Set(ends)];
   }
 
   /** Rebakes as many of the leaves as there is time for, from the first on. */
@@ -88,6 +97,19 @@ export class PvsRepair {
     if (lost.length === 0) return new Map();
     const without = (owner: number): [number, Int32Array] => [owner, this.row(owner).filter((other) => other !== leaf)];
     return this.store([[leaf, old.filter((other) => seen.has(other))], ...this.owners(lost).map(without)]);
+  }
+
+  /** Between the boxes and beyond them, a line through one is an old sightline that starts in a leaf beside it. */
+  private async reachOf(boxes: readonly Box[]): Promise<Set<number>> {
+    const beside = new Set(boxes.flatMap((box) => this.tree.leavesIn(growBox(box, 1))));
+    const reach = await this.rows.union([...beside]);
+    await this.prepare(reach);
+    return new Set(reach);
+  }
+
+  private pairsThrough(boxes: readonly Box[], reach: Set<number>): Int32Array[][] {
+    const pairs = boxes.flatMap((box) => this.sweep.through(box));
+    return pairs.map((pair) => pair.map((leaves) => leaves.filter((leaf) => reach.has(leaf))));
   }
 
   /** Fetches the rows of these leaves, and the voxels in and around them. */

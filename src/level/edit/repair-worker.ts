@@ -24,6 +24,11 @@ const api = {
     return repair.dig(chunks, opened);
   },
 
+  async shade(stale: number[], walls: Box[]): ReturnType<PvsRepair['shade']> {
+    await repair.refresh(stale);
+    return repair.shade(walls);
+  },
+
   async tighten(stale: number[], leaves: number[]): ReturnType<PvsRepair['tighten']> {
     await repair.refresh(stale);
     return repair.tighten(leaves);

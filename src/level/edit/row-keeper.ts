@@ -1,5 +1,6 @@
 import type { Remote } from 'comlink';
-import { boxesOverlap } from '../../voxels/box.js';
+import type { Edits } from '../../pack/edits-file.js';
+import { type Box, boxesOverlap } from '../../voxels/box.js';
 import type { WorkerScript } from '../../workers/thread.js';
 import { WorkerPool } from '../../workers/worker-pool.js';
 import type { LevelState } from '../level-state.js';
@@ -18,21 +19,26 @@ const LEAVES_PER_ROUND = 64;
 export class RowKeeper {
   /** The leaves whose rows are safe, but may hold more than a rebake would. */
   readonly loose = new Set<number>();
+  /** Boxes that were built in, for which the loose leaves have yet to be found. */
+  readonly walls: Box[];
   private readonly state: LevelState;
   private readonly signal: AbortSignal;
   private pool?: WorkerPool<RepairApi>;
   /** Chunks that were built in without the worker being told. What it has of them is more open, and so safe. */
   private readonly stale = new Set<number>();
-  /** The leaves that became loose after the running job began, which it may have rebaked too early. */
-  private readonly loosenedMeanwhile = new Set<number>();
   /** The end of the last job. One runs at a time, and its result is in the level before the next starts. */
   private turn: Promise<unknown> = Promise.resolve();
 
-  constructor(state: LevelState, loose: readonly number[], signal: AbortSignal) {
+  constructor(state: LevelState, saved: Edits | undefined, signal: AbortSignal) {
     this.state = state;
     this.signal = signal;
-    this.loosen(loose);
+    this.walls = [...(saved?.walls ?? [])];
+    this.loosen(saved?.loose ?? []);
     signal.addEventListener('abort', () => this.pool?.dispose(signal.reason));
+  }
+
+  get isTight(): boolean {
+    return this.walls.length + this.loose.size === 0;
   }
 
   /** Calls `commit` in the same turn as the rows come to allow for the draft. If this fails, nothing has changed. */
@@ -41,11 +47,9 @@ export class RowKeeper {
     const [opened, closed] = (['opened', 'closed'] as const).map((kind) =>
       draft.boxes(kind).filter((box) => boxesOverlap(box, tree.inner)),
     );
-    // Both ends of a sightline that is now cut could see the leaf where it is cut.
-    const shaded = await rows.union(closed.flatMap((box) => tree.leavesIn(box)));
     if (opened.length === 0) {
       for (const [key, chunk] of draft.chunks) if (chunk.closed) this.stale.add(key);
-      this.loosen(shaded);
+      this.walls.push(...closed);
       commit();
       return;
     }
@@ -54,31 +58,44 @@ export class RowKeeper {
       (worker, stale) => worker.dig(stale, chunks, opened),
       (grown) => {
         rows.replace(grown);
-        this.loosen([...grown.keys(), ...shaded]);
+        this.loosen([...grown.keys()]);
+        this.walls.push(...closed);
         commit();
       },
     );
   }
 
-  /** Rebakes some of the loose leaves. */
-  async tighten(): Promise<void> {
+  /** Does a short round of the work towards `isTight`. */
+  tighten(): Promise<void> {
+    return this.walls.length > 0 ? this.findShaded() : this.rebakeSome();
+  }
+
+  private findShaded(): Promise<void> {
+    // Walls in a row hide each other, so they are looked at together.
+    const walls = [...this.walls];
+    return this.withWorker(
+      (worker, stale) => worker.shade(stale, walls),
+      (leaves) => {
+        this.walls.splice(0, walls.length);
+        this.loosen(leaves);
+      },
+    );
+  }
+
+  private async rebakeSome(): Promise<void> {
     const leaves: number[] = [];
     for (const leaf of this.loose) if (leaves.push(leaf) === LEAVES_PER_ROUND) break;
     await this.withWorker(
       (worker, stale) => worker.tighten(stale, leaves),
       ({ done, rows }) => {
         this.state.rows.replace(rows);
-        for (const leaf of leaves.slice(0, done)) if (!this.loosenedMeanwhile.has(leaf)) this.loose.delete(leaf);
+        for (const leaf of leaves.slice(0, done)) this.loose.delete(leaf);
       },
     );
   }
 
   private loosen(leaves: readonly number[]): void {
-    for (const leaf of leaves) {
-      if (!(leaf >= 0 && leaf < this.state.tree.firstOutside)) continue;
-      this.loose.add(leaf);
-      this.loosenedMeanwhile.add(leaf);
-    }
+    for (const leaf of leaves) if (leaf >= 0 && leaf < this.state.tree.firstOutside) this.loose.add(leaf);
   }
 
   private withWorker<Result>(
@@ -90,7 +107,6 @@ export class RowKeeper {
       const pool = (this.pool ??= this.startWorker());
       const stale = [...this.stale];
       this.stale.clear();
-      this.loosenedMeanwhile.clear();
       try {
         apply(await pool.run((worker) => job(worker, stale)));
       } catch (error) {

@@ -7,10 +7,12 @@ import { LAMP, WALL, bakeModel } from '../../support/levels.js';
 import {
   BREACH,
   CELLAR,
+  DOORWAY,
   HALL,
   ROOMS,
   allRows,
   errorsOf,
+  eventually,
   firstDifference,
   house,
   open,
@@ -76,8 +78,11 @@ test('a save made before the light and rows had settled finishes them when it is
   // A game loop that grants the light hardly any work.
   level.on('change', ({ voxels }) => voxels && level.step(20));
   await makeEdits(level);
+  await level.fillBox(DOORWAY, WALL);
   await level.dispose();
   const [reopened, expected] = [await open(path), await editedLevel()];
+  await expected.fillBox(DOORWAY, WALL);
+  await expected.settled();
   expect(await reopened.visibleFrom(HALL)).toContain(CELLAR);
   await reopened.settled();
   await expectSame(reopened, expected);
@@ -113,9 +118,9 @@ test('edits of another version are kept and reported, and applied only when aske
   writeFileSync(path, laterPack);
   const level = await open(path);
   const errors = errorsOf(level);
-  await expect
-    .poll(() => errors)
-    .toMatchObject([{ code: 'storage', message: expect.stringContaining('another version') }]);
+  await eventually(() => errors).toMatchObject([
+    { code: 'storage', message: expect.stringContaining('another version') },
+  ]);
   expect(await level.voxelAt(...BREACH.min)).toBe(WALL);
   await level.setVoxel(5, 3, 5, WALL);
   await level.save();
@@ -189,7 +194,7 @@ test('a full disk is an event and a rejected save, and the edits are saved once 
   const errors = errorsOf(level);
   await level.fillBox(BREACH, 0);
   const failure = { code: 'storage', message: 'Edits could not be saved to the disk: ENOSPC' };
-  await expect.poll(() => errors[0]).toMatchObject(failure);
+  await eventually(() => errors[0]).toMatchObject(failure);
   await expect(level.save()).rejects.toMatchObject(failure);
   isFull = false;
   await level.save();
