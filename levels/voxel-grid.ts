@@ -7,7 +7,7 @@ export type Block = number | (Omit<MaterialOverride, 'color'> & { color: number 
 /** A block, air, or a choice between them for each voxel. */
 export type Filling = Block | undefined | ((x: number, y: number, z: number) => Block | undefined);
 
-export const hexColor = (color: number): string => `#${color.toString(16).padStart(6, '0')}`;
+const hexColor = (color: number): string => `#${color.toString(16).padStart(6, '0')}`;
 
 /** The voxels of a level that is being built. All that is filled must lie within its bounds. */
 export class VoxelGrid {

@@ -17,15 +17,15 @@ import { BODY_HEIGHT, planTour } from './tour.js';
 const HAZE = '#e9dfcc';
 
 /** Raises and furnishes the house, in the order of the trades. */
-export function raiseManor(): House {
+function raiseManor(): House {
   const house = new House();
   const { rooms } = house;
   const finishes = rooms.map((room) => FINISHES[room.floor < 0 ? 'cellar' : kindOf(room).finish](room));
-  const masonry = rooms.filter((room) => room.letter !== 'O');
+  const walled = rooms.filter((room) => room.letter !== 'O');
   layGround(house);
   buildRoof(house);
   rooms.forEach((room, index) => buildShell(house, room, finishes[index]));
-  for (const room of masonry) cladWalls(house, room);
+  for (const room of walled) cladWalls(house, room);
 
   for (const room of rooms) {
     if (room.letter === 'O') glazeConservatory(house, room);
@@ -34,7 +34,7 @@ export function raiseManor(): House {
   for (const room of rooms) if (room.letter === 's') buildTowerStairs(house, room);
   for (const room of rooms) cutDoorways(house, room);
   rooms.forEach((room, index) => {
-    if (masonry.includes(room)) cutWindows(house, room, finishes[index]);
+    if (walled.includes(room)) cutWindows(house, room, finishes[index]);
     fitJoinery(house, room, finishes[index]);
     addFillLight(house, room);
     kindOf(room).furnish(new Furnisher(house, room));
@@ -46,10 +46,10 @@ export function raiseManor(): House {
   return house;
 }
 
-/** A country house of some 250 furnished rooms around a courtyard. */
+/** A country house of over 200 furnished rooms around a courtyard. */
 export const buildManor = (): Promise<LevelFiles> =>
   raiseManor().write('manor', {
-    start: { position: [0, 0, HALF_WIDTH - 3], yaw: 0, height: BODY_HEIGHT },
+    start: { position: [3, 0, HALF_WIDTH - 4], yaw: 40, height: BODY_HEIGHT },
     sky: { top: '#4f86cf', horizon: HAZE, bottom: '#b9c4a0' },
     fog: { color: HAZE, near: 140, far: 900 },
   });

@@ -13,7 +13,7 @@ export interface Sight {
 export const SIGHTS: Sight[] = [
   {
     cell: [5, 0, 10],
-    caption: 'The entrance hall. Some 250 rooms lie behind these walls, and none of them is drawn',
+    caption: 'The entrance hall. Over 200 rooms lie behind these walls, and only those in sight are drawn',
     poses: [
       [0, 8, -14, 9, -14],
       [0, 5, 14, 9, -14],
@@ -52,16 +52,24 @@ export const SIGHTS: Sight[] = [
     cell: [3, 0, 0],
     caption: 'The library. Each bookcase is one of two models, drawn as instances',
     poses: [
-      [0, 6, 24, 6, -4],
-      [0, 5, -24, 6, -4],
+      [0, 6, -24, 6, -4],
+      [-14, 4, -14, 7, 20],
+      [-14, 4, 10, 6, 8],
+      [22, 4, 32, 6, 12],
+      [22, 4, 10, 6, 14],
+      [0, 6, -8, 5, 14],
     ],
   },
   {
     cell: [3, -1, 0],
     caption: 'The wine cellar, with the whole house overhead',
     poses: [
-      [0, 6, 24, 3, -4],
-      [0, 5, -24, 3, -4],
+      [0, 6, -24, 3, -4],
+      [-14, 6, -14, 4, 20],
+      [-14, 6, 10, 3, 6],
+      [12, 6, 30, 3, 10],
+      [12, 6, 4, 4, 14],
+      [0, 6, -4, 4, 14],
     ],
   },
   {
@@ -69,10 +77,21 @@ export const SIGHTS: Sight[] = [
     caption: 'The long gallery',
     poses: [
       [6, -4, -6, 5, 20],
-      [6, 10, -4, 5, 40],
+      [5, 10, 5, 5, 40],
+      [5, 50, 12, 5, 60],
+      [5, 50, 12, 5, 40],
+      [5, 4, 10, 5, -10],
     ],
   },
-  { cell: [2, 1, 7], caption: 'One of many bedrooms', poses: [[-6, 6, 4, 3.5, -2]] },
+  {
+    cell: [2, 1, 7],
+    caption: 'One of many bedrooms',
+    poses: [
+      [-6, 6, 4, 3.5, -2],
+      [-6, 5, 4, 4, 8],
+      [-6, 6, -2, 4, -8],
+    ],
+  },
   {
     cell: [5, 1, 9],
     caption: 'The gallery over the hall',
@@ -91,7 +110,12 @@ export const SIGHTS: Sight[] = [
     poses: [
       [-4, 0, 8, 9, -8],
       [0, -1, 0, 6, -30],
-      [0, -16, 0, 6, -30],
+      [0, -22, 0, 11, -34],
+      [0, -22, -10, 8, -20],
+      [0, -20, 0, 9, 30],
+      [0, 16, 0, 10, 34],
+      [0, 16, -10, 8, 10],
+      [0, 0, 0, 9, -34],
     ],
   },
 ];

@@ -1,8 +1,22 @@
 import { Model } from '../../modelling/model.js';
 import type { Modeller } from '../../modelling/modeller.js';
 import { darken } from '../../modelling/surface.js';
-import { BRASS, CHINA, COPPER, EBONY, FABRICS, GREENS, IRON, LAMPLIGHT, LINEN, MAHOGANY } from './colors.js';
-import { MARBLE, OAK, STEEL, WALNUT } from './colors.js';
+import {
+  BRASS,
+  CHINA,
+  COPPER,
+  EBONY,
+  FABRICS,
+  GREENS,
+  IRON,
+  LAMPLIGHT,
+  LINEN,
+  MAHOGANY,
+  MARBLE,
+  OAK,
+  STEEL,
+  WALNUT,
+} from './colors.js';
 import { books, bottle, bouquet, candle, candlestick, front, leg, plate, turned } from './parts.js';
 
 const TOP = 0.76;
