@@ -1,7 +1,7 @@
 import type { LevelFile } from './level/schema.js';
 import { nameFile } from './limits.js';
 
-export type { LevelFile, MaterialOverride } from './level/schema.js';
+export type { LevelFile, MaterialOverride, VoxelEdit } from './level/schema.js';
 
 /** Reads and checks a `name.level.json`. Corners come back sorted, and paths with forward slashes. */
 export async function parseLevelFile(bytes: Uint8Array, fileName: string): Promise<LevelFile> {
@@ -16,7 +16,7 @@ export async function parseLevelFile(bytes: Uint8Array, fileName: string): Promi
 
 /** These keys lead in any object, in this order. The others follow by alphabet. */
 const LEADING_KEYS = `$schema version voxels name type distance model min max position rotation scale
-  start sky fog textures materials leaves doors props lights entities tour color near far top horizon bottom`.split(
+  start sky fog textures materials leaves doors props lights entities tour edits color near far top horizon bottom`.split(
   /\s+/,
 );
 

@@ -38,6 +38,10 @@ export const MAX_LIST_LENGTH = 100_000;
 
 export const MAX_AUTHORED_LEAVES = 10_000;
 
+/** What a level file's edits may cover in all. */
+export const MAX_EDITED_VOXELS = 2 ** 26;
+export const MAX_EDITED_CHUNKS = 4096;
+
 export const MAX_TILES = 2048;
 
 export const badInput = (cause: string): VoxleafError => new VoxleafError('input', cause);

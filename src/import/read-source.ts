@@ -5,6 +5,7 @@ import type { VoxelModel } from '../voxels/voxel-model.js';
 import type { ImportedModel } from './imported-model.js';
 import { type LevelFile, parseLevelFile } from './level-file.js';
 import { designOf } from './level/design.js';
+import { applyEdits } from './level/edits.js';
 import { overrideMaterials } from './level/overrides.js';
 import { checkBounds, nameFile } from './limits.js';
 import { isVoxelFile, readVoxels } from './read-voxels.js';
@@ -20,13 +21,17 @@ export interface LevelSource extends ImportedModel {
   file?: LevelFile;
 }
 
-/** A model with a level file's design and material overrides. The model itself is not changed. */
+/** A model with a level file's design, edits and material overrides. The model itself is not changed. */
 export function applyLevelFile<Model extends VoxelModel>(
   model: Model,
   file: LevelFile,
 ): Model & { design: LevelDesign; file: LevelFile } {
   const design = designOf(file);
-  const { voxels, materials } = overrideMaterials(model, file.materials ?? {}, design.textures);
+  const { voxels, materials } = overrideMaterials(
+    applyEdits(model, file.edits ?? []),
+    file.materials ?? {},
+    design.textures,
+  );
   const boxes = [...design.leaves, ...design.doors];
   if (boxes.length > 0) checkBounds(boxes.reduce(unionBox, voxels.measure().bounds), 'with its leaves and doors, it ');
   return { ...model, voxels, materials, design, file };

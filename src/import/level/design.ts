@@ -24,7 +24,7 @@ function skyOf({
   return { top: colorValue(top), horizon: colorValue(horizon), bottom: colorValue(bottom), brightness };
 }
 
-function solidBox({ min, max }: Box, field: string): Box {
+export function solidBox({ min, max }: Box, field: string): Box {
   if (isEmptyBox({ min, max }))
     throw badInput(`${field}: holds no voxel, since "max" is exclusive: the corners must differ on every axis`);
   return { min, max };

@@ -3,8 +3,9 @@ import { ChunkStore } from '../../voxels/chunk-store.js';
 import { AIR, type Material, SIDES, createMaterial } from '../../voxels/materials.js';
 import type { VoxelModel } from '../../voxels/voxel-model.js';
 import { badInput } from '../limits.js';
-import { closestWord, quote } from '../suggest.js';
+import { quote } from '../suggest.js';
 import { colorValue } from './design.js';
+import { materialFinder } from './material-names.js';
 import type { MaterialOverride } from './schema.js';
 
 function tileNumber(tile: number | string | undefined, textures: Textures | undefined, field: string): number {
@@ -62,29 +63,17 @@ function withoutAirMaterials(voxels: ChunkStore, materials: Material[]): ChunkSt
   return new ChunkStore(AIR, kept);
 }
 
-/** The model with a level file's material overrides. Vanilla blocks can be named without `minecraft:`. */
+/** The model with a level file's material overrides. */
 export function overrideMaterials(
   model: VoxelModel,
   overrides: Record<string, MaterialOverride>,
   textures: Textures | undefined,
 ): VoxelModel {
-  const idsByName = new Map<string, number[]>();
-  model.materials.forEach(({ name }, id) => {
-    if (id === AIR) return;
-    for (const alias of new Set([name, name.replace(/^minecraft:/, '')]))
-      idsByName.set(alias, [...(idsByName.get(alias) ?? []), id]);
-  });
+  const idsOf = materialFinder(model.materials);
   const materials = [...model.materials];
   for (const [name, override] of Object.entries(overrides)) {
-    const ids = idsByName.get(name);
-    if (!ids) {
-      const meant = closestWord(name, idsByName.keys());
-      const hint = meant
-        ? `did you mean ${quote(meant)}?`
-        : `its materials have names such as ${quote(materials[1].name)}`;
-      throw badInput(`materials: the voxel file has no material ${quote(name)}; ${hint}`);
-    }
-    for (const id of ids) materials[id] = overridden(materials[id], override, textures, `materials[${quote(name)}]`);
+    for (const id of idsOf(name, 'materials'))
+      materials[id] = overridden(materials[id], override, textures, `materials[${quote(name)}]`);
   }
   return { voxels: withoutAirMaterials(model.voxels, materials), materials };
 }

@@ -1,7 +1,7 @@
 import * as v from 'valibot';
 import { type Box, type Vec3, boxOf, vec3 } from '../../voxels/box.js';
 import { MAX_COORDINATE } from '../../voxels/chunk-store.js';
-import { SHAPE_UNITS, type ShapeBox } from '../../voxels/materials.js';
+import { MAX_MATERIALS, SHAPE_UNITS, type ShapeBox } from '../../voxels/materials.js';
 import { MAX_AUTHORED_LEAVES, MAX_LIST_LENGTH, MAX_TILES } from '../limits.js';
 import { closestWord, quote } from '../suggest.js';
 
@@ -222,6 +222,14 @@ const entity = object({
 
 const tourStop = object({ position: described(position, 'Of the eye.'), lookAt: position, caption: v.optional(text) });
 
+const edit = sortCorners(
+  object({
+    ...corners,
+    material: described(text, 'The name of one of the voxel file\'s materials, or "air".'),
+    variant: optional(wholeRange(0, MAX_MATERIALS), 'Which of the materials with that name, from 0. Default 0.'),
+  }),
+);
+
 export const levelSchema = object({
   $schema: v.optional(text),
   version: v.optional(v.literal(1, (issue) => `is ${quote(issue.input)}, and this voxleaf reads only the number 1`)),
@@ -240,9 +248,12 @@ export const levelSchema = object({
   lights: v.optional(list(light)),
   entities: optional(list(entity), 'Each wakes while its box can be seen.'),
   tour: optional(list(tourStop), 'The stops of a guided tour.'),
+  edits: optional(list(edit), 'Boxes that are filled, in order, in a copy of the voxels.'),
 });
 
 /** A `name.level.json` as typed. Defaults are not filled in, so that a save stays small. Colours are `#rrggbb`. */
 export type LevelFile = v.InferOutput<typeof levelSchema>;
 
 export type MaterialOverride = v.InferOutput<typeof material>;
+
+export type VoxelEdit = v.InferOutput<typeof edit>;

@@ -1,0 +1,34 @@
+import { boxVolume } from '../../voxels/box.js';
+import { ChunkStore, chunkKeysIn } from '../../voxels/chunk-store.js';
+import { AIR, AIR_MATERIAL } from '../../voxels/materials.js';
+import type { VoxelModel } from '../../voxels/voxel-model.js';
+import { MAX_EDITED_CHUNKS, MAX_EDITED_VOXELS, checkLimit } from '../limits.js';
+import { solidBox } from './design.js';
+import { materialFinder } from './material-names.js';
+import type { VoxelEdit } from './schema.js';
+
+function editedChunks(edits: readonly VoxelEdit[]): Set<number> {
+  const keys = new Set<number>();
+  let volume = 0;
+  edits.forEach((edit, index) => {
+    checkLimit((volume += boxVolume(solidBox(edit, `edits[${index}]`))), MAX_EDITED_VOXELS, 'voxels in its edits');
+    for (const key of chunkKeysIn(edit)) keys.add(key);
+    checkLimit(keys.size, MAX_EDITED_CHUNKS, 'chunks in its edits');
+  });
+  return keys;
+}
+
+/** The model with a level file's edits. It shares the chunks that they leave alone. */
+export function applyEdits(model: VoxelModel, edits: readonly VoxelEdit[]): VoxelModel {
+  if (edits.length === 0) return model;
+  const keys = editedChunks(edits);
+  const chunks = new Map(Array.from(model.voxels.chunks, ([key, old]) => [key, keys.has(key) ? old.slice() : old]));
+  const voxels = new ChunkStore(AIR, chunks);
+  const idsOf = materialFinder(model.materials);
+  edits.forEach(({ material, variant = 0, ...box }, index) => {
+    const ids = material === AIR_MATERIAL.name ? [AIR] : idsOf(material, `edits[${index}].material`);
+    // A voxel file that was saved again may have fewer variants.
+    voxels.fill(box, ids.at(variant) ?? ids[0]);
+  });
+  return { voxels, materials: model.materials };
+}
