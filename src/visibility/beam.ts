@@ -38,6 +38,8 @@ export class Beam {
   /** After a step, a column and a row that are empty but have the mask on both sides, or 0. */
   gapU = 0;
   gapV = 0;
+  /** How far outside the mask `narrow` leaves lines, in voxels. */
+  slack = 0;
   /** Grows with the time spent, and is the same on every machine. */
   work = 0;
   /** For each row, the two bits that cross into the next word. */
@@ -88,11 +90,10 @@ export class Beam {
     return Math.floor(Math.min(high + 1, domain[role + 3])) | 0;
   }
 
-  /** How wide the lines will be, within the domain, after the next step. */
+  /** How many voxels the lines will cover after the next step. */
   width(lines: LineSet, role: number): number {
-    const { domain } = this.orientation;
     lines.project(this.slab + 1);
-    return Math.min(lines.high, domain[role + 3]) - Math.max(lines.low, domain[role]);
+    return this.end(lines, role) - this.first(lines, role);
   }
 
   /** Sweeps one slab. The lines stay as they were until `narrow`. */
@@ -169,9 +170,9 @@ export class Beam {
     this.resume(slab + 1, nextU0, nextU1, nextV0, nextV1);
   }
 
-  /** After a step, drops the lines that miss the mask by more than `slack`. A doorway narrows the beam exactly. */
-  narrow(slack: number): void {
-    const { u, v, u0, u1, v0, v1, slab } = this;
+  /** After a step, drops the lines that miss the mask. A doorway narrows the beam exactly. */
+  narrow(): void {
+    const { u, v, u0, u1, v0, v1, slab, slack } = this;
     // Until the source has ended, lines that are not in the mask may yet start.
     if (u0 >= u1 || this.isAtSource) return;
     const { domain } = this.orientation;

@@ -11,10 +11,10 @@ import type { VisibleSet } from './visible-set.js';
 
 // A beam is halved when it is wider than a few voxels. It may be wider far away, and once the sweep has done much
 // work, so that open views get cheaper. Past the budget, the beams that are left see all that lies ahead of them.
-const WIDTH = 8;
+const WIDTH = 9;
 const WIDTH_PER_SLAB = 0.08;
-const WORK_PER_WIDTH = 2000;
-const WORK_BUDGET = 110_000;
+const WORK_PER_WIDTH = 1500;
+const WORK_BUDGET = 65_000;
 
 /** A GPU moves corners by a fraction of a pixel, which can show what is only just hidden. In radians. */
 const RASTER_SLACK = 1e-3;
@@ -89,9 +89,11 @@ export class EyeSweep {
         sides[3 * side + role] = view.planes[4 * side + axis] * orientation.signs[role];
     }
     slopes.setSquare();
-    for (let at = 0; at < 12; at += 3) slopes.keep(sides[at + U], sides[at + V], sides[at + W]);
+    if (!this.meetsSlopes(slopes, slopes)) return false;
+    for (let at = 0; at < 12; at += 3) slopes.keep(sides, at);
     if (slopes.isEmpty) return false;
     slopes.project(0);
+    slopes.measureSlopes();
     beam.u.setPencil(eye[U], eye[W], slopes.low, slopes.high);
     beam.v.setPencil(eye[V], eye[W], slopes.leastSlope, slopes.greatestSlope);
     return true;
@@ -154,12 +156,14 @@ export class EyeSweep {
       beam.step();
       into.swept.add(beam.orientation, beam.touchedBox);
       finder.searchStep();
+      beam.slack = RASTER_SLACK * come;
       if (this.stack.forkAtGap()) {
-        beam.narrow(RASTER_SLACK * come);
+        beam.narrow();
         this.trace();
         this.stack.resumePastGap();
+        beam.slack = RASTER_SLACK * come;
       }
-      beam.narrow(RASTER_SLACK * come);
+      beam.narrow();
     }
   }
 
@@ -180,9 +184,14 @@ export class EyeSweep {
   }
 
   private isInFrustum(): boolean {
+    return this.view.orthographic || this.meetsSlopes(this.beam.u, this.beam.v);
+  }
+
+  /** Whether the frustum may hold a direction with slopes from these two sets. */
+  private meetsSlopes(u: LineSet, v: LineSet): boolean {
     const { sides } = this;
-    const { u, v } = this.beam;
-    if (this.view.orthographic) return true;
+    u.measureSlopes();
+    v.measureSlopes();
     for (let at = 0; at < 12; at += 3) {
       const alongU = sides[at + U] * (sides[at + U] > 0 ? u.greatestSlope : u.leastSlope);
       const alongV = sides[at + V] * (sides[at + V] > 0 ? v.greatestSlope : v.leastSlope);

@@ -90,6 +90,8 @@ export class LeafFinder {
     const { stretch, beam } = this;
     const { touchedBox: step, orientation } = beam;
     for (let edge = 0; edge < 3; edge++) stretch[edge] = step[edge];
+    beam.u.measureSlopes();
+    beam.v.measureSlopes();
     stretch[U + 3] = step[U + 3] + Math.ceil(STRETCH_SLABS * beam.u.greatestSlope);
     stretch[V + 3] = step[V + 3] + Math.ceil(STRETCH_SLABS * beam.v.greatestSlope);
     stretch[W + 3] = step[W] + STRETCH_SLABS;

@@ -2,14 +2,19 @@
 const MAX_CORNERS = 14;
 export const LINE_SET_NUMBERS = 2 * MAX_CORNERS + 1;
 
+const HALF_PLANE = new Float64Array(3);
+
 /**
  * A convex set of lines `position = offset + slope × w` in one plane, as a polygon of (offset, slope) pairs.
  * The lines through a point, or with one direction, are a polygon of two corners.
  */
 export class LineSet {
+  // Fractions travel in fields and arrays: V8 allocates one that a call takes or returns.
   /** The range of positions at the depth last given to `project`. */
   low = 0.5;
   high = 0.5;
+  leastSlope = 0.5;
+  greatestSlope = 0.5;
   private corners = new Float64Array(2 * MAX_CORNERS);
   private spare = new Float64Array(2 * MAX_CORNERS);
   private length = 0;
@@ -39,16 +44,14 @@ export class LineSet {
     this.setThrough(0, 1, 0, 0);
   }
 
-  get leastSlope(): number {
-    let least = Infinity;
-    for (let at = 1; at < this.length; at += 2) least = Math.min(least, this.corners[at]);
-    return least;
-  }
-
-  get greatestSlope(): number {
-    let greatest = -Infinity;
-    for (let at = 1; at < this.length; at += 2) greatest = Math.max(greatest, this.corners[at]);
-    return greatest;
+  /** Sets `leastSlope` and `greatestSlope`. */
+  measureSlopes(): void {
+    const { corners, length } = this;
+    this.leastSlope = this.greatestSlope = corners[1];
+    for (let at = 3; at < length; at += 2) {
+      this.leastSlope = Math.min(this.leastSlope, corners[at]);
+      this.greatestSlope = Math.max(this.greatestSlope, corners[at]);
+    }
   }
 
   /** All lines with slopes from 0 to 1 that meet a rectangle, which may be flat. */
@@ -96,11 +99,17 @@ export class LineSet {
 
   /** Keeps the lines that at depth `w` are above `bound` (`side` 1) or below it (`side` -1). */
   clip(w: number, bound: number, side: number): void {
-    this.keep(side, side * w, -side * bound);
+    HALF_PLANE[0] = side;
+    HALF_PLANE[1] = side * w;
+    HALF_PLANE[2] = -side * bound;
+    this.keep(HALF_PLANE, 0);
   }
 
   /** Keeps the lines for which `perOffset × offset + perSlope × slope + constant` is not negative. */
-  keep(perOffset: number, perSlope: number, constant: number): void {
+  keep(factors: Float64Array, from: number): void {
+    const perOffset = factors[from];
+    const perSlope = factors[from + 1];
+    const constant = factors[from + 2];
     const { corners, spare, length } = this;
     if (length === 2 * MAX_CORNERS || length === 0) return;
     let kept = 0;

@@ -133,11 +133,11 @@ export class RegionSweep {
       if (slab >= from && finder.searchStep()) return spent + this.traceHalves(slab, halves - spent);
       if (this.forksLeft > 0 && stack.forkAtGap()) {
         this.forksLeft--;
-        beam.narrow(0);
+        beam.narrow();
         spent += this.trace(from, (halves - spent) >> 1);
         stack.resumePastGap();
       }
-      beam.narrow(0);
+      beam.narrow();
     }
     return spent;
   }

@@ -26,7 +26,7 @@ export class SweptVoxels {
     this.length += 6;
   }
 
-  /** A quick test against the box around them all, for a box that may be fractional. */
+  /** A quick test of whether a box, which may be fractional, is within a voxel of the box around them all. */
   isNear(x0: number, y0: number, z0: number, x1: number, y1: number, z1: number): boolean {
     if (this.drawnLength !== this.length) this.draw();
     const { bounds } = this;
@@ -53,8 +53,8 @@ export class SweptVoxels {
     for (let at = 0; at < this.length; at += 6) {
       this.visit(boxes, at, true);
       for (let axis = 0; axis < 3; axis++) {
-        bounds[axis] = Math.min(bounds[axis], boxes[at + axis]);
-        bounds[axis + 3] = Math.max(bounds[axis + 3], boxes[at + axis + 3]);
+        bounds[axis] = Math.min(bounds[axis], boxes[at + axis] - 1);
+        bounds[axis + 3] = Math.max(bounds[axis + 3], boxes[at + axis + 3] + 1);
       }
     }
     this.drawnLength = this.length;

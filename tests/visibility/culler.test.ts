@@ -169,3 +169,8 @@ test('the sun sees the outside of a sealed house and none of its rooms', () => {
     [],
   );
 });
+
+test('a box that touches the swept voxels, give or take rounding, is seen', () => {
+  const set = sightOf(gridOf(model)).cull(viewOf(looking()));
+  expect(set.seesBox(36 + 1e-12, 1, 9, 37, 5, 12)).toBe(true);
+});
