@@ -14,3 +14,8 @@ export { nameFile } from '../import/limits.js';
 export { sourceFromLevel } from './source-from-level.js';
 export { type MissedLeaf, type Verdict, type VerifyOptions, verify } from './verify.js';
 export { isPack } from './is-pack.js';
+export * from './draft/index.js';
+export { designOf } from '../import/level/design.js';
+export { checkBounds } from '../import/limits.js';
+export type { VoxelEdit } from '../import/level-file.js';
+export type { VoxelModel } from '../voxels/voxel-model.js';

@@ -1,0 +1,24 @@
+import { readVoxels } from '../../import/read-voxels.js';
+import type { Draft } from './draft.js';
+
+// What only an editor needs is loaded when it is asked for, so that a bake does not wait for it.
+
+export type { ChunkMesh } from './chunk-mesh.js';
+export type { Draft, DraftEvents } from './draft.js';
+export type { Cutaway, LeafCosts, Remeshed } from './draft-surface.js';
+export { compareModels } from './model-change.js';
+
+/**
+ * Starts a live rebake, which has nothing to show until its first `update`.
+ *
+ * @example
+ * const draft = await openDraft();
+ * draft.on('leaves', async (tree) => console.log(await draft.pvsOf(tree.leafAt(10, 2, 10))));
+ * draft.update(source, source.design);
+ */
+export const openDraft = async (): Promise<Draft> => new (await import('./draft.js')).Draft();
+
+/** A `.vox` prop as the GLB file that a pack would carry. */
+export async function voxPropToGlb(bytes: Uint8Array, fileName: string): Promise<Uint8Array> {
+  return (await import('../props/vox-to-glb.js')).voxToGlb(await readVoxels(bytes, fileName));
+}

@@ -1,0 +1,195 @@
+import { type Vec3, vec3 } from 'voxleaf';
+import { isForControl } from 'voxleaf/three';
+import { onHotkeys } from '../ui/hotkeys.js';
+import { withProgress } from '../ui/progress.js';
+import { attempt } from './attempt.js';
+import type { Editor } from './editor.js';
+import { NOTHING, NOUNS, add, boxOfSelection, freshName, itemsOf, remove, shifted, withFields } from './model/items.js';
+import { FINE_STEP, planMove } from './tools/drags.js';
+import { Walk } from './walk.js';
+
+export interface Action {
+  label: string;
+  /** As `onHotkeys` names them. The first is the one that is shown. */
+  keys: string[];
+  run(): unknown;
+  isEnabled?(): boolean;
+  /** For a switch. */
+  isOn?(): boolean;
+  /** Whether its keys work during a walk, which has keys of its own. */
+  whileWalking?: boolean;
+}
+
+export type Actions = ReturnType<typeof createActions>;
+
+const TURN = 45;
+
+type Names =
+  | 'save'
+  | 'export'
+  | 'undo'
+  | 'redo'
+  | 'walk'
+  | 'orbit'
+  | 'plan'
+  | 'inside'
+  | 'leaves'
+  | 'heat'
+  | 'props'
+  | 'raise'
+  | 'lower'
+  | 'reveal'
+  | 'keep'
+  | 'duplicate'
+  | 'turn'
+  | 'remove'
+  | 'escape';
+
+/** All that buttons and keys can do, apart from taking a tool. */
+export function createActions(editor: Editor): Record<Names, Action> {
+  const { document, project, cameras, shows } = editor;
+  const view = (kind: typeof cameras.kind, label: string, key: string): Action => ({
+    label,
+    keys: [key],
+    run: () => editor.setView(kind),
+    isOn: () => cameras.kind === kind,
+  });
+  const show = (what: keyof typeof shows, label: string, keys: string[]): Action => ({
+    label,
+    keys,
+    run: () => (shows[what] = !shows[what]),
+    isOn: () => shows[what],
+  });
+  const moveCut = (by: number, label: string, key: string): Action => ({
+    label,
+    keys: [key],
+    run() {
+      const { min, max } = document.bounds;
+      editor.cutHeight = Math.max(min[1] + 1, Math.min(max[1], Math.min(max[1], editor.cutHeight) + by));
+    },
+  });
+  const isKind =
+    (...kinds: string[]) =>
+    (): boolean =>
+      kinds.includes(document.selection.kind);
+  const noun = (): string => NOUNS[document.selection.kind];
+  return {
+    save: { label: 'Save', keys: ['ctrl+s'], run: () => project.save(), whileWalking: true },
+    export: {
+      label: 'Export pack',
+      keys: ['ctrl+e'],
+      run: () => withProgress('Baking the pack', (task) => project.exportPack(task)),
+      whileWalking: true,
+    },
+    undo: { label: 'Undo', keys: ['ctrl+z'], run: () => document.undo(), isEnabled: () => !!document.undoLabel },
+    redo: {
+      label: 'Redo',
+      keys: ['ctrl+shift+z', 'ctrl+y'],
+      run: () => document.redo(),
+      isEnabled: () => !!document.redoLabel,
+    },
+    walk: {
+      label: 'Walk',
+      keys: ['p'],
+      run: () => (editor.walk ? editor.walk.end() : Walk.begin(editor)),
+      isOn: () => !!editor.walk,
+      whileWalking: true,
+    },
+    orbit: view('orbit', 'Orbit', '1'),
+    plan: view('plan', 'Floor plan', '2'),
+    inside: view('inside', 'First person', '3'),
+    leaves: show('leaves', 'Leaves', ['c']),
+    heat: show('heat', 'Heat map', ['h']),
+    props: show('props', 'Props', ['g']),
+    raise: moveCut(1, 'Raise the cut', 'pageup'),
+    lower: moveCut(-1, 'Lower the cut', 'pagedown'),
+    reveal: { label: 'Zoom to fit', keys: ['z'], run: () => editor.reveal() },
+    keep: {
+      label: 'Keep this leaf',
+      keys: ['enter'],
+      run: () => document.commit('Keep leaf', withFields(document.state, {})),
+      isEnabled: isKind('automatic'),
+    },
+    duplicate: {
+      label: 'Duplicate',
+      keys: ['ctrl+d'],
+      run: () => duplicate(editor),
+      isEnabled: isKind('props', 'lights', 'entities'),
+    },
+    turn: { label: 'Turn', keys: ['r'], run: () => turn(editor), isEnabled: isKind('props', 'start') },
+    remove: {
+      label: 'Delete',
+      keys: ['delete', 'backspace'],
+      run: () => document.commit(`Delete ${noun()}`, remove(document.state)),
+      isEnabled: () => 'index' in document.selection || (document.selection.kind === 'start' && !!document.file.start),
+    },
+    escape: {
+      label: 'Let go of the tool, then of the selection',
+      keys: ['escape'],
+      run: () => editor.backOut() || document.select(NOTHING),
+    },
+  };
+}
+
+function duplicate({ document }: Editor): void {
+  const { file, selection } = document;
+  if (selection.kind !== 'props' && selection.kind !== 'lights' && selection.kind !== 'entities') return;
+  const { name, position = [0, 0, 0], ...item } = itemsOf(file, selection.kind)[selection.index];
+  const copy = {
+    ...item,
+    ...(name && { name: freshName(file, selection.kind, name) }),
+    position: shifted(position, [1, 0, 1]),
+  };
+  document.commit(`Duplicate ${NOUNS[selection.kind]}`, add(file, selection.kind, copy));
+}
+
+function turn({ document, start }: Editor): void {
+  const { state, selection, design } = document;
+  if (selection.kind !== 'props')
+    return document.commit('Turn start', withFields(state, { yaw: (start.yaw + TURN) % 360 }));
+  const [x, y, z] = design.props[selection.index].rotation;
+  document.commit('Turn prop', withFields(state, { rotation: [x, (y + TURN) % 360, z] }));
+}
+
+/** One step along the axis that lies nearest to a direction on the screen, given in quarter turns left from up. */
+function nudge(editor: Editor, quarters: number): void {
+  const angle = ((Math.round(editor.cameras.yaw / (Math.PI / 2)) + quarters) * Math.PI) / 2;
+  const way: Vec3 = [-Math.sin(angle), 0, -Math.cos(angle)];
+  const step = boxOfSelection(editor.document.state) ? 1 : FINE_STEP;
+  planMove(
+    editor,
+    vec3((axis) => step * way[axis]),
+  )?.commit();
+}
+
+export function bindKeys(editor: Editor, actions: Action[]): void {
+  const { signal } = editor.lifetime;
+  const nudges = ['up', 'left', 'down', 'right'].map((way, quarters): Action => ({
+    label: way,
+    keys: [`arrow${way}`],
+    run: () => nudge(editor, quarters),
+  }));
+  const press = (action: Action): void => {
+    const isCovered = document.querySelector('.progress, dialog[open]') !== null;
+    if (!isCovered && (action.whileWalking ?? !editor.walk) && (action.isEnabled?.() ?? true))
+      attempt(() => action.run());
+  };
+  onHotkeys(
+    Object.fromEntries(
+      [...actions, ...nudges].flatMap((action) => action.keys.map((key) => [key, () => press(action)])),
+    ),
+    signal,
+  );
+
+  // Hotkeys leave a focused control alone, but saving from within a field should take what was typed.
+  const leaveControl = (event: KeyboardEvent): void => {
+    if (!isForControl(event)) return;
+    const saves = (event.ctrlKey || event.metaKey) && event.key === 's';
+    if (saves || event.key === 'Escape' || (event.key === 'Enter' && event.target instanceof HTMLInputElement))
+      (event.target as HTMLElement).blur();
+    if (!saves) return;
+    event.preventDefault();
+    attempt(() => editor.project.save());
+  };
+  addEventListener('keydown', leaveControl, { signal });
+}

@@ -1,0 +1,57 @@
+import { type FileSet, pickFiles } from '../ui/files.js';
+import { clearNotices, notify, showError } from '../ui/notices.js';
+import { withProgress } from '../ui/progress.js';
+import { Editor } from './editor.js';
+import { DroppedHome } from './home/dropped-home.js';
+import type { Home } from './home/home.js';
+import { createLayout } from './panels/layout.js';
+import { ASSET_FILE } from './session.js';
+
+/** What a level can be made of. The rest of a dropped folder is none of our business. */
+const LEVEL_PART = /\.(json|schem|schematic|litematic|nbt|voxleaf)$/i;
+
+/** The page: the level that is open, and what becomes of dropped files. A level stays until its successor is ready. */
+export class App {
+  editor: Editor | undefined;
+  private layout: HTMLElement | undefined;
+
+  async open(home: Home): Promise<void> {
+    clearNotices();
+    const editor = await withProgress(`Opening ${home.levelFile}`, (task) => Editor.open(home, task));
+    this.editor?.dispose();
+    this.layout?.remove();
+    this.editor = editor;
+    this.layout = document.body.appendChild(createLayout(editor, () => this.chooseFiles()));
+    editor.reveal();
+  }
+
+  chooseFiles(): void {
+    pickFiles((files) => this.openFiles(files));
+  }
+
+  /** The open level's voxel file is reloaded, and models join it. Anything else is a level to open. */
+  async drop(files: FileSet): Promise<void> {
+    const { editor } = this;
+    const paths = [...files.keys()];
+    if (!editor || paths.length === 0) return this.openFiles(files);
+    const { home, document } = editor.project;
+    if (home instanceof DroppedHome && paths.length === 1 && paths[0] === document.file.voxels.replace(/^.*\//, '')) {
+      await home.addAsset(document.file.voxels, files.get(paths[0])!);
+      return editor.project.reload();
+    }
+    if (paths.some((path) => LEVEL_PART.test(path)) || !paths.some((path) => ASSET_FILE.test(path)))
+      return this.openFiles(files);
+    if (!paths.every((path) => /\.vox$/i.test(path))) return editor.addModels(files);
+    notify(`What is ${paths[0]} for?`, 'warning', {
+      'Open it as a level': () => void this.openFiles(files).catch(showError),
+      'Add it as a prop': () => void editor.addModels(files).catch(showError),
+    });
+  }
+
+  private async openFiles(files: FileSet): Promise<void> {
+    const parts = [...files].filter(([path]) => files.size === 1 || LEVEL_PART.test(path) || ASSET_FILE.test(path));
+    const home = await DroppedHome.of(new Map(parts));
+    await this.open(home);
+    await home.remember();
+  }
+}

@@ -1,0 +1,94 @@
+import { VoxleafError } from 'voxleaf';
+import { type ReadFile, isLevelFile, isPack } from 'voxleaf/bake';
+import { type FileSet, bytesOf, download, findFile } from '../../ui/files.js';
+import { assetsOf, mainPathOf, readerOf } from '../../ui/open-files.js';
+import { levelName } from '../../viewer/site.js';
+import { MODEL_FILE } from '../session.js';
+import type { Home } from './home.js';
+import { keep, recall } from './keepsakes.js';
+
+/** Files that were dropped on the page. The browser keeps a copy, so that a reload finds them, and saving downloads. */
+export class DroppedHome implements Home {
+  readonly key: string;
+  readonly levelFile: string;
+  readonly voxels: string;
+  readonly assets: Home['assets'];
+  readonly verb = 'Downloaded';
+  readonly readFile: ReadFile;
+  /** Of the level file among the files, up to its name. */
+  private readonly folder: string;
+
+  static async of(files: FileSet): Promise<DroppedHome> {
+    const path = mainPathOf(new Map([...files].filter(([name]) => files.size === 1 || !/\.voxleaf$/i.test(name))));
+    const file = files.get(path)!;
+    const head = await bytesOf(file.slice(0, 1024));
+    if (isPack(head, file.name))
+      throw new VoxleafError(
+        'input',
+        `${file.name} is a pack. Open the level file or voxel file that it was baked from.`,
+      );
+    return new DroppedHome(files, path, isLevelFile(head, file.name));
+  }
+
+  /** The files that were open last. */
+  static async last(): Promise<DroppedHome | undefined> {
+    const files = await recall('files', 'last');
+    return files && DroppedHome.of(files);
+  }
+
+  private constructor(
+    private readonly files: FileSet,
+    path: string,
+    isLevel: boolean,
+  ) {
+    this.folder = path.replace(/[^/]*$/, '');
+    this.voxels = path.slice(this.folder.length);
+    this.levelFile = isLevel ? this.voxels : `${levelName(this.voxels)}.level.json`;
+    this.key = `dropped/${this.levelFile}`;
+    this.readFile = readerOf(files, path);
+    this.assets = assetsOf(files, path);
+  }
+
+  async readLevel(): Promise<Uint8Array | undefined> {
+    const file = this.files.get(this.folder + this.levelFile);
+    return file && bytesOf(file);
+  }
+
+  async writeLevel(text: string): Promise<boolean> {
+    download(this.levelFile, text);
+    await this.addAsset(this.levelFile, new File([text], this.levelFile));
+    return true;
+  }
+
+  async writePack(name: string, pack: Uint8Array): Promise<void> {
+    download(name, pack);
+  }
+
+  /** It takes the place of a file that is there. */
+  async addAsset(path: string, file: File): Promise<void> {
+    const old = findFile(this.files, this.folder + this.levelFile, path);
+    this.files.set([...this.files].find(([, other]) => other === old)?.[0] ?? this.folder + path, file);
+    await this.remember();
+  }
+
+  async models(): Promise<string[]> {
+    const inFolder = [...this.files.keys()].filter((path) => path.startsWith(this.folder) && MODEL_FILE.test(path));
+    return inFolder.map((path) => path.slice(this.folder.length));
+  }
+
+  /** A page cannot watch a dropped file. Dropping it again stands in for that. */
+  watch(): void {}
+
+  /** As copies: a dropped file can no longer be read once it has changed on disk. */
+  async remember(): Promise<void> {
+    for (const [path, file] of this.files) {
+      if (copies.has(file)) continue;
+      const copy = new File([await file.arrayBuffer()], file.name);
+      copies.add(copy);
+      this.files.set(path, copy);
+    }
+    await keep('files', 'last', this.files);
+  }
+}
+
+const copies = new WeakSet<File>();

@@ -1,0 +1,25 @@
+import type { ReadFile } from 'voxleaf/bake';
+import type { WorldOptions } from 'voxleaf/three';
+
+/** Where a level's files are: a folder behind `voxleaf edit`, or files that were dropped on the page. */
+export interface Home {
+  /** What unsaved work is kept under. */
+  readonly key: string;
+  readonly levelFile: string;
+  /** The voxel file to start from, while there is no level file. */
+  readonly voxels: string;
+  /** How a world fetches the level's models and textures. */
+  readonly assets: Required<Pick<WorldOptions, 'baseUrl'>> & { fetch: typeof fetch };
+  /** What happens to a file that is written, as in "Saved castle.level.json". */
+  readonly verb: 'Saved' | 'Downloaded';
+  readonly readFile: ReadFile;
+  /** Undefined while there is none. */
+  readLevel(): Promise<Uint8Array | undefined>;
+  /** Resolves with false, and writes nothing, unless the level file is still `expected`. */
+  writeLevel(text: string, expected: Uint8Array | undefined): Promise<boolean>;
+  writePack(name: string, pack: Uint8Array<ArrayBuffer>): Promise<void>;
+  addAsset(path: string, file: File): Promise<void>;
+  models(): Promise<string[]>;
+  /** Tells of files that were saved again. With no paths, any may have been. */
+  watch(onChange: (paths?: string[]) => void, signal: AbortSignal): void;
+}

@@ -1,0 +1,96 @@
+import { existsSync } from 'node:fs';
+import { readdir } from 'node:fs/promises';
+import type { IncomingMessage, ServerResponse } from 'node:http';
+import { join, posix } from 'node:path';
+import { buffer } from 'node:stream/consumers';
+import { isPack, parseLevelFile } from 'voxleaf/bake';
+import { readInput, writeAtomically } from '../cli/files.js';
+import { FileWatcher } from '../cli/watch.js';
+import { confine, serveFolder } from '../server/files.js';
+import { HttpError, type Routes } from '../server/server.js';
+import { ASSET_FILE, MODEL_FILE, packNameOf, versionOf } from './session.js';
+
+/** A level may lie in a home folder, which is too large to search. */
+const MOST_FOLDERS = 200;
+
+/**
+ * What the page may do in a level's folder: read it, hear of changes, save the level file, write its pack, and add
+ * models. Nothing else there can be replaced, least of all the voxel file.
+ */
+export class LevelFolder {
+  readonly routes: Routes = {
+    'GET /level/': (request, response, path) => this.read(request, response, path),
+    'PUT /level/': (request, response, path) => this.write(request, response, path),
+    'GET /models': async (_, response) => void response.end(JSON.stringify(await this.models())),
+    'GET /changes': (_, response) => this.listen(response),
+  };
+  private readonly listeners = new Set<ServerResponse>();
+  /** The page's name for each watched file. */
+  private readonly watched = new Map<string, string>();
+  private readonly watcher = new FileWatcher((files) => this.tell(files));
+  /** One at a time, so that two tabs cannot both find the file as they expect it. */
+  private writing: Promise<unknown> = Promise.resolve();
+
+  constructor(
+    private readonly folder: string,
+    private readonly levelFile: string,
+  ) {}
+
+  close(): void {
+    this.watcher.close();
+  }
+
+  private async read(request: IncomingMessage, response: ServerResponse, path: string): Promise<void> {
+    const file = await confine(this.folder, path);
+    this.watched.set(file, path);
+    this.watcher.add(file);
+    if (path === this.levelFile && !existsSync(file)) response.writeHead(204).end();
+    else await serveFolder(this.folder)(request, response, path);
+  }
+
+  private async write(request: IncomingMessage, response: ServerResponse, path: string): Promise<void> {
+    const bytes = await buffer(request);
+    const written = this.writing.then(async () => {
+      const file = await confine(this.folder, path);
+      const old = existsSync(file) ? await readInput(file) : undefined;
+      await this.checkWrite(path, bytes, old, request.headers['if-match']);
+      await writeAtomically(file, bytes);
+    });
+    this.writing = written.catch(() => {});
+    await written;
+    response.writeHead(204).end();
+  }
+
+  private async checkWrite(path: string, bytes: Buffer, old: Uint8Array | undefined, expected = ''): Promise<void> {
+    if (path === this.levelFile) {
+      await parseLevelFile(bytes, path);
+      if (expected !== `"${await versionOf(old)}"`) throw new HttpError(412, `${path} has changed on disk`);
+    } else if (path === packNameOf(this.levelFile)) {
+      if (old && !isPack(old, path)) throw new HttpError(409, `${path} exists and is not a pack`);
+    } else if (!ASSET_FILE.test(path)) throw new HttpError(403, `${path} is not the level file, its pack or a model`);
+    else if (old) throw new HttpError(409, `${path} is already in the level's folder`);
+  }
+
+  /** Nearest to the top first. Links are not followed. */
+  private async models(): Promise<string[]> {
+    const [folders, models] = [[''], [] as string[]];
+    for (let at = 0; at < Math.min(folders.length, MOST_FOLDERS); at++)
+      for (const entry of await readdir(join(this.folder, folders[at]), { withFileTypes: true }).catch(() => [])) {
+        if (entry.name.startsWith('.') || entry.name === 'node_modules') continue;
+        const path = posix.join(folders[at], entry.name);
+        if (entry.isDirectory()) folders.push(path);
+        else if (MODEL_FILE.test(path)) models.push(path);
+      }
+    return models;
+  }
+
+  private listen(response: ServerResponse): void {
+    response.writeHead(200, { 'Content-Type': 'text/event-stream' }).flushHeaders();
+    this.listeners.add(response.on('close', () => this.listeners.delete(response)));
+  }
+
+  private tell(files: string[]): void {
+    const event = `data: ${JSON.stringify(files.map((file) => this.watched.get(file)))}\n\n`;
+    for (const listener of this.listeners) listener.write(event);
+  }
+}

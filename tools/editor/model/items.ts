@@ -1,0 +1,138 @@
+import { type Box, type Vec3, vec3 } from 'voxleaf';
+import type { LevelFile } from 'voxleaf/bake';
+
+export const LISTS = ['leaves', 'doors', 'props', 'lights', 'entities'] as const;
+
+export type List = (typeof LISTS)[number];
+
+export type ItemOf<Kind extends List> = NonNullable<LevelFile[Kind]>[number];
+
+/** What the property panel shows. An automatic leaf is known by its box, since its index changes with every edit. */
+export type Selection =
+  | { kind: List; index: number }
+  | { kind: 'automatic'; box: Box }
+  | { kind: 'material'; name: string }
+  | { kind: 'start' }
+  | { kind: 'level' };
+
+export const NOTHING: Selection = { kind: 'level' };
+
+/** A level file and what is selected in it. Neither is ever changed: an edit makes a new state that shares the rest. */
+export interface State {
+  file: LevelFile;
+  selection: Selection;
+}
+
+export type Fields = Record<string, unknown>;
+
+export const NOUNS: Record<Selection['kind'], string> = {
+  leaves: 'leaf',
+  automatic: 'leaf',
+  doors: 'door',
+  props: 'prop',
+  lights: 'light',
+  entities: 'entity',
+  material: 'material',
+  start: 'start',
+  level: 'level',
+};
+
+export const sameSelection = (a: Selection, b: Selection): boolean => JSON.stringify(a) === JSON.stringify(b);
+
+export const itemsOf = <Kind extends List>(file: LevelFile, kind: Kind): ItemOf<Kind>[] => file[kind] ?? [];
+
+/** A list or object that has become empty is left out, so that an edit and its reverse give the same text. */
+export const unlessEmpty = <Value extends object>(value: Value): Value | undefined =>
+  Object.values(value).some((member) => member !== undefined) ? value : undefined;
+
+export const withItems = (file: LevelFile, kind: List, items: object[]): LevelFile => ({
+  ...file,
+  [kind]: unlessEmpty(items),
+});
+
+/** The name as given, or with the first number that makes it unique. */
+export function freshName(file: LevelFile, kind: List, wanted: string): string {
+  const taken = new Set(itemsOf(file, kind).map(({ name }) => name));
+  if (/ \d+$/.test(wanted) && !taken.has(wanted)) return wanted;
+  const stem = wanted.replace(/ \d+$/, '');
+  let number = taken.has(stem) ? 2 : 1;
+  while (taken.has(`${stem} ${number}`)) number++;
+  return `${stem} ${number}`;
+}
+
+export function nameOf(file: LevelFile, kind: List, index: number): string {
+  const item = itemsOf(file, kind)[index];
+  if (item.name) return item.name;
+  if ('model' in item) return item.model.replace(/^.*\/|\.[^.]*$/g, '');
+  return kind === 'entities' && 'type' in item ? `${item.type}` : `${NOUNS[kind]} ${index + 1}`;
+}
+
+/** Adds an item, and selects it. */
+export function add<Kind extends List>(file: LevelFile, kind: Kind, item: ItemOf<Kind>): State {
+  const items = itemsOf(file, kind);
+  return { file: withItems(file, kind, [...items, item]), selection: { kind, index: items.length } };
+}
+
+export const addLeaf = (file: LevelFile, { min, max }: Box): State =>
+  add(file, 'leaves', { name: freshName(file, 'leaves', 'leaf'), min, max });
+
+/** A typed file may name a vanilla block without `minecraft:`. */
+const overrideKey = ({ materials = {} }: LevelFile, name: string): string =>
+  Object.keys(materials).find((key) => key === name || `minecraft:${key}` === name) ?? name;
+
+/** The selected thing as the file has it. */
+export function fieldsOf({ file, selection }: State): Fields {
+  if ('index' in selection) return itemsOf(file, selection.kind)[selection.index];
+  if (selection.kind === 'automatic') return { ...selection.box };
+  if (selection.kind === 'material') return file.materials?.[overrideKey(file, selection.name)] ?? {};
+  return selection.kind === 'start' ? (file.start ?? {}) : { fog: file.fog, sky: file.sky };
+}
+
+/** Changes fields of the selected thing, and removes those that are undefined. An automatic leaf becomes authored. */
+export function withFields(state: State, changes: Fields): State {
+  const { file, selection } = state;
+  if (selection.kind === 'automatic') return withFields(addLeaf(file, selection.box), changes);
+  if (selection.kind === 'level') return { file: { ...file, ...changes }, selection };
+  const entries = Object.entries({ ...fieldsOf(state), ...changes });
+  const fields: object = Object.fromEntries(entries.filter(([, value]) => value !== undefined));
+  if (selection.kind === 'start') return { file: { ...file, start: unlessEmpty(fields) }, selection };
+  if (selection.kind === 'material') {
+    const key = overrideKey(file, selection.name);
+    const { [key]: _, ...others } = file.materials ?? {};
+    const materials = unlessEmpty(fields) ? { ...others, [key]: fields } : unlessEmpty(others);
+    return { file: { ...file, materials }, selection };
+  }
+  const items: object[] = itemsOf(file, selection.kind);
+  return { file: withItems(file, selection.kind, items.with(selection.index, fields)), selection };
+}
+
+/** Deletes an item, or takes the start or a material back to what it would be by itself. */
+export function remove(state: State): State {
+  const { file, selection } = state;
+  if (!('index' in selection))
+    return withFields(state, Object.fromEntries(Object.keys(fieldsOf(state)).map((key) => [key, undefined])));
+  const items = itemsOf(file, selection.kind).toSpliced(selection.index, 1);
+  return { file: withItems(file, selection.kind, items), selection: NOTHING };
+}
+
+/** Keeps positions short in the file, and free of the noise that sums leave. */
+export const tidy = (value: number): number => Math.round(value * 1000) / 1000 + 0;
+
+export const shifted = (point: Vec3, offset: Vec3): Vec3 => vec3((axis) => tidy(point[axis] + offset[axis]));
+
+export const shiftedBox = ({ min, max }: Box, offset: Vec3): Box => ({
+  min: shifted(min, offset),
+  max: shifted(max, offset),
+});
+
+export const centreOf = ({ min, max }: Box): Vec3 => vec3((axis) => (min[axis] + max[axis]) / 2);
+
+/** The box of a selected leaf or door. */
+export function boxOfSelection({ file, selection }: State): Box | undefined {
+  if (selection.kind === 'automatic') return selection.box;
+  if (selection.kind !== 'leaves' && selection.kind !== 'doors') return undefined;
+  const { min, max } = itemsOf(file, selection.kind)[selection.index];
+  return { min, max };
+}
+
+export const isLeaf = ({ kind }: Selection): boolean => kind === 'leaves' || kind === 'automatic';

@@ -1,0 +1,106 @@
+import { AXES, type Box, type Vec3, VoxleafError, boxSize, boxesOverlap, splitBox, unionBox, vec3 } from 'voxleaf';
+import type { LevelFile } from 'voxleaf/bake';
+import {
+  type Selection,
+  type State,
+  add,
+  addLeaf,
+  boxOfSelection,
+  freshName,
+  isLeaf,
+  itemsOf,
+  nameOf,
+  shiftedBox,
+  withFields,
+  withItems,
+} from './items.js';
+
+/** The boxes that the selection must keep out of: for a leaf, the other authored leaves. */
+export function obstaclesOf({ file, selection }: State): Box[] {
+  if (!isLeaf(selection)) return [];
+  return itemsOf(file, 'leaves').filter((_, index) => !('index' in selection) || index !== selection.index);
+}
+
+/** The name of an authored leaf that a box would overlap. */
+export function leafInTheWay(file: LevelFile, box: Box, except?: number): string | undefined {
+  const index = itemsOf(file, 'leaves').findIndex((leaf, other) => other !== except && boxesOverlap(leaf, box));
+  return index < 0 ? undefined : nameOf(file, 'leaves', index);
+}
+
+export function refuseOverlap(state: State): State {
+  const { file, selection } = state;
+  const other = selection.kind === 'leaves' && leafInTheWay(file, boxOfSelection(state)!, selection.index);
+  if (other) throw new VoxleafError('input', `That would overlap "${other}". Authored leaves cannot share a voxel.`);
+  return state;
+}
+
+export const drawLeaf = (file: LevelFile, box: Box): State => refuseOverlap(addLeaf(file, box));
+
+/** How far a side can move outwards before it meets an obstacle. Side `s` is across axis `s >> 1`, high where odd. */
+function clearance(box: Box, side: number, obstacles: Box[]): number {
+  const axis = side >> 1;
+  let clear = Infinity;
+  for (const other of obstacles) {
+    if (
+      AXES.some(
+        (across) => across !== axis && (other.max[across] <= box.min[across] || box.max[across] <= other.min[across]),
+      )
+    )
+      continue;
+    const gap = side & 1 ? other.min[axis] - box.max[axis] : box.min[axis] - other.max[axis];
+    if (gap >= 0) clear = Math.min(clear, gap);
+  }
+  return clear;
+}
+
+/** Moves one side along its axis. It stops at an obstacle, and a voxel short of the opposite side. */
+export function resizeBox(box: Box, side: number, distance: number, obstacles: Box[]): Box {
+  const axis = side >> 1;
+  const outwards = Math.max(
+    1 - boxSize(box)[axis],
+    Math.min(side & 1 ? distance : -distance, clearance(box, side, obstacles)),
+  );
+  const moved = (corner: Vec3, by: number): Vec3 => vec3((other) => corner[other] + (other === axis ? by : 0));
+  return side & 1 ? { min: box.min, max: moved(box.max, outwards) } : { min: moved(box.min, -outwards), max: box.max };
+}
+
+/** Moves a box to where there is room for it, or else slides it until it meets what is in the way. */
+export function moveBox(box: Box, offset: Vec3, obstacles: Box[]): Box {
+  const wanted = shiftedBox(box, offset);
+  if (!obstacles.some((other) => boxesOverlap(other, wanted))) return wanted;
+  return AXES.reduce((from, axis) => {
+    const reach = Math.min(Math.abs(offset[axis]), clearance(from, 2 * axis + Number(offset[axis] > 0), obstacles));
+    return shiftedBox(
+      from,
+      vec3((other) => (other === axis ? Math.sign(offset[axis]) * reach : 0)),
+    );
+  }, box);
+}
+
+/** Cuts the selected leaf in two authored ones. The low part keeps the name, and stays selected. */
+export function splitLeaf(state: State, axis: number, plane: number): State {
+  const box = boxOfSelection(state)!;
+  if (plane <= box.min[axis] || plane >= box.max[axis])
+    throw new VoxleafError('input', 'The leaf is too thin to be split there.');
+  const [low, high] = splitBox(box, axis, plane);
+  const { file, selection } = withFields(state, { ...low });
+  const { index } = selection as { index: number };
+  const name = freshName(file, 'leaves', nameOf(file, 'leaves', index));
+  return { file: add(file, 'leaves', { ...itemsOf(file, 'leaves')[index], ...high, name }).file, selection };
+}
+
+export const mergedBox = (state: State, other: Selection): Box =>
+  unionBox(boxOfSelection(state)!, boxOfSelection({ ...state, selection: other })!);
+
+/** Makes one authored leaf of the box around the selected leaf and another. It has the name of the first that has one. */
+export function mergeLeaves(state: State, other: Selection): State {
+  const box = mergedBox(state, other);
+  const [kept, dropped] = state.selection.kind === 'automatic' ? [other, state.selection] : [state.selection, other];
+  const merged = withFields({ ...state, selection: kept }, { ...box });
+  if (!('index' in dropped)) return refuseOverlap(merged);
+  const { index } = merged.selection as { index: number };
+  return refuseOverlap({
+    file: withItems(merged.file, 'leaves', itemsOf(merged.file, 'leaves').toSpliced(dropped.index, 1)),
+    selection: { kind: 'leaves', index: index - Number(dropped.index < index) },
+  });
+}

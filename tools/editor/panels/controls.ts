@@ -1,0 +1,77 @@
+import { button, cssColor, el } from '../../ui/dom.js';
+import type { Action } from '../actions.js';
+import { attempt } from '../attempt.js';
+import type { Watches } from '../watches.js';
+
+const KEY_NAMES: Record<string, string> = { pageup: 'PgUp', pagedown: 'PgDn', escape: 'Esc', delete: 'Del' };
+const CONTROL_KEY = /Mac|iP/.test(navigator.userAgent) ? '⌘' : 'Ctrl';
+
+export const keyName = (key: string): string =>
+  key
+    .split('+')
+    .map((part) => (part === 'ctrl' ? CONTROL_KEY : (KEY_NAMES[part] ?? part[0].toUpperCase() + part.slice(1))))
+    .join('+');
+
+export function keyCap(key: string): HTMLElement {
+  return Object.assign(el('kbd', '', keyName(key)), { ariaHidden: 'true' });
+}
+
+/** A button that shows its key, and follows whether its action is on and can be run. */
+export function actionButton(action: Action, watches: Watches, className = ''): HTMLButtonElement {
+  const element = button('', () => attempt(() => action.run()));
+  element.className = className;
+  element.title = `${action.label} (${action.keys.map(keyName).join(' or ')})`;
+  element.append(el('span', '', action.label), keyCap(action.keys[0]));
+  watches.add(
+    () => [action.isEnabled?.() ?? true, action.isOn?.()],
+    (isEnabled, isOn) => Object.assign(element, { disabled: !isEnabled, ariaPressed: isOn?.toString() ?? null }),
+  );
+  return element;
+}
+
+export function icon(path: string): SVGElement {
+  const [svg, shape] = ['svg', 'path'].map((tag) => document.createElementNS('http://www.w3.org/2000/svg', tag));
+  shape.setAttribute('d', path);
+  svg.setAttribute('viewBox', '0 0 16 16');
+  svg.append(shape);
+  return svg;
+}
+
+export const labelled = (label: string, ...controls: HTMLElement[]): HTMLElement =>
+  el('label', '', el('span', '', label), ...controls);
+
+export const input = (type: string): HTMLInputElement => Object.assign(el('input'), { type, spellcheck: false });
+
+export const numberInput = (): HTMLInputElement => Object.assign(input('number'), { step: 'any' });
+
+/** Keys are what is shown, and values what is chosen. */
+export function setChoices(select: HTMLSelectElement, choices: Record<string, string>): void {
+  const { value } = select;
+  select.replaceChildren(
+    ...Object.entries(choices).map(([text, choice]) => new Option(text, choice, false, choice === value)),
+  );
+}
+
+export function choice(choices: Record<string, string>): HTMLSelectElement {
+  const select = el('select');
+  setChoices(select, choices);
+  return select;
+}
+
+export function swatch(color: number): HTMLElement {
+  const element = el('span', 'swatch');
+  element.style.background = cssColor(color);
+  return element;
+}
+
+/** A control that kept the focus after the mouse used it would swallow the hotkeys. Keyboard users keep their place. */
+export function releaseFocusIn(root: HTMLElement): void {
+  let byKeyboard = false;
+  const blur = (selector: string): void => {
+    if (!byKeyboard) root.querySelector<HTMLElement>(selector)?.blur();
+  };
+  root.addEventListener('keydown', () => (byKeyboard = true), { capture: true });
+  root.addEventListener('pointerdown', () => (byKeyboard = false), { capture: true });
+  root.addEventListener('click', () => blur('button:focus, [type=checkbox]:focus, [type=range]:focus'));
+  root.addEventListener('change', () => blur('select:focus, [type=color]:focus, [type=range]:focus'));
+}

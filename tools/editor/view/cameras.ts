@@ -1,0 +1,140 @@
+import { MOUSE, MathUtils, OrthographicCamera, PerspectiveCamera, Raycaster, Spherical, Vector2, Vector3 } from 'three';
+import { OrbitControls } from 'three/addons/controls/OrbitControls.js';
+import { type Box, type Vec3, boxSize } from 'voxleaf';
+import { centreOf } from '../model/items.js';
+import type { Ray } from '../model/pick.js';
+import { Flight } from './flight.js';
+
+export type ViewKind = 'orbit' | 'plan' | 'inside';
+
+const FIELD_OF_VIEW = 40;
+const FIRST_ANGLE = new Spherical(1, 0.72, 0.45);
+/** The plan's camera hangs this far above what it looks at: more than any level is high. */
+const PLAN_HEIGHT = 5000;
+
+const raycaster = new Raycaster();
+const point = new Vector3();
+
+/** The three ways to look at a level, and their controls. */
+export class Cameras {
+  readonly flight: Flight;
+  private view: ViewKind = 'orbit';
+  private readonly orbit: OrbitControls<PerspectiveCamera>;
+  private readonly plan: OrbitControls<OrthographicCamera>;
+
+  constructor(
+    private readonly element: HTMLElement,
+    signal: AbortSignal,
+  ) {
+    this.orbit = new OrbitControls(new PerspectiveCamera(FIELD_OF_VIEW), element);
+    this.orbit.object.position.setFromSpherical(FIRST_ANGLE);
+    this.orbit.mouseButtons.MIDDLE = MOUSE.ROTATE;
+    this.orbit.minDistance = 1;
+    this.plan = new OrbitControls(new OrthographicCamera(-1, 1, 1, -1, 1, 2 * PLAN_HEIGHT), element);
+    this.plan.mouseButtons = { LEFT: MOUSE.PAN, MIDDLE: MOUSE.PAN, RIGHT: MOUSE.PAN };
+    this.plan.enableRotate = false;
+    for (const controls of [this.orbit, this.plan]) {
+      // Both keep their target on its floor.
+      controls.screenSpacePanning = false;
+      controls.zoomToCursor = true;
+      controls.zoomSpeed = 2;
+      signal.addEventListener('abort', () => controls.dispose());
+    }
+    this.plan.screenSpacePanning = true;
+    this.flight = new Flight(element, signal);
+    this.enabled = true;
+  }
+
+  get kind(): ViewKind {
+    return this.view;
+  }
+
+  /** The new view looks at what the old one did. */
+  set kind(kind: ViewKind) {
+    const { focus, view, orbit, plan } = this;
+    const halfHeight = view === 'plan' ? 1 / plan.object.zoom : orbit.getDistance() * this.slope;
+    this.view = kind;
+    this.enabled = true;
+    if (kind !== 'inside') this.lookAt(focus, halfHeight);
+  }
+
+  set enabled(enabled: boolean) {
+    this.orbit.enabled = enabled && this.view === 'orbit';
+    this.plan.enabled = enabled && this.view === 'plan';
+    this.flight.enabled = enabled && this.view === 'inside';
+  }
+
+  get camera(): PerspectiveCamera | OrthographicCamera {
+    return this.view === 'inside' ? this.flight.camera : this[this.view].object;
+  }
+
+  /** What the view turns about. */
+  get focus(): Vec3 {
+    return (this.view === 'inside' ? this.flight.camera.position : this[this.view].target).toArray();
+  }
+
+  /** The way that the view faces, about +Y from -Z. */
+  get yaw(): number {
+    return { inside: this.flight.yaw, orbit: this.orbit.getAzimuthalAngle(), plan: 0 }[this.view];
+  }
+
+  /** Fills the view with a box. */
+  frame(box: Box): void {
+    const [width, height, depth] = boxSize(box);
+    const halfHeight =
+      this.view === 'plan'
+        ? 0.56 * Math.max(width / this.aspect, depth)
+        : (0.48 * Math.hypot(width, height, depth)) / Math.min(1, this.aspect);
+    this.lookAt(centreOf(box), halfHeight);
+  }
+
+  /** Once a frame. Nothing that is drawn lies further than `reach` from the focus. */
+  update(seconds: number, reach: number): void {
+    const { camera, aspect } = this;
+    this.flight.update(seconds);
+    if (camera instanceof OrthographicCamera) [camera.left, camera.right] = [-aspect, aspect];
+    else {
+      const distance = this.view === 'orbit' ? this.orbit.getDistance() : 0;
+      Object.assign(camera, { aspect, near: Math.max(0.1, distance / 50), far: distance + reach });
+    }
+    camera.updateProjectionMatrix();
+    camera.updateMatrixWorld();
+  }
+
+  rayAt({ clientX, clientY }: MouseEvent): Ray {
+    const { left, top, width, height } = this.element.getBoundingClientRect();
+    this.camera.updateMatrixWorld();
+    raycaster.setFromCamera(
+      new Vector2((2 * (clientX - left)) / width - 1, 1 - (2 * (clientY - top)) / height),
+      this.camera,
+    );
+    return { origin: raycaster.ray.origin.toArray(), direction: raycaster.ray.direction.toArray() };
+  }
+
+  /** Where a point is in the element, as shares of its width and height, unless it is out of view. */
+  project(position: Vec3): [x: number, y: number] | undefined {
+    const { x, y, z } = point.fromArray(position).project(this.camera);
+    return Math.max(Math.abs(x), Math.abs(y), Math.abs(z)) <= 1 ? [(1 + x) / 2, (1 - y) / 2] : undefined;
+  }
+
+  private get aspect(): number {
+    return Math.max(1, this.element.clientWidth) / Math.max(1, this.element.clientHeight);
+  }
+
+  private get slope(): number {
+    return Math.tan(MathUtils.degToRad(FIELD_OF_VIEW / 2));
+  }
+
+  private lookAt(target: Vec3, halfHeight: number): void {
+    const { orbit, plan } = this;
+    const offset = orbit.object.position
+      .clone()
+      .sub(orbit.target)
+      .setLength(halfHeight / this.slope);
+    orbit.object.position.copy(orbit.target.fromArray(target)).add(offset);
+    plan.object.position.copy(plan.target.fromArray(target)).y += PLAN_HEIGHT;
+    plan.object.zoom = 1 / halfHeight;
+    orbit.update();
+    plan.update();
+  }
+}

@@ -1,0 +1,65 @@
+import { Color } from 'three';
+import type { LeafTree } from 'voxleaf';
+import { LEAF_COLORS } from '../../ui/leaf-state.js';
+import type { Sight } from '../model/insight.js';
+
+export const COLORS = {
+  selected: LEAF_COLORS.current,
+  seen: LEAF_COLORS.drawn,
+  hidden: 0x39414f,
+  authored: 0x6fb7ff,
+  asked: 0xff7ad9,
+  refused: 0xff7d73,
+};
+
+/** From the cheapest leaf to the costliest. It gets lighter too, so that it can be read without its hues. */
+export const HEAT_RAMP = [0x27306e, 0x7b2f8e, 0xd9485f, 0xf8963c, 0xfff07a];
+
+/** For each leaf of a tree, a linear colour in three bytes, and in a fourth how much it covers the voxels' own. */
+export interface Tints {
+  tree: LeafTree;
+  values: Uint32Array;
+}
+
+const color = new Color();
+const other = new Color();
+
+const packed = ({ r, g, b }: Color, cover: number): number =>
+  [r, g, b, cover].reduce((word, channel, at) => word | (Math.round(255 * channel) << (8 * at)), 0);
+
+const tint = (hex: number, cover: number): number => packed(color.setHex(hex), cover);
+
+export function heatColor(share: number): Color {
+  const place = share * (HEAT_RAMP.length - 1);
+  const below = Math.min(HEAT_RAMP.length - 2, Math.floor(place));
+  return color.setHex(HEAT_RAMP[below]).lerp(other.setHex(HEAT_RAMP[below + 1]), place - below);
+}
+
+/** A hue for each leaf, by its corner, so that an edit elsewhere does not change it. */
+export function leafTints({ tree, names }: Sight): Tints {
+  const values = new Uint32Array(tree.count).map((_, leaf) => {
+    const [x, y, z] = tree.boxes.subarray(6 * leaf, 6 * leaf + 3);
+    if (leaf < names.length) return tint(COLORS.authored, 0.55);
+    return leaf < tree.firstOutside ? packed(color.setHSL(x * 0.618 + y * 0.271 + z * 0.414, 0.7, 0.4), 0.3) : 0;
+  });
+  return { tree, values };
+}
+
+export function pvsTints({ tree, leaf, pvs = new Int32Array() }: Sight, asked?: number): Tints {
+  const values = new Uint32Array(tree.count).fill(tint(COLORS.hidden, 0.85));
+  const seen = tint(COLORS.seen, 0.55);
+  for (const index of pvs) values[index] = seen;
+  if (asked !== undefined) values[asked] = tint(COLORS.asked, 0.7);
+  if (leaf !== undefined) values[leaf] = tint(COLORS.selected, 0.75);
+  return { tree, values };
+}
+
+export const greatest = (values: Float64Array): number => values.reduce((most, value) => Math.max(most, value), 1);
+
+export function heatTints(tree: LeafTree, heat: Float64Array): Tints {
+  const most = greatest(heat);
+  const values = new Uint32Array(tree.count).map((_, leaf) =>
+    leaf < heat.length ? packed(heatColor(heat[leaf] / most), 0.92) : tint(COLORS.hidden, 0.85),
+  );
+  return { tree, values };
+}
