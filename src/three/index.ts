@@ -4,7 +4,7 @@ export { NO_INTENT, type WalkInput, type WalkIntent } from './walker/intent.js';
 export { isForControl } from './walker/keyboard-input.js';
 export { type TourPath, type TourPose, tourPath } from './walker/tour.js';
 export { type FaceKind, type VoxelMaterialOptions, VoxelMaterials } from './material/voxel-materials.js';
-export type { TextureFilter } from './material/tile-set.js';
+export type { TextureFilter } from './material/texture-filter.js';
 export { FrameLoop, type FrameLoopOptions, type FrameSettings } from './furnish/frame-loop.js';
 export { PRESETS, type Preset, type PresetName, applyPreset } from './furnish/presets.js';
 export type { FurnishOptions, FurnishStats, Furnishings } from './furnish/furnishings.js';

@@ -10,6 +10,9 @@ import type { Demand } from './stream/demand.js';
 /** Past this many, passes take turns with their buffers. */
 const MAX_PASSES = 256;
 
+/** A game that makes a new camera for every frame never repeats one, so its frames end after this many. */
+const MAX_UPDATES_A_FRAME = 8;
+
 /** A camera that `world.update` is given. */
 export interface Viewer {
   readonly camera: Camera;
@@ -60,6 +63,7 @@ export class Passes {
   viewers: Viewer[] = [];
   private last: Pass | undefined;
   private lastFrustum: PassFrustum | undefined;
+  private updates = 0;
   private turn = 0;
   private checkedIn = 0;
   private liveSince = 0;
@@ -77,7 +81,11 @@ export class Passes {
     updateCamera(camera);
     const pass = this.passOf(viewer);
     viewer.eye.set(pass.sight.eye);
-    if (pass.updatedIn === this.frame) this.frame++;
+    if (pass.updatedIn === this.frame || this.updates === MAX_UPDATES_A_FRAME) {
+      this.frame++;
+      this.updates = 0;
+    }
+    this.updates++;
     pass.usedIn = pass.updatedIn = this.frame;
     this.forget();
     return pass;
@@ -105,7 +113,7 @@ export class Passes {
     this.last = undefined;
   }
 
-  /** Those used since the check before the last, which takes in passes that are not drawn every frame. */
+  /** Those used since the check before the last. That takes in passes that are not drawn every frame. */
   get live(): Pass[] {
     return this.all.filter((pass) => pass.usedIn >= this.liveSince);
   }

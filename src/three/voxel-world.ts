@@ -2,7 +2,6 @@ import { type Box3, type Camera, type Intersection, Object3D, type Raycaster } f
 import { Level } from '../level/level.js';
 import { type PackInput, openLevel } from '../level/open-level.js';
 import { CULLING_MODES, type CullingMode } from '../visibility/culler.js';
-import type { Vec3 } from '../voxels/box.js';
 import { VoxleafError } from '../voxels/errors.js';
 import { type PassFrustum, PassProbe } from './draw/pass-probe.js';
 import { raycastMeshes } from './draw/raycast.js';
@@ -13,7 +12,7 @@ import { VoxelMaterials } from './material/voxel-materials.js';
 import { Doors } from './objects/doors.js';
 import { GameObjects } from './objects/game-objects.js';
 import { type Pass, Passes } from './passes.js';
-import { shadowLenses } from './sight/shadow-lenses.js';
+import { loadStart, loadView } from './ready.js';
 import { Sight } from './sight/sight.js';
 import { type AddColliders, ColliderFeed } from './stream/collider-feed.js';
 import type { PreloadOptions } from './stream/preload.js';
@@ -75,7 +74,7 @@ export class VoxelWorld extends Object3D {
         onError: (error) => problems.push(error),
       });
       world = new VoxelWorld(level, materials, level !== input, options);
-      await world.loadStart(options);
+      await loadStart(world.streamer, options);
       signal?.throwIfAborted();
       world.events.release(problems);
       return world;
@@ -108,12 +107,11 @@ export class VoxelWorld extends Object3D {
     });
     this.leafCheck = new LeafCheck(level.tree, this.passes, this.events);
     this.objects = new GameObjects(this, this.passes, this.events);
-    this.doors = new Doors(level, materials, this.objects);
-    this.add(new PassProbe(this, (frustum, camera) => this.beginPass(frustum, camera)), this.doors);
+    this.doors = new Doors(this.streamer, materials, this.objects);
+    this.add(new PassProbe(this, level.bounds, (frustum, camera) => this.beginPass(frustum, camera)), this.doors);
     this.furnishings = new Furnishings(this, options, fail);
     this.stops.add(level.on('error', fail));
-    this.followLevel();
-    this.followResidency();
+    this.announceLeaves();
   }
 
   get culling(): CullingMode {
@@ -185,20 +183,7 @@ export class VoxelWorld extends Object3D {
 
   /** Loads all that a camera, and the shadows in the scene, can see: at the start, or before a teleport. */
   async ready(camera: Camera, options: PreloadOptions = {}): Promise<void> {
-    const { streamer, furnishings } = this;
-    const demand = streamer.demandOf(this.createSight());
-    const { sight } = demand;
-    const look = (): void => void sight.look(camera, this.mode);
-    this.updateWorldMatrix(true, false);
-    await streamer.preload(options, async (preload) => {
-      look();
-      await Promise.all([preload.around(streamer.lookoutOf(sight)), preload.seenBy(demand, look)]);
-      await furnishings.ready(sight, camera);
-      for (const lens of this.castShadow ? shadowLenses(this) : []) {
-        await preload.seenBy(demand, () => sight.lookThrough(lens, this.mode, Infinity));
-        await furnishings.ready(sight);
-      }
-    });
+    await loadView(this, this.streamer, camera, options);
     this.leafCheck.hasten();
   }
 
@@ -275,16 +260,6 @@ export class VoxelWorld extends Object3D {
     if (this.ownsLevel) await this.level.dispose();
   }
 
-  private async loadStart({ start, signal, onProgress }: WorldOptions): Promise<void> {
-    if (start === false) return;
-    const { position, height } = this.level.content.start;
-    const eye: Vec3 = start ?? [position[0], position[1] + height / 2, position[2]];
-    await this.streamer.preload(
-      { signal, onProgress: (leaves) => onProgress?.({ ...leaves, step: 'leaves' }) },
-      (preload) => preload.around({ eye, reach: this.streamer.reach, range: this.settings.viewDistance }),
-    );
-  }
-
   private beginFrame(): void {
     const { settings, materials } = this;
     materials.colouredLight = settings.colouredLight;
@@ -307,23 +282,9 @@ export class VoxelWorld extends Object3D {
     return stage;
   }
 
-  private followLevel(): void {
-    const { level, streamer, doors } = this;
-    const stopChanges = level.on('change', ({ box, voxels }) => {
-      streamer.change(box, voxels);
-      doors.lightWithin(box);
-    });
-    const stopDoors = level.on('door', ({ name, open }) => {
-      for (const door of level.content.doors) if (door.name === name) streamer.occluders.setDoor(door, open);
-      doors.show(name);
-    });
-    this.stops.add(stopChanges).add(stopDoors);
-  }
-
-  private followResidency(): void {
+  private announceLeaves(): void {
     const { residency } = this.streamer;
-    residency.on('load', ({ leaf, head, box }) => {
-      if (box) this.doors.lightWithin(box);
+    residency.on('load', ({ leaf, head }) => {
       if (!head) return;
       this.furnishings.leafLoaded(leaf);
       this.events.emit('leafload', { leaf });

@@ -1,4 +1,5 @@
 import type { Level } from '../level/level.js';
+import { VoxleafError } from '../voxels/errors.js';
 
 /** Every field can be changed while the world runs. Lengths are in voxels and times in milliseconds. */
 export interface WorldSettings {
@@ -28,8 +29,11 @@ export interface WorldSettings {
 /** A little more than the walker's sprint, in body heights a second. */
 const SPRINT = 5;
 
+const AT_LEAST_ZERO = ['checkInterval', 'speed', 'memoryBudget', 'unloadDelay'] as const;
+const ABOVE_ZERO = ['viewDistance', 'loadsPerFrame', 'lightStepsPerFrame'] as const;
+
 export function createSettings(level: Level, given: Partial<WorldSettings>): WorldSettings {
-  return {
+  const settings: WorldSettings = {
     viewDistance: given.viewDistance ?? Infinity,
     checkInterval: given.checkInterval ?? 500,
     speed: given.speed ?? SPRINT * level.content.start.height,
@@ -43,4 +47,11 @@ export function createSettings(level: Level, given: Partial<WorldSettings>): Wor
     sortTranslucent: given.sortTranslucent ?? true,
     textureFilter: given.textureFilter ?? 'nearest',
   };
+  for (const name of AT_LEAST_ZERO) check(name, settings[name] >= 0, 'of at least 0', settings[name]);
+  for (const name of ABOVE_ZERO) check(name, settings[name] > 0, 'above 0', settings[name]);
+  return settings;
+}
+
+function check(name: string, isRight: boolean, limit: string, value: number): void {
+  if (!isRight) throw new VoxleafError('input', `${name} must be a number ${limit}, not ${value}`);
 }

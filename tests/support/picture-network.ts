@@ -12,7 +12,7 @@ export class SimulatedNetwork {
   sent = 0;
   /** While set, every request gets this status. */
   failWith: number | undefined;
-  private waiting: { due: number; reply(): void }[] = [];
+  private waiting: { due: number; reply: () => void }[] = [];
 
   constructor(private readonly pack: Uint8Array) {}
 

@@ -24,7 +24,7 @@ export async function drive(pack: Uint8Array, options: WorldOptions = {}) {
     network,
     ready: (camera: Camera) => network.during(world.ready(camera)),
     /** Runs frames until `milliseconds` have passed. */
-    async run(milliseconds: number, cameras: Camera | Camera[], frameTime = FRAME_MS) {
+    run: async (milliseconds: number, cameras: Camera | Camera[], frameTime = FRAME_MS) => {
       for (const end = network.time + milliseconds; network.time < end;) {
         for (const camera of [cameras].flat()) world.update(camera);
         await network.advance(frameTime, world);
@@ -43,7 +43,7 @@ export function collect(root: Object3D, camera: Camera, shadow = false): Mesh[] 
   root.traverseVisible((object) => {
     if ('isLOD' in object && !shadow) (object as unknown as { update(camera: Camera): void }).update(camera);
     if (
-      'isMesh' in object &&
+      'geometry' in object &&
       (!shadow || object.castShadow) &&
       (!object.frustumCulled || object.intersectsFrustum(frustum))
     )

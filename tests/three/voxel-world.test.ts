@@ -1,11 +1,13 @@
 import { execFileSync } from 'node:child_process';
-import { OrthographicCamera, Raycaster, Scene, Vector3 } from 'three';
+import { Box3, OrthographicCamera, Raycaster, Scene, Vector3 } from 'three';
 import { beforeAll, describe, expect, test, vi } from 'vitest';
 import { openLevel } from '../../src/level/index.js';
 import { type VoxelIntersection, VoxelWorld, type WorldProgress } from '../../src/three/index.js';
 import { Culler } from '../../src/visibility/culler.js';
 import { type Vec3, vec3 } from '../../src/voxels/box.js';
+import { ChunkStore } from '../../src/voxels/chunk-store.js';
 import { seededRandom } from '../../src/voxels/random.js';
+import { bakeModel, modelFromPlan } from '../support/levels.js';
 import { SimulatedNetwork } from '../support/picture-network.js';
 import { aim, cameraAt, collect, drive } from './driver.js';
 import { CELLAR, HALL, KITCHEN, SHED, VAULT, WELL, YARD, bakeHouse, house } from './house.js';
@@ -43,6 +45,18 @@ describe('loading', () => {
     controller.abort(new Error('enough'));
     await expect(aborted).rejects.toThrow('enough');
     await Promise.all([expect(orphaned).rejects.toThrow('disposed'), world.dispose()]);
+  });
+
+  test('refuses a setting that would stall it', async () => {
+    await expect(VoxelWorld.load(pack, { loadsPerFrame: 0 })).rejects.toThrow(
+      'loadsPerFrame must be a number above 0, not 0',
+    );
+  });
+
+  test('streams for a game that makes a new camera every frame', async () => {
+    const { world, run } = await drive(pack, { start: false, loadsPerFrame: 1 });
+    for (let frame = 0; frame < 40; frame++) await run(1, cameraAt(k, h));
+    expect([world.drawnLeaves, world.missingLeaves]).toEqual([[KITCHEN, HALL], []]);
   });
 
   test('leaves a level that it was given open', async () => {
@@ -182,6 +196,45 @@ describe('what is drawn', () => {
     expect(world.stats.triangles).not.toBe(smooth);
     expect(world.materials.colouredLight).toBe(false);
   });
+});
+
+test('glass is drawn from far to near across leaves, from either end', async () => {
+  const corridor = modelFromPlan(`${'#'.repeat(45)}\n#a.${'=..'.repeat(13)}.b#\n${'#'.repeat(45)}`, { height: 2 });
+  const { world, ready } = await drive(await bakeModel(corridor));
+  const { a, b } = corridor.places;
+  const paneOrder = async (from: Vec3, to: Vec3) => {
+    const camera = cameraAt(from, to);
+    await ready(camera);
+    world.update(camera);
+    const glass = collect(world, camera).find(({ material }) => material === world.materials.translucent)!;
+    const corners = glass.geometry.index!.array.subarray(0, glass.geometry.drawRange.count);
+    const distances = Array.from(corners, (corner) =>
+      Math.abs(glass.localToWorld(glass.getVertexPosition(corner, new Vector3())).x - from[0]),
+    );
+    const panes = distances.filter(
+      (distance, at) => at % 3 === 0 && distance === distances[at + 1] && distance === distances[at + 2],
+    );
+    expect(new Set(panes.map(Math.round)).size).toBeGreaterThan(12);
+    return panes.every((distance, at) => at === 0 || distance <= panes[at - 1] + 0.01);
+  };
+  expect([await paneOrder(a, b), await paneOrder(b, a)]).toEqual([true, true]);
+  world.settings.sortTranslucent = false;
+  expect(await paneOrder(a, b)).toBe(false);
+});
+
+test('a level that spans two regions of the vertex format is drawn in its place', async () => {
+  const voxels = new ChunkStore();
+  voxels.fill({ min: [2000, 0, 0], max: [2030, 1, 4] }, 1);
+  const { world, ready } = await drive(await bakeModel({ voxels, materials: house.materials }));
+  const camera = cameraAt([2015, 30, 2], [2015, 0, 3]);
+  await ready(camera);
+  const batches = collect(world, camera);
+  const drawn = new Box3();
+  for (const batch of batches)
+    for (const corner of batch.geometry.index!.array.subarray(0, batch.geometry.drawRange.count))
+      drawn.expandByPoint(batch.localToWorld(batch.getVertexPosition(corner, new Vector3())).round());
+  expect([batches.length, drawn.min.x, drawn.max.x]).toEqual([2, 2000, 2030]);
+  expect(new Box3().setFromObject(world)).toEqual(new Box3(new Vector3(2000, 0, 0), new Vector3(2030, 1, 4)));
 });
 
 test('a Raycaster finds what a voxel ray cast does, in a world that is moved, turned and scaled', async () => {

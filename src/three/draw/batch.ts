@@ -1,4 +1,4 @@
-import { BufferAttribute, BufferGeometry, Mesh, Sphere } from 'three';
+import { Box3, BufferAttribute, BufferGeometry, Mesh, Sphere } from 'three';
 import { VERTEX_SCALE } from '../../mesh/vertex-format.js';
 import { capacityFor, flagRange } from './upload.js';
 import type { VertexPool } from './vertex-pool.js';
@@ -69,7 +69,8 @@ export class Batch extends Mesh {
     this.index = new BufferAttribute(new Uint32Array(capacity), 1);
     this.geometry = new BufferGeometry().setIndex(this.index);
     this.geometry.attributes = { ...this.layout.attributes };
-    // Renderers sort by the sphere, and would measure every vertex to get one.
+    // Left unset, these would be measured over the whole pool. Renderers sort by the sphere.
+    this.geometry.boundingBox = new Box3();
     this.geometry.boundingSphere = new Sphere(undefined, Math.sqrt(3));
     this.kept = this.keptLength = 0;
   }

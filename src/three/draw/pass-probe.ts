@@ -1,4 +1,5 @@
-import { type Camera, type Frustum, type FrustumArray, LOD, Mesh, type Object3D } from 'three';
+import { Box3, type Camera, type Frustum, type FrustumArray, LOD, Mesh, type Object3D, Vector3 } from 'three';
+import type { Box } from '../../voxels/box.js';
 
 export type PassFrustum = Frustum | FrustumArray;
 
@@ -13,9 +14,11 @@ export type BeginPass = (frustum: PassFrustum, camera: Camera | undefined) => Ob
 export class PassProbe extends LOD {
   private camera: Camera | undefined;
 
-  constructor(world: Object3D, begin: BeginPass) {
+  /** `bounds` are what `Box3.setFromObject` finds. */
+  constructor(world: Object3D, { min, max }: Box, begin: BeginPass) {
     super();
     const gate = new Mesh();
+    gate.geometry.boundingBox = new Box3(new Vector3(...min), new Vector3(...max));
     gate.castShadow = true;
     gate.intersectsFrustum = (frustum) => {
       const stage = begin(frustum, this.camera);

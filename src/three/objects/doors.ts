@@ -4,6 +4,7 @@ import { MAX_LIGHT } from '../../light/light-value.js';
 import type { Door } from '../../pack/content.js';
 import { type Box, type Vec3, boxContains, boxSize, vec3 } from '../../voxels/box.js';
 import type { VoxelMaterials } from '../material/voxel-materials.js';
+import type { Streamer } from '../stream/streamer.js';
 import type { GameObjects } from './game-objects.js';
 
 type DoorMesh = Mesh<BoxGeometry, MeshLambertMaterial>;
@@ -13,15 +14,23 @@ export const doorCentre = ({ min, max }: Box): Vec3 => vec3((axis) => (min[axis]
 /** A mesh for each door, named after it and visible while it is closed. It fills the box that stops sight. */
 export class Doors extends Group {
   override name = 'doors';
+  private readonly level: Level;
+  private readonly stops: (() => void)[];
   private readonly meshes = new Map<string, DoorMesh>();
   private readonly materials = new Map<number, MeshLambertMaterial>();
 
   constructor(
-    private readonly level: Level,
+    { level, residency }: Streamer,
     private readonly voxelMaterials: VoxelMaterials,
     objects: GameObjects,
   ) {
     super();
+    this.level = level;
+    this.stops = [
+      level.on('door', ({ name }) => this.show(name)),
+      level.on('change', ({ box }) => this.lightWithin(box)),
+      residency.on('load', ({ box }) => box && this.lightWithin(box)),
+    ];
     for (const door of level.content.doors) {
       const mesh = this.createMesh(door);
       this.meshes.set(door.name, mesh);
@@ -31,13 +40,20 @@ export class Doors extends Group {
     }
   }
 
-  show(name: string): void {
+  override dispose(): void {
+    for (const stop of this.stops) stop();
+    for (const { geometry } of this.meshes.values()) geometry.dispose();
+    for (const material of this.materials.values()) material.dispose();
+    super.dispose();
+  }
+
+  private show(name: string): void {
     const mesh = this.meshes.get(name);
     if (mesh) mesh.visible = !this.level.isDoorOpen(name);
   }
 
   /** Gives the doors in a box, which must be loaded, the baked light of their doorways. */
-  lightWithin(box: Box): void {
+  private lightWithin(box: Box): void {
     for (const { position, geometry } of this.meshes.values()) {
       const { x, y, z } = position;
       const light = boxContains(box, x, y, z) && this.level.lightAt(x, y, z);
@@ -53,12 +69,6 @@ export class Doors extends Group {
         );
       baked.needsUpdate = true;
     }
-  }
-
-  override dispose(): void {
-    for (const { geometry } of this.meshes.values()) geometry.dispose();
-    for (const material of this.materials.values()) material.dispose();
-    super.dispose();
   }
 
   private createMesh(door: Door): DoorMesh {

@@ -29,12 +29,14 @@ export class Sight implements Seen {
   /** One for each eye. */
   readonly views: View[] = [new View()];
   private readonly sets: VisibleSet[];
+  /** Around the leaves. */
+  private readonly bounds = new Int32Array(6);
   private readonly lens = new Lens();
   private occludersVersion = -1;
 
   /** `placement` is where the level stands in the scene. */
   constructor(
-    private readonly occluders: Occluders,
+    readonly occluders: Occluders,
     private readonly placement: Object3D,
     private readonly settings: { viewDistance: number },
   ) {
@@ -92,6 +94,11 @@ export class Sight implements Seen {
     return false;
   }
 
+  /** A quick first test: whether the leaves in sight reach into an interval on one axis, or nearly. */
+  spans(axis: number, low: number, high: number): boolean {
+    return low < this.bounds[axis + 3] + 1 && high > this.bounds[axis] - 1;
+  }
+
   sees({ min, max }: Box): boolean {
     return this.seesBox(min[0], min[1], min[2], max[0], max[1], max[2]);
   }
@@ -141,6 +148,21 @@ export class Sight implements Seen {
         if (this.firstToSee(leaves[at]) === eye) this.leaves[this.count++] = leaves[at];
     }
     this.leaves.subarray(0, this.count).sort();
+    this.measure();
+  }
+
+  private measure(): void {
+    const { bounds, leaves, count } = this;
+    const { boxes } = this.occluders.tree;
+    for (let axis = 0; axis < 3; axis++) {
+      let [low, high] = [2 ** 30, -(2 ** 30)];
+      for (let at = 0; at < count; at++) {
+        low = Math.min(low, boxes[6 * leaves[at] + axis]);
+        high = Math.max(high, boxes[6 * leaves[at] + axis + 3]);
+      }
+      bounds[axis] = low;
+      bounds[axis + 3] = high;
+    }
   }
 }
 

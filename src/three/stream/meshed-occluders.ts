@@ -62,7 +62,9 @@ export class MeshedOccluders implements Occluders {
     }
   }
 
-  setDoor(door: Box, open: boolean): void {
+  setDoor(name: string, open: boolean): void {
+    const door = this.level.content.doors.find((one) => one.name === name);
+    if (!door) return;
     for (const key of this.keptChunksIn(door)) this.grid.fill(intersectBox(door, chunkBox(key)), !open);
   }
 

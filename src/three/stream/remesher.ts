@@ -93,7 +93,7 @@ export class Remesher {
         for (const [cluster, keys] of edited) addWork(work, cluster, keys);
         for (const cluster of work.keys())
           if (cluster.box && !holds.has(cluster)) holds.set(cluster, loader.holdAround(cluster.box));
-        await Promise.all([...holds].flatMap(([cluster, hold]) => [hold.ready, cluster.loading]));
+        await Promise.all([...holds].flatMap(([cluster, hold]) => [hold.ready, cluster.loading ?? hold.ready]));
       } while (this.edits.length > 0);
 
       const resident = [...work].filter(([cluster]) => cluster.pieces);

@@ -48,6 +48,7 @@ export class Streamer {
   /** The sights that had holes since the last step. */
   private readonly lacking = new Set<Demand>();
   private readonly queue: LoadQueue;
+  private readonly stops: (() => void)[];
   private style: number;
   private frameAt = Infinity;
   private afterEdits: Demand | undefined;
@@ -71,6 +72,10 @@ export class Streamer {
     this.remeshing = new Backoff(host.now);
     this.style = meshStyle(settings);
     this.residency.on('load', (cluster) => (cluster.wantedAt = host.now()));
+    this.stops = [
+      level.on('change', ({ box, voxels }) => this.change(box, voxels)),
+      level.on('door', ({ name, open }) => this.occluders.setDoor(name, open)),
+    ];
   }
 
   get hasRoom(): boolean {
@@ -123,13 +128,6 @@ export class Streamer {
     this.replan();
   }
 
-  /** Notes a change of voxels, or only of their light. It is meshed in the next frame, after that frame's light step. */
-  change(box: Box, voxels: boolean): void {
-    if (voxels) this.remesher.edit(box);
-    else this.remesher.relight(box);
-    this.planDue ||= voxels;
-  }
-
   /** Runs loads that someone waits for, with no budget, and with every change so far in the meshes. */
   preload(options: PreloadOptions, task: (preload: Preload) => Promise<void>): Promise<void> {
     const signal = AbortSignal.any([this.host.signal, ...(options.signal ? [options.signal] : [])]);
@@ -143,10 +141,18 @@ export class Streamer {
   }
 
   dispose(): void {
+    for (const stop of this.stops) stop();
     this.workers.dispose();
     // Loads that wait for a frame would otherwise hold their chunks for good.
     this.loader.budget.refill(Infinity);
     for (const cluster of this.residency.clusters) this.residency.unload(cluster);
+  }
+
+  /** Notes a change of voxels, or only of their light. It is meshed in the next frame, after that frame's light step. */
+  private change(box: Box, voxels: boolean): void {
+    if (voxels) this.remesher.edit(box);
+    else this.remesher.relight(box);
+    this.planDue ||= voxels;
   }
 
   /** Meshes everything again if a setting that shapes meshes has changed. */

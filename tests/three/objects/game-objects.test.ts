@@ -78,20 +78,21 @@ test('the children of an object are hidden one by one, wherever they move', asyn
 });
 
 test('bounds follow a new geometry, instances, a sphere set by hand, and a sprite that faces the camera', async () => {
-  const { world, isSeen } = await kitchenView();
+  const { world, camera } = await kitchenView();
+  const isDrawn = (object: THREE.Object3D) => collect(object, camera).length > 0;
   const [grown, swollen] = [crateAt(HIDDEN), crateAt(HIDDEN)];
   const instances = new THREE.InstancedMesh(new THREE.BoxGeometry(), undefined, 1);
   const sprite = at(new THREE.Sprite(), HIDDEN);
   const objects = [grown, swollen, at(instances, HIDDEN), sprite];
   for (const object of objects) world.addObject(object);
-  expect(objects.map(isSeen)).toEqual([false, false, false, false]);
+  expect(objects.map(isDrawn)).toEqual([false, false, false, false]);
   grown.geometry = new THREE.BoxGeometry(1, 1, 8);
   swollen.geometry.boundingSphere!.radius = 4;
   instances.setMatrixAt(0, new THREE.Matrix4().makeTranslation(0, 0, 4));
   instances.computeBoundingSphere();
   sprite.scale.x = 8;
   sprite.updateMatrixWorld();
-  expect(objects.map(isSeen)).toEqual([true, true, true, true]);
+  expect(objects.map(isDrawn)).toEqual([true, true, true, true]);
 });
 
 test('an object with nothing to draw is a point, unless it is given a box', async () => {
