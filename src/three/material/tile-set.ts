@@ -1,17 +1,8 @@
-import {
-  DataArrayTexture,
-  LinearFilter,
-  LinearMipmapLinearFilter,
-  NearestFilter,
-  RepeatWrapping,
-  SRGBColorSpace,
-} from 'three';
+// Imported on demand, so that only a level with textures makes an app fetch this.
+import { DataArrayTexture, LinearMipmapLinearFilter, RepeatWrapping, SRGBColorSpace } from 'three';
 import type { Textures } from '../../pack/content.js';
 import type { Fetch } from '../../pack/http-source.js';
 import { VoxleafError } from '../../voxels/errors.js';
-
-/** `nearest` keeps texels sharp up close. Both use mipmaps in the distance. */
-export type TextureFilter = 'nearest' | 'linear';
 
 export interface TileSource {
   /** What the paths of the images are relative to. Default: the page. */
@@ -53,12 +44,6 @@ export async function loadTileSet(textures: Textures, used: number[], source: Ti
   texture.minFilter = LinearMipmapLinearFilter;
   texture.generateMipmaps = true;
   return texture;
-}
-
-export function setTextureFilter(texture: DataArrayTexture, filter: TextureFilter): void {
-  texture.magFilter = filter === 'nearest' ? NearestFilter : LinearFilter;
-  texture.anisotropy = filter === 'nearest' ? 1 : 8;
-  texture.needsUpdate = true;
 }
 
 function pick<T>(tiles: T[], used: number[]): T[] {

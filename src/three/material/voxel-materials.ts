@@ -16,7 +16,8 @@ import type { Material as VoxelMaterial } from '../../voxels/materials.js';
 import { addGlslBakedLight, addGlslShading, stretchFromLight } from './glsl-shading.js';
 import { createPalette, usedTiles } from './palette.js';
 import { SHADOW_SLOPE_BIAS, type ShadingInputs } from './shading.js';
-import { type TextureFilter, type TileSource, loadTileSet, setTextureFilter } from './tile-set.js';
+import { type TextureFilter, setTextureFilter } from './texture-filter.js';
+import type { TileSource } from './tile-set.js';
 
 export type FaceKind = 'opaque' | 'translucent';
 
@@ -199,6 +200,7 @@ async function loadTiles(
   // Node has no images, and draws nothing.
   if (!options.textures || used.length === 0 || typeof OffscreenCanvas === 'undefined') return undefined;
   try {
+    const { loadTileSet } = await import('./tile-set.js');
     return await loadTileSet(options.textures, used, options);
   } catch (error) {
     if (options.signal?.aborted || !options.onError) throw error;
