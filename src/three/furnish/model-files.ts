@@ -37,7 +37,10 @@ export class ModelFiles {
       this.tools = tools;
       this.loader ??= this.options.gltfLoader ?? tools.defaultLoader();
       const folder = url?.href.replace(/[^/]*$/, '') ?? '';
-      return tools.flatten((await this.loader.parseAsync(bytes.slice().buffer, folder)).scene);
+      const { scene } = await this.loader.parseAsync(bytes.slice().buffer, folder);
+      const parts = tools.flatten(scene);
+      new Set(parts.map(({ material }) => material)).forEach(tools.useExactDepth);
+      return parts;
     } catch (cause) {
       const why = cause instanceof SyntaxError ? 'it is not a glTF file' : (cause as Error).message;
       const code = cause instanceof VoxleafError ? cause.code : 'input';
