@@ -78,10 +78,11 @@ describe.each(['webgl', 'webgpu'] as const)('under %s', (backend) => {
     expect(await runExact('a lost context')).toBe(0);
   });
 
-  test.runIf(backend === 'webgl')('GPU buffers stay flat as leaves come and go, and are all freed', async () => {
-    const result = await runExact('leaves that load and unload over and over');
-    expect(result).toEqual({ unloads: expect.toSatisfy((count: number) => count > 30), growth: 0, left: 0 });
-  });
+  if (backend === 'webgl')
+    test('GPU buffers stay flat as leaves come and go, and are all freed', async () => {
+      const result = await runExact('leaves that load and unload over and over');
+      expect(result).toEqual({ unloads: expect.toSatisfy((count: number) => count > 30), growth: 0, left: 0 });
+    });
 
   // Last, because three's shared WebGPU passes keep the reversed depth.
   test('reversed depth', async () => {

@@ -31,8 +31,14 @@ export function matrixOfFrustum({ planes }: Frustum, clip: Matrix4): Matrix4 {
   return clip;
 }
 
-export function sameFrustum(a: Frustum, b: Frustum): boolean {
-  for (let plane = 0; plane < 6; plane++) if (!a.planes[plane].equals(b.planes[plane])) return false;
+export function sameFrustum({ planes: a }: Frustum, { planes: b }: Frustum): boolean {
+  // Written out, because every added object comes here in every pass.
+  for (let plane = 0; plane < 6; plane++) {
+    const { normal, constant } = a[plane];
+    const other = b[plane].normal;
+    if (constant !== b[plane].constant || normal.x !== other.x || normal.y !== other.y || normal.z !== other.z)
+      return false;
+  }
   return true;
 }
 
