@@ -7,7 +7,8 @@ export { type FaceKind, type VoxelMaterialOptions, VoxelMaterials } from './mate
 export type { TextureFilter } from './material/texture-filter.js';
 export { FrameLoop, type FrameLoopOptions, type FrameSettings } from './furnish/frame-loop.js';
 export { PRESETS, type Preset, type PresetName, applyPreset } from './furnish/presets.js';
-export type { FurnishOptions, FurnishStats, Furnishings } from './furnish/furnishings.js';
+export type { FurnishOptions, FurnishStats } from './furnish/furnish-options.js';
+export type { Furnishings } from './furnish/furnishings.js';
 export type { PropHit } from './furnish/prop-queries.js';
 export { VoxelWorld } from './voxel-world.js';
 export type { WorldEvents } from './world-events.js';

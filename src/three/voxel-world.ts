@@ -54,6 +54,9 @@ export class VoxelWorld extends Object3D {
   private readonly objects: GameObjects;
   private readonly doors: Doors;
   private readonly stops = new Set<() => void>();
+  private readonly fail = (error: unknown): void => {
+    if (!this.lifetime.signal.aborted) this.events.report(error);
+  };
 
   /** Resolves once the leaves around the start have loaded. A `Level` that is passed in stays the caller's to dispose of. */
   static async load(input: PackInput | Level, options: WorldOptions = {}): Promise<VoxelWorld> {
@@ -74,6 +77,7 @@ export class VoxelWorld extends Object3D {
         onError: (error) => problems.push(error),
       });
       world = new VoxelWorld(level, materials, level !== input, options);
+      await world.furnishings.open(options, world.fail);
       await loadStart(world.streamer, options);
       signal?.throwIfAborted();
       world.events.release(problems);
@@ -91,9 +95,7 @@ export class VoxelWorld extends Object3D {
     options: WorldOptions,
   ) {
     super();
-    const fail = (error: unknown): void => {
-      if (!this.lifetime.signal.aborted) this.events.report(error);
-    };
+    const { fail } = this;
     this.now = options.now ?? (() => performance.now());
     this.settings = createSettings(level, options);
     this.passes = new Passes(this, () => this.streamer.demandOf(this.createSight()));
@@ -109,7 +111,7 @@ export class VoxelWorld extends Object3D {
     this.objects = new GameObjects(this, this.passes, this.events);
     this.doors = new Doors(this.streamer, materials, this.objects);
     this.add(new PassProbe(this, level.bounds, (frustum, camera) => this.beginPass(frustum, camera)), this.doors);
-    this.furnishings = new Furnishings(this, options, fail);
+    this.furnishings = new Furnishings(this);
     this.stops.add(level.on('error', fail));
     this.announceLeaves();
   }

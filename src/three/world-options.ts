@@ -2,7 +2,7 @@ import type { OpenOptions } from '../level/open-level.js';
 import type { Progress } from '../pack/pack-reader.js';
 import type { CullingMode } from '../visibility/culler.js';
 import type { Vec3 } from '../voxels/box.js';
-import type { FurnishOptions } from './furnish/furnishings.js';
+import type { FurnishOptions } from './furnish/furnish-options.js';
 import type { VoxelMaterialOptions } from './material/voxel-materials.js';
 import type { WorldSettings } from './world-settings.js';
 
