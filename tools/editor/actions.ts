@@ -84,7 +84,7 @@ export function createActions(editor: Editor): Record<Names, Action> {
     undo: { label: 'Undo', keys: ['ctrl+z'], run: () => document.undo(), isEnabled: () => !!document.undoLabel },
     redo: {
       label: 'Redo',
-      keys: ['ctrl+shift+z', 'ctrl+y'],
+      keys: ['ctrl+y', 'ctrl+shift+z'],
       run: () => document.redo(),
       isEnabled: () => !!document.redoLabel,
     },

@@ -26,7 +26,7 @@ import { Watches, memo } from './watches.js';
 
 /** In body heights. */
 const EYE_HEIGHT = 0.9;
-const FRAME_MARGIN = 5;
+const FRAME_MARGIN = 3;
 
 /** One open level: its document, its draft, and how it is looked at. The tools and the panels work through it. */
 export class Editor {
@@ -56,15 +56,24 @@ export class Editor {
     report('Reading');
     const [project, draft] = await Promise.all([Project.open(home), openDraft()]);
     const { document } = project;
-    signal.throwIfAborted();
-    signal.addEventListener('abort', () => draft.dispose());
-    const insight = new Insight(document, draft, showError);
-    // Until the cut is known, and there is a picture to take the meshes.
-    draft.paused = true;
-    report('Spreading light and finding rooms');
-    const start = await draft.findStart(document.design.doors);
-    const viewport = el('main', 'viewport');
-    return new Editor(project, draft, insight, start, await Stage.create(viewport, { antialias: true }), viewport);
+    const stop = (): void => draft.dispose();
+    signal.addEventListener('abort', stop);
+    try {
+      signal.throwIfAborted();
+      const insight = new Insight(document, draft, showError);
+      // Until the cut is known, and there is a picture to take the meshes.
+      draft.paused = true;
+      report('Spreading light and finding rooms');
+      const start = await draft.findStart(document.design.doors);
+      const viewport = el('main', 'viewport');
+      return new Editor(project, draft, insight, start, await Stage.create(viewport, { antialias: true }), viewport);
+    } catch (error) {
+      stop();
+      throw error;
+    } finally {
+      // The next task aborts this signal too.
+      signal.removeEventListener('abort', stop);
+    }
   }
 
   private constructor(
@@ -180,16 +189,10 @@ export class Editor {
     const { cameras, document, selectedBox, start } = this;
     const [x, y, z] = cameras.focus;
     if (cameras.kind === 'inside') return [x, y - EYE_HEIGHT * start.height, z];
+    const obstacles = [...this.things.doors, ...this.things.props].map(({ box }) => box);
+    const near: Vec3 = selectedBox ? centreOf(selectedBox) : [x, y, z];
     const cut = Math.min(this.cut, isLeaf(document.selection) ? selectedBox!.max[1] - 1 : Infinity);
-    return (
-      standingPlace(
-        document.model,
-        document.bounds,
-        cut,
-        selectedBox ? centreOf(selectedBox) : [x, y, z],
-        start.height,
-      ) ?? start.position
-    );
+    return standingPlace(document.model, document.bounds, cut, near, start.height, obstacles) ?? start.position;
   }
 
   /** Brings the selection into view, or with none the whole level. */

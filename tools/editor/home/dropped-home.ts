@@ -76,8 +76,10 @@ export class DroppedHome implements Home {
     return inFolder.map((path) => path.slice(this.folder.length));
   }
 
-  /** A page cannot watch a dropped file. Dropping it again stands in for that. */
-  watch(): void {}
+  /** A page cannot watch a dropped file, but the one just dropped may be newer than the work that was recovered. */
+  watch(onChange: () => void): void {
+    onChange();
+  }
 
   /** As copies: a dropped file can no longer be read once it has changed on disk. */
   async remember(): Promise<void> {

@@ -22,6 +22,7 @@ import { keep, recall } from './keepsakes.js';
 const sameBytes = (a?: Uint8Array, b?: Uint8Array): boolean => a === b || (!!a && !!b && indexedDB.cmp(a, b) === 0);
 
 interface Voxels {
+  path: string;
   bytes: Uint8Array;
   model: VoxelModel;
 }
@@ -30,11 +31,11 @@ async function loadVoxels(home: Home, path: string, known?: Voxels): Promise<Vox
   const bytes = await home.readFile(path).catch((error: Error) => {
     throw new Error(`${home.levelFile}: cannot read "${path}": ${error.message}`);
   });
-  if (known && sameBytes(bytes, known.bytes)) return known;
+  if (known?.path === path && sameBytes(bytes, known.bytes)) return known;
   const model = await readVoxels(bytes, path);
   if (model.unknownBlocks.length > 0)
     notify(`${path}: unknown blocks are drawn with a guessed look: ${model.unknownBlocks.join(', ')}`, 'warning');
-  return { bytes, model };
+  return { path, bytes, model };
 }
 
 /** A document and its files. It saves, follows changes on disk, and keeps unsaved work through a reload. */
@@ -81,7 +82,11 @@ export class Project extends Emitter<{ saved: undefined; assets: string[] }> {
 
   /** Keeps unsaved work and follows the files, until `signal` aborts. */
   follow(signal: AbortSignal): void {
-    const stop = this.document.on('change', () => this.keepUnsaved());
+    const stop = this.document.on('change', () => {
+      this.keepUnsaved();
+      // An undo can go back to a level file that names other voxels.
+      if (this.document.file.voxels !== this.voxels.path) this.reload().catch(showError);
+    });
     signal.addEventListener('abort', stop);
     // Another tab on the same level may have put its own work there since.
     addEventListener('pagehide', () => this.isDirty && this.keepUnsaved(), { signal });

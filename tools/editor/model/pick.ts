@@ -1,4 +1,4 @@
-import { AXES, type Box, type RayHit, type Vec3, VoxelRay, boxContains, vec3 } from 'voxleaf';
+import { AXES, type Box, type RayHit, type Vec3, VoxelRay, boxContains, boxesOverlap, vec3 } from 'voxleaf';
 import type { VoxelModel } from 'voxleaf/bake';
 
 export interface Ray {
@@ -78,6 +78,7 @@ export function standingPlace(
   cut: number,
   near: Vec3,
   height: number,
+  obstacles: Box[] = [],
 ): Vec3 | undefined {
   const GOLDEN_ANGLE = 2.4;
   const reach = Math.floor(height / 6);
@@ -92,7 +93,10 @@ export function standingPlace(
       min: [vx - reach, vy + 1, vz - reach],
       max: [vx + reach + 1, vy + 1 + Math.ceil(height), vz + reach + 1],
     };
-    if (!model.voxels.read(body).some((id) => model.materials[id].solid)) return hit.point;
+    const isBlocked =
+      model.voxels.read(body).some((id) => model.materials[id].solid) ||
+      obstacles.some((box) => boxesOverlap(box, body));
+    if (!isBlocked) return hit.point;
   }
   return undefined;
 }

@@ -39,7 +39,12 @@ function title({ project, watches }: Editor): HTMLElement {
     },
   );
   const logo = Object.assign(el('img'), { src: document.querySelector<HTMLLinkElement>('[rel=icon]')?.href, alt: '' });
-  return el('div', 'title', logo, el('div', '', el('h1', '', project.home.levelFile), state));
+  return el(
+    'div',
+    'title',
+    logo,
+    el('div', '', Object.assign(el('h1', '', project.name), { title: project.home.levelFile }), state),
+  );
 }
 
 /** The page around an editor's picture. */
@@ -86,7 +91,7 @@ export function createLayout(editor: Editor, openFiles: () => void): HTMLElement
     (isWalking, tool) => {
       layout.classList.toggle('walking', isWalking);
       layout.classList.toggle('aiming', !tool.showsHandles);
-      walk.firstChild!.textContent = isWalking ? 'Back to editing' : 'Walk';
+      walk.querySelector('span')!.textContent = isWalking ? 'Back to editing' : 'Walk';
     },
   );
   return layout;

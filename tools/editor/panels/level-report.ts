@@ -32,7 +32,14 @@ export function createLevelReport({ insight, document, watches }: Editor): HTMLE
   const steps = STEPS.map((parts) =>
     el('li', '', ...parts.map((part) => (typeof part === 'string' ? part : keyCap(part[0])))),
   );
-  const element = el('div', 'report', totals, el('h3', '', 'Where to start'), el('ol', '', ...steps));
+  const element = el(
+    'div',
+    'report',
+    el('h3', '', 'Where to start'),
+    el('ol', '', ...steps),
+    el('h3', '', 'In all'),
+    totals,
+  );
   watches.add(
     () => [document.selection.kind],
     (kind) => (element.hidden = kind !== 'level'),

@@ -84,7 +84,7 @@ export class Cameras {
     const halfHeight =
       this.view === 'plan'
         ? 0.56 * Math.max(width / this.aspect, depth)
-        : (0.48 * Math.hypot(width, height, depth)) / Math.min(1, this.aspect);
+        : (0.52 * Math.hypot(width, height, depth)) / Math.min(1, this.aspect);
     this.lookAt(centreOf(box), halfHeight);
   }
 

@@ -1,3 +1,4 @@
+import { Vector2 } from 'three';
 import { AXES, type Vec3, boxSize, vec3 } from 'voxleaf';
 import { el } from '../../ui/dom.js';
 import type { Editor } from '../editor.js';
@@ -6,6 +7,8 @@ import { dragAcross, dragSide, dragUpright } from '../tools/drags.js';
 import type { Drag, Pointer } from '../tools/tool.js';
 
 const SIDES = ['west', 'east', 'bottom', 'top', 'north', 'south'];
+/** In pixels. */
+const HANDLE_GAP = 26;
 const MOST_LABELS = 60;
 
 interface Handle {
@@ -54,11 +57,14 @@ export class Overlay {
 
   update(): void {
     const { preview, insight, storeyLeaves } = this.editor;
-    for (const handle of this.handles) this.put(handle.element, handle.place());
+    this.placeHandles();
     const labels: HTMLElement[] = [];
     const label = (text: string, className: string, point: Vec3): void => {
+      const place = this.editor.cameras.project(point);
+      if (!place) return;
       const element = el('span', `label ${className}`, text);
-      if (this.put(element, point)) labels.push(element);
+      Object.assign(element.style, { left: `${100 * place[0]}%`, top: `${100 * place[1]}%` });
+      labels.push(element);
     };
     for (const leaf of storeyLeaves) if (labels.length < MOST_LABELS) label(leaf.name, 'name', centreOf(leaf));
     if (insight.verdict?.line) for (const end of insight.verdict.line) label('', 'end', end);
@@ -67,11 +73,22 @@ export class Overlay {
     this.labels.replaceChildren(...labels);
   }
 
-  private put(element: HTMLElement, point: Vec3 | undefined): boolean {
-    const place = point && this.editor.cameras.project(point);
-    element.hidden = !place;
-    if (place) Object.assign(element.style, { left: `${100 * place[0]}%`, top: `${100 * place[1]}%` });
-    return !!place;
+  /** Those of a box that is small on the screen are pushed away from its middle, so that each can be taken. */
+  private placeHandles(): void {
+    const { cameras } = this.editor;
+    const { clientWidth, clientHeight } = this.element;
+    const pixelOf = (handle: Handle): Vector2 | undefined => {
+      const point = handle.place();
+      const place = point && cameras.project(point);
+      return place && new Vector2(place[0] * clientWidth, place[1] * clientHeight);
+    };
+    const middle = pixelOf(this.handles.at(-1)!);
+    for (const handle of this.handles) {
+      const pixel = pixelOf(handle);
+      if (pixel && middle) pixel.sub(middle).clampLength(HANDLE_GAP, Infinity).add(middle);
+      handle.element.hidden = !pixel;
+      if (pixel) Object.assign(handle.element.style, { left: `${pixel.x}px`, top: `${pixel.y}px` });
+    }
   }
 }
 

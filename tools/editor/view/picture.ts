@@ -11,7 +11,7 @@ import { PropView } from './prop-view.js';
 import { COLORS, type Tints, heatTints, leafTints, pvsTints } from './tints.js';
 import { VoxelView } from './voxel-view.js';
 
-const BACKGROUND = new Color(0x151a24);
+const BACKGROUND = new Color(0x27303f);
 
 /** More outlines than this are a blur. */
 const MOST_OUTLINES = 400;

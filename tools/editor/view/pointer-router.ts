@@ -1,4 +1,4 @@
-import { attempt } from '../attempt.js';
+import { attempt, showRefusal } from '../attempt.js';
 import type { Editor } from '../editor.js';
 import { pickVoxel } from '../model/pick.js';
 import type { Drag, Pointer } from '../tools/tool.js';
@@ -75,8 +75,8 @@ export class PointerRouter {
     this.press = undefined;
     if (!press) return;
     const pointer = this.pointerOf(event);
-    if (press.moved) attempt(() => press.drag?.end(pointer));
-    else if (!press.isOnHandle) attempt(() => editor.tool.click(pointer));
+    if (press.moved) attempt(() => press.drag?.end(pointer), showRefusal);
+    else if (!press.isOnHandle) attempt(() => editor.tool.click(pointer), showRefusal);
   }
 
   private hover(): void {

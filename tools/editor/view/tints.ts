@@ -6,7 +6,7 @@ import type { Sight } from '../model/insight.js';
 export const COLORS = {
   selected: LEAF_COLORS.current,
   seen: LEAF_COLORS.drawn,
-  hidden: 0x39414f,
+  hidden: 0x454d5c,
   authored: 0x6fb7ff,
   asked: 0xff7ad9,
   refused: 0xff7d73,
@@ -39,18 +39,18 @@ export function heatColor(share: number): Color {
 export function leafTints({ tree, names }: Sight): Tints {
   const values = new Uint32Array(tree.count).map((_, leaf) => {
     const [x, y, z] = tree.boxes.subarray(6 * leaf, 6 * leaf + 3);
-    if (leaf < names.length) return tint(COLORS.authored, 0.55);
+    if (leaf < names.length) return tint(COLORS.authored, 0.3);
     return leaf < tree.firstOutside ? packed(color.setHSL(x * 0.618 + y * 0.271 + z * 0.414, 0.7, 0.4), 0.3) : 0;
   });
   return { tree, values };
 }
 
 export function pvsTints({ tree, leaf, pvs = new Int32Array() }: Sight, asked?: number): Tints {
-  const values = new Uint32Array(tree.count).fill(tint(COLORS.hidden, 0.85));
-  const seen = tint(COLORS.seen, 0.55);
+  const values = new Uint32Array(tree.count).fill(tint(COLORS.hidden, 0.8));
+  const seen = tint(COLORS.seen, 0.7);
   for (const index of pvs) values[index] = seen;
   if (asked !== undefined) values[asked] = tint(COLORS.asked, 0.7);
-  if (leaf !== undefined) values[leaf] = tint(COLORS.selected, 0.75);
+  if (leaf !== undefined) values[leaf] = tint(COLORS.selected, 0.8);
   return { tree, values };
 }
 

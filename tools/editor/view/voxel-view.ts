@@ -19,8 +19,9 @@ void main() {
   vHeight = (modelMatrix * vec4(position, 1.0)).y;`;
 
 const TINT_FRAGMENT = /* glsl */ `
-  outgoingLight = mix(outgoingLight, vTint.rgb * (0.22 + 1.1 * sqrt(luminance(outgoingLight))), vTint.a);
-  if (abs(vHeight - cutHeight) < 0.02) outgoingLight = 0.006 + 0.03 * outgoingLight;
+  vec3 perceived = sqrt(outgoingLight);
+  outgoingLight = pow2(mix(perceived, sqrt(vTint.rgb) * (0.45 + 0.9 * luminance(perceived)), vTint.a));
+  if (abs(vHeight - cutHeight) < 0.02) outgoingLight = 0.003 + 0.02 * outgoingLight;
   #include <opaque_fragment>`;
 
 interface Chunk {

@@ -1,0 +1,70 @@
+import type { Page } from 'playwright-core';
+import type { Vec3 } from 'voxleaf';
+import type { App } from '../../../tools/editor/app.js';
+import { drive } from '../viewer/drive.js';
+
+declare global {
+  const app: App;
+}
+
+/** What a person does to the level tool, with the mouse and the keyboard. Points are in the level's coordinates. */
+export function driveEditor(page: Page) {
+  const { drop, choose } = drive(page);
+  const frames = () => page.evaluate('new Promise((done) => requestAnimationFrame(() => requestAnimationFrame(done)))');
+  const settled = async () => {
+    await page.waitForFunction('window.app?.editor?.draft.progress === 1 && app.editor.insight.isCurrent');
+    await frames();
+  };
+  const pixelOf = (point: Vec3) =>
+    page.evaluate((position): [number, number] => {
+      const { left, top, width, height } = app.editor!.stage.element.getBoundingClientRect();
+      const [x, y] = app.editor!.cameras.project(position)!;
+      return [left + x * width, top + y * height];
+    }, point);
+  const dragPixels = async (from: [number, number], to: [number, number]) => {
+    await page.mouse.move(...from);
+    await page.mouse.down();
+    await page.mouse.move(...to, { steps: 2 });
+    await page.mouse.up();
+    await settled();
+  };
+  return {
+    page,
+    drop,
+    choose,
+    settled,
+    file: () =>
+      page.evaluate(() => app.editor!.document.typed.then(() => JSON.parse(JSON.stringify(app.editor!.document.file)))),
+    voxelAt: (...voxel: Vec3) => page.evaluate((at) => app.editor!.document.model.voxels.get(...at), voxel),
+    button: (name: string | RegExp) => page.getByRole('button', { name, exact: true }),
+    async press(...keys: string[]) {
+      for (const key of keys) await page.keyboard.press(key);
+      await settled();
+    },
+    async click(...point: Vec3) {
+      await page.mouse.click(...(await pixelOf(point)));
+      await settled();
+    },
+    drag: async (from: Vec3, to: Vec3) => dragPixels(await pixelOf(from), await pixelOf(to)),
+    async dragHandle(title: string, by: Vec3) {
+      const { x, y, width, height } = (await page.getByTitle(title).boundingBox())!;
+      const { min } = await page.evaluate(() => app.editor!.selectedBox!);
+      const [from, to] = [await pixelOf(min), await pixelOf([min[0] + by[0], min[1] + by[1], min[2] + by[2]])];
+      await dragPixels(
+        [x + width / 2, y + height / 2],
+        [x + width / 2 + to[0] - from[0], y + height / 2 + to[1] - from[1]],
+      );
+    },
+    async type(label: string, text: string) {
+      await page.getByLabel(label, { exact: true }).click({ clickCount: 3 });
+      await page.keyboard.type(text);
+      await page.keyboard.press('Enter');
+      await page.evaluate(() => app.editor!.document.typed);
+      await settled();
+    },
+    async download(key: string) {
+      const [download] = await Promise.all([page.waitForEvent('download'), page.keyboard.press(key)]);
+      return { name: download.suggestedFilename(), path: await download.path() };
+    },
+  };
+}

@@ -1,0 +1,248 @@
+import { readFileSync } from 'node:fs';
+import { expect, onTestFinished, test } from 'vitest';
+import { openLevel } from 'voxleaf';
+import { writeVox } from 'voxleaf/bake';
+import { edit } from '../../../tools/editor/command.js';
+import { servePage } from '../../../tools/server/files.js';
+import { startServer } from '../../../tools/server/server.js';
+import { useBrowser } from '../../support/browser.js';
+import { GLASS, WALL, modelFromPlan } from '../../support/levels.js';
+import { Sandbox } from '../cli/run-cli.js';
+import { eventually } from '../viewer/drive.js';
+import { writeHouse } from '../viewer/house.js';
+import { driveEditor } from './drive.js';
+
+const browser = useBrowser({ viewport: { width: 900, height: 540 } });
+const [crate, crateBuffer] = (await writeHouse()).assets;
+
+// Two voxels a character. Rooms are 6 wide, from x = 2, 10 and 18, and the first two share a doorway at z = 4 and 5.
+const PLAN = `
+  #############
+  #...#...#...#
+  #.......#...#
+  #...#...#...#
+  #############`;
+const HOUSE = writeVox(modelFromPlan(PLAN, { scale: 2 }));
+const WIDER_HOUSE = writeVox(modelFromPlan(PLAN.replaceAll('#\n', '##\n'), { scale: 2 }));
+const room = (name: string, x: number) => ({ name, min: [x, 1, 2], max: [x + 6, 5, 8] });
+
+async function visit(url: string) {
+  const user = driveEditor(await browser.open(url));
+  onTestFinished(() => user.page.close());
+  return user;
+}
+
+async function open(level?: object) {
+  const box = new Sandbox({
+    'house.vox': HOUSE,
+    ...(level && { 'house.level.json': JSON.stringify({ voxels: 'house.vox', ...level }) }),
+  });
+  const server = await edit(box.path('house.vox'), { port: 0, open: false });
+  const user = await visit(server.url);
+  onTestFinished(async () => {
+    await user.page.close();
+    await server.close();
+  });
+  await user.settled();
+  await user.press('2', 'z');
+  return { ...user, box, saved: () => JSON.parse(new TextDecoder().decode(box.read('house.level.json'))) };
+}
+
+test('a raw file becomes a tuned, furnished and saved level, which the CLI bakes to the same pack', async () => {
+  const { page, box, file, saved, button, press, click, drag, dragHandle, type, choose, settled } = await open();
+  await button('Draw leaf').click();
+  await drag([2.5, 1, 2.5], [5.5, 1, 7.5]);
+  expect((await file()).leaves).toEqual([{ name: 'leaf 1', min: [2, 1, 2], max: [6, 5, 8] }]);
+  await press('f');
+  await click(12.5, 1, 4.5);
+  await press('v');
+  await click(3.5, 1, 7.5);
+  await dragHandle('Drag the east side', [9, 0, 0]);
+  expect((await file()).leaves, 'it stops at the next leaf').toEqual([
+    { name: 'leaf 1', min: [2, 1, 2], max: [10, 5, 8] },
+    room('leaf 2', 10),
+  ]);
+
+  await press('x');
+  await click(7.8, 1, 3.5);
+  await page.keyboard.press('F2');
+  await page.keyboard.type('<b>kitchen</b>\n');
+  await press('v');
+  await type('To x', '12');
+  expect(await page.locator('.problem').innerText()).toContain('would overlap "leaf 2"');
+  expect(await page.getByLabel('To x').inputValue()).toBe('8');
+
+  await button('Prop').click();
+  await choose('Add a model…', [crate, crateBuffer]);
+  await page.locator('option', { hasText: 'old crate.gltf' }).waitFor({ state: 'attached' });
+  await click(20, 1, 4);
+  await press('r', 'o');
+  await click(8.5, 1, 4.5);
+  const authored = await file();
+  expect(authored).toEqual({
+    voxels: 'house.vox',
+    leaves: [room('<b>kitchen</b>', 2), room('leaf 2', 10), { name: 'leaf 3', min: [8, 1, 2], max: [10, 5, 8] }],
+    props: [expect.objectContaining({ model: 'props/old crate.gltf', position: [20, 1, 4], rotation: [0, 45, 0] })],
+    doors: [{ name: 'door 1', min: [8, 1, 4], max: [9, 5, 6] }],
+  });
+
+  await press(...Array<string>(8).fill('Control+z'));
+  expect([await file(), await button('Undo').isDisabled()]).toEqual([{ voxels: 'house.vox' }, true]);
+  await press(...Array<string>(8).fill('Control+Shift+Z'), 'Control+s');
+  await page.getByText('Saved house.level.json').waitFor();
+  expect(saved()).toEqual(authored);
+
+  await page.reload();
+  await settled();
+  expect([await file(), await page.locator('.title small').innerText()]).toEqual([authored, 'Saved']);
+  await page.keyboard.type('/kit');
+  await eventually(() => page.locator('.outliner .member span:not(.swatch)').allInnerTexts()).toEqual([
+    '<b>kitchen</b>',
+  ]);
+  expect(await page.locator('.editor b').count()).toBe(0);
+
+  await button('Export pack').click();
+  await page.getByText('Saved house.voxleaf').waitFor();
+  expect(await box.run('bake', 'house.level.json', '-o', 'cli.voxleaf')).toMatchObject({ status: 0, stderr: '' });
+  expect(box.read('house.voxleaf')).toEqual(box.read('cli.voxleaf'));
+  expect(box.read('house.vox')).toEqual(HOUSE);
+});
+
+test('the PVS, its cost and its sightlines follow merges, materials and digging, in a walk too', async () => {
+  const start = { position: [13, 1, 6.5], yaw: -90, height: 1.8 };
+  const user = await open({ start, leaves: [room('a', 2), room('b', 10), room('c', 18)] });
+  const { page, box, file, voxelAt, button, press, click, type } = user;
+  const seen = () => page.evaluate(() => [...app.editor!.picture.shown!.pvs!].filter((leaf) => leaf < 3));
+  const verdict = () => eventually(() => page.locator('.verdict').innerText());
+  await click(11, 1, 3);
+  expect(await seen()).toEqual([0, 1]);
+  expect(await page.locator('.report tr', { hasText: 'Bytes' }).innerText()).toMatch(
+    /Bytes\s+\d+ KiB\s+\d+ KiB\s+\d+%/,
+  );
+  await press('y');
+  await click(4, 1, 4);
+  await verdict().toContain('clear sightline to a');
+  await click(20, 1, 4);
+  await verdict().toContain('c is not in this PVS');
+  await press('h');
+  await eventually(() => page.locator('.key').innerText()).toMatch(/Triangles in the PVS\s+0\s*[1-9]/);
+
+  await press('j');
+  await click(4, 1, 4);
+  expect((await file()).leaves[0]).toEqual({ name: 'b', min: [2, 1, 2], max: [16, 5, 8] });
+  await press('Control+z', 'i');
+  await click(16.5, 3, 4.5);
+  await page.getByLabel('Sight').selectOption('See-through');
+  await type('Glow, 0 to 15', '7');
+  expect((await file()).materials).toEqual({ 'color-1': { kind: 'translucent', emissive: 7 } });
+  await press('v');
+  await click(11, 1, 3);
+  expect(await seen()).toEqual([0, 1, 2]);
+  await press('Control+z', 'Control+z', 'k');
+  await click(17.5, 3, 4.5);
+  await press('u');
+  await page.getByLabel('Material').selectOption(`${GLASS}`);
+  await click(20.5, 1, 6.5);
+  expect([await voxelAt(17, 2, 4), await voxelAt(20, 1, 6)]).toEqual([0, GLASS]);
+
+  await press('3');
+  await page.evaluate(() => app.editor!.standAt([14.5, 1, 4.5], -Math.PI / 2));
+  await press('p');
+  await page.locator('.walking .hud').waitFor();
+  await page.locator('.progress').waitFor({ state: 'detached' });
+  await page.keyboard.press('o');
+  await button('Back to editing').waitFor();
+  await page.getByText('Occlusion off').waitFor();
+  await page.mouse.click(700, 120);
+  await page.waitForFunction(() => document.pointerLockElement);
+  await user.settled();
+  await page.evaluate(() => {
+    app.editor!.walk!.mode.walker.lookAt([16, 2.5, 4.5]);
+    app.editor!.walk!.mode.hands.aim();
+  });
+  await page.mouse.down();
+  await page.mouse.up();
+  const walked = () => eventually(() => page.evaluate(() => app.editor!.walk!.world.level.voxelAt(16, 2, 4)));
+  await walked().toBe(0);
+  await page.keyboard.press('Control+z');
+  await walked().toBe(WALL);
+  await press('Control+y', 'p', 'Control+e');
+  await page.getByText('Saved house.voxleaf').waitFor();
+  const level = await openLevel(box.read('house.voxleaf'));
+  expect([await level.voxelAt(16, 2, 4), await level.voxelAt(20, 1, 6)]).toEqual([0, GLASS]);
+  expect(await level.visibleFrom(1)).toContain(2);
+});
+
+test('nothing is lost to a reload, to a voxel file saved again, or to a level file that changed on disk', async () => {
+  const { page, box, file, saved, voxelAt, button, press, click, type, settled } = await open({
+    leaves: [room('a', 2)],
+  });
+  for (const [key, x] of [
+    ['l', 11],
+    ['n', 13],
+    ['t', 20],
+  ] as const) {
+    await press(key);
+    await click(x + 0.5, 1, 4.5);
+  }
+  await press('Escape');
+  await page.getByLabel('Fog', { exact: true }).click();
+  await type('Fog is full', '40');
+  const unsaved = await file();
+  expect(unsaved).toMatchObject({
+    lights: [{ name: 'light 1' }],
+    entities: [{ type: 'marker' }],
+    start: { position: [20.5, 1, 4.5] },
+    fog: { far: 40 },
+  });
+  await page.reload();
+  await settled();
+  expect(await file()).toEqual(unsaved);
+
+  box.write('house.vox', WIDER_HOUSE);
+  await eventually(() => voxelAt(27, 2, 4)).toBe(WALL);
+  expect(await file()).toEqual(unsaved);
+
+  const theirs = { voxels: 'house.vox', leaves: [room('theirs', 18)] };
+  box.write('house.level.json', JSON.stringify(theirs));
+  await button('Dismiss').click();
+  await press('Control+s');
+  await button('Load from disk').click();
+  await eventually(file).toEqual(theirs);
+  expect(saved()).toEqual(theirs);
+  await press('Control+z', 'Control+s');
+  await eventually(async () => saved()).toEqual(unsaved);
+  expect(browser.errors.splice(0).join('\n')).toMatch(/^[^\n]*412[^\n]*$/);
+
+  box.write('house.level.json', JSON.stringify(theirs));
+  await eventually(file).toEqual(theirs);
+});
+
+test('on a static host, a drop opens and a download saves', async () => {
+  const box = new Sandbox({ 'house.vox': HOUSE, 'wider/house.vox': WIDER_HOUSE, 'cut.vox': HOUSE.slice(0, 99) });
+  const server = await startServer(
+    { 'GET /any/path/': servePage('editor'), 'GET /': (_, response) => void response.end() },
+    0,
+  );
+  onTestFinished(() => server.close());
+  const { page, drop, file, voxelAt, press, click, download, settled } = await visit(`${server.url}any/path/`);
+  await page.locator('#no-server').waitFor({ state: 'detached' });
+  await drop([box.path('cut.vox')]);
+  await page.locator('.notice.error', { hasText: 'cut.vox' }).waitFor();
+  await drop([box.path('house.vox')]);
+  await settled();
+  await press('2', 'z', 'f');
+  await click(4, 1, 4);
+  await drop([box.path('wider/house.vox')]);
+  await eventually(() => voxelAt(27, 2, 4)).toBe(WALL);
+  await page.reload();
+  await settled();
+  expect([await file(), await voxelAt(27, 2, 4)]).toEqual([{ voxels: 'house.vox', leaves: [room('leaf 1', 2)] }, WALL]);
+
+  const [level, pack] = [await download('Control+s'), await download('Control+e')];
+  expect([level.name, pack.name]).toEqual(['house.level.json', 'house.voxleaf']);
+  box.write('wider/house.level.json', readFileSync(level.path));
+  await box.run('bake', 'wider/house.level.json');
+  expect(new Uint8Array(readFileSync(pack.path))).toEqual(box.read('wider/house.voxleaf'));
+  expect(browser.errors.splice(0).filter((error) => !error.includes('voxleaf-editor.json'))).toEqual([]);
+});
