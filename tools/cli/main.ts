@@ -1,6 +1,7 @@
 #!/usr/bin/env node
 import { createRequire } from 'node:module';
 import { Command, InvalidArgumentError, Option } from 'commander';
+import { SUITE_NAMES } from '../bench/suite-names.js';
 import { printFailure } from './terminal.js';
 
 // Each command's code is imported when it runs, so that none waits for another's.
@@ -17,6 +18,18 @@ function size(text: string): number[] {
   const edges = text.trim().split(/\s*[,x]\s*/i);
   if (edges.length === 3 && edges.every((edge) => /^\d+$/.test(edge))) return edges.map(Number);
   throw new InvalidArgumentError('It must be three whole numbers, such as 128,32,128.');
+}
+
+function resolution(text: string): number[] {
+  const edges = text.trim().split(/\s*[,x]\s*/i);
+  if (edges.length === 2) return edges.map(wholeNumber(16, 8192));
+  throw new InvalidArgumentError('It must be two whole numbers, such as 1280x720.');
+}
+
+function suites(text: string, earlier: string[] = []): string[] {
+  const [names, known] = [text.trim().split(/\s*,\s*/), [...SUITE_NAMES, 'all']];
+  if (names.every((name) => known.includes(name))) return [...earlier, ...names];
+  throw new InvalidArgumentError(`Choose from ${known.join(', ')}.`);
 }
 
 const ANY_INPUT = 'a voxel file, a name.level.json or a pack';
@@ -84,11 +97,32 @@ program
   });
 
 program
+  .command('edit')
+  .description('author leaves and furnish a level in the browser')
+  .argument('<input>', 'a voxel file or a name.level.json')
+  .option('--port <number>', 'the loopback port to serve on', wholeNumber(0, 65_535))
+  .option('--no-open', 'do not open a browser')
+  .action(async (input, flags) => {
+    await (await import('../editor/command.js')).edit(input, flags);
+  });
+
+program
   .command('export')
   .description('write a static site that shows a level')
   .argument('<input>', ANY_INPUT)
   .requiredOption('-o, --output <folder>', 'the folder to write')
   .action(async (input, { output }) => (await import('../viewer/commands.js')).exportSite(input, output));
+
+program
+  .command('bench')
+  .description('measure levels, with each way of culling side by side')
+  .argument('[input...]', `${ANY_INPUT} (default: a standard set)`)
+  .option('--suite <names>', `with commas between: ${SUITE_NAMES.join(', ')} or all`, suites)
+  .option('--views <count>', 'views to draw of each level', wholeNumber(1, 100_000), 60)
+  .addOption(new Option('--resolution <WxH>', 'of the canvas').argParser(resolution).default([640, 360], '640x360'))
+  .option('--seed <number>', 'chooses the camera paths', seed, 1)
+  .option('-o, --output <folder>', 'for results.json and frames.svg', 'bench-results')
+  .action(async (input, flags) => (await import('../bench/command.js')).bench(input, flags));
 
 try {
   await program.parseAsync();

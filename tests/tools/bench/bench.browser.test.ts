@@ -1,0 +1,55 @@
+import { expect, onTestFinished, test, vi } from 'vitest';
+import { generate, writeVox } from '../../../src/bake/index.js';
+import { HOUSE_VOX, Sandbox } from '../cli/run-cli.js';
+
+const resultsIn = (sandbox: Sandbox) =>
+  JSON.parse(new TextDecoder().decode(sandbox.read('bench-results/results.json')));
+
+test('voxleaf bench draws a level by five methods, streams it, and writes JSON and a chart', async () => {
+  const sandbox = new Sandbox({ 'my rooms.vox': writeVox(generate('rooms', { size: [80, 21, 80] })) });
+  const { status, stdout, stderr } = await sandbox.run(
+    'bench',
+    'my rooms.vox',
+    '--views',
+    '10',
+    '--resolution',
+    '160x90',
+  );
+  expect({ status, stderr }).toEqual({ status: 0, stderr: '' });
+  expect(stdout).toContain('| my rooms | section graph |');
+  expect(sandbox.list()).toEqual(['bench-results/frames.svg', 'bench-results/results.json', 'my rooms.vox']);
+
+  const { machine, suites } = resultsIn(sandbox);
+  expect(machine.chromium).toMatch(/^\d+\./);
+  expect(Object.keys(suites)).toEqual(['bakes', 'frames', 'streaming', 'meshing', 'queries', 'edits']);
+  const triangles = suites.frames.tables[0].rows.map((row: { triangles: number }) => row.triangles);
+  expect(new Set(triangles).size).toBe(5);
+  expect(triangles).toEqual(triangles.toSorted((a: number, b: number) => b - a));
+  expect(triangles.at(-1)).toBeGreaterThan(0);
+  const [streamed] = suites.streaming.tables[0].rows;
+  expect(streamed.frames).toBe(718);
+  expect(streamed['leaves loaded']).toBeGreaterThan(0);
+  expect(streamed['median ms']).toBeGreaterThan(0);
+});
+
+test('without a browser it says so, and runs the suites that need none', async () => {
+  const sandbox = new Sandbox({ 'house.vox': HOUSE_VOX });
+  vi.stubEnv('CHROME_PATH', sandbox.path('no-chrome'));
+  onTestFinished(() => void vi.unstubAllEnvs());
+  const some = await sandbox.run('bench', 'house.vox', '--suite', 'frames,import');
+  expect(some.status).toBe(0);
+  expect(some.stderr).toMatch(/^voxleaf: warning: skipped the suite "frames": CHROME_PATH names no file: .*\n$/);
+  expect(Object.keys(resultsIn(sandbox).suites)).toEqual(['import']);
+  expect((await sandbox.run('bench', 'house.vox', '--suite', 'frames')).status).toBe(1);
+});
+
+test.each([
+  [['gone.vox'], /^voxleaf: gone\.vox: no such file/],
+  [['empty.vox'], /^voxleaf: empty\.vox: .*empty/],
+  [['--suite', 'fames'], /Choose from bakes, frames/],
+  [['--resolution', '640'], /two whole numbers/],
+])('bench %j fails with one line', async (args, message) => {
+  const { status, stderr } = await new Sandbox({ 'empty.vox': '' }).run('bench', ...args);
+  expect(status).toBe(1);
+  expect(stderr.trim().split('\n')).toEqual([expect.stringMatching(message)]);
+});

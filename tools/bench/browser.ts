@@ -1,0 +1,60 @@
+import { relative, sep } from 'node:path';
+import type { Browser, Page } from 'playwright-core';
+import { serveFolder, servePage } from '../server/files.js';
+import { type LocalServer, type Route, startServer } from '../server/server.js';
+import { startChromium } from './chromium.js';
+import type { BenchPage } from './page/main.js';
+
+/** Calls a function of the benchmark's page. */
+export type Call = <Name extends keyof BenchPage>(
+  name: Name,
+  ...args: Parameters<BenchPage[Name]>
+) => Promise<Awaited<ReturnType<BenchPage[Name]>>>;
+
+/** An isolated page's clock ticks in 5 µs, and any other's in 100. */
+const isolated =
+  (route: Route): Route =>
+  (request, response, path) => {
+    response.setHeader('Cross-Origin-Opener-Policy', 'same-origin');
+    response.setHeader('Cross-Origin-Embedder-Policy', 'require-corp');
+    return route(request, response, path);
+  };
+
+/** Chromium on the GPU if there is one, and a loopback server with the benchmark's page and a folder of packs. */
+export class BenchBrowser {
+  static async start(folder: string): Promise<BenchBrowser> {
+    const chromium = await startChromium(['--enable-gpu']);
+    const server = await startServer({ 'GET /': isolated(servePage('bench')), 'GET /levels/': serveFolder(folder) }, 0);
+    return new BenchBrowser(chromium, server, folder);
+  }
+
+  private constructor(
+    readonly chromium: Browser,
+    private readonly server: LocalServer,
+    private readonly folder: string,
+  ) {}
+
+  urlOf(file: string): string {
+    return `${this.server.url}levels/${relative(this.folder, file).split(sep).map(encodeURIComponent).join('/')}`;
+  }
+
+  /** Gives `work` a fresh page. An error there fails it, since its figures would be of a broken picture. */
+  async withPage<Result>(work: (call: Call, page: Page) => Promise<Result>): Promise<Result> {
+    const page = await this.chromium.newPage();
+    const errors: Error[] = [];
+    page.on('pageerror', (error) => errors.push(error));
+    const call: Call = (name, ...args) => page.evaluate(`bench.${name}(...${JSON.stringify(args)})`);
+    try {
+      await page.goto(this.server.url);
+      const result = await work(call, page);
+      if (errors.length > 0) throw errors[0];
+      return result;
+    } finally {
+      await page.close();
+    }
+  }
+
+  async close(): Promise<void> {
+    await Promise.all([this.chromium.close(), this.server.close()]);
+  }
+}

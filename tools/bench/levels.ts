@@ -1,0 +1,119 @@
+import { existsSync } from 'node:fs';
+import { readFile, writeFile } from 'node:fs/promises';
+import { basename, join } from 'node:path';
+import { gunzipSync } from 'node:zlib';
+import { type Level, type Vec3, openLevel, vec3 } from 'voxleaf';
+import { type VoxelModel, generate, modelFromArray, modelFromFunction, writeVox } from 'voxleaf/bake';
+import { levelName } from '../viewer/site.js';
+import { PACKAGE_FOLDER, type Usage, runCli } from './run-cli.js';
+
+/** Other people's files, which are used where a checkout has them beside it. */
+export const REAL_FILES = join(PACKAGE_FOLDER, '..', 'shared');
+
+type Made = VoxelModel & { start?: Vec3 };
+
+/** A level to measure. It is made and baked when first needed. */
+export class BenchLevel {
+  readonly pack: string;
+  private written: Promise<string> | undefined;
+  private baking: Promise<Usage> | undefined;
+
+  /** `folder` is its own. `source` is a file, or makes a model. */
+  constructor(
+    readonly name: string,
+    readonly folder: string,
+    private readonly source: string | (() => Made | Promise<Made>),
+  ) {
+    this.pack = join(folder, 'level.voxleaf');
+  }
+
+  input(): Promise<string> {
+    return (this.written ??= this.write());
+  }
+
+  /** Bakes `pack` with the default options. */
+  bake(): Promise<Usage> {
+    return (this.baking ??= this.input().then((input) => runCli('bake', '-o', this.pack, '--', input)));
+  }
+
+  async with<Result>(work: (level: Level) => Promise<Result>): Promise<Result> {
+    await this.bake();
+    const level = await openLevel(await readFile(this.pack), { edits: false });
+    try {
+      return await work(level);
+    } finally {
+      await level.dispose();
+    }
+  }
+
+  private async write(): Promise<string> {
+    if (typeof this.source === 'string') return this.source;
+    const { start, ...model } = await this.source();
+    const [vox, levelFile] = [`${this.folder}.vox`, `${this.folder}.level.json`];
+    await writeFile(vox, writeVox(model));
+    if (!start) return vox;
+    await writeFile(levelFile, JSON.stringify({ voxels: basename(vox), start: { position: start, height: 1.8 } }));
+    return levelFile;
+  }
+}
+
+export function levelsFromFiles(inputs: string[], folder: string): BenchLevel[] {
+  const names = inputs.map((input) => levelName(basename(input)));
+  return inputs.map((input, at) => {
+    const name = names.indexOf(names[at]) < at ? `${names[at]}-${at + 1}` : names[at];
+    return new BenchLevel(name, join(folder, String(at)), input);
+  });
+}
+
+const rooms = (size: Vec3) => (): VoxelModel => generate('rooms', { size });
+
+const GENERATED = {
+  'rooms-small': rooms([64, 14, 64]),
+  rooms: rooms([256, 42, 256]),
+  // A hundredth, a tenth and the whole of the largest, by floor area.
+  'rooms-102': rooms([102, 128, 102]),
+  'rooms-324': rooms([324, 128, 324]),
+  'rooms-1024': rooms([1024, 128, 1024]),
+  caves: () => generate('caves'),
+  // A bake would start in a cave, and paths keep to places that are like the start.
+  terrain: (): Made => ({ ...generate('terrain'), start: [128, 80, 128] }),
+  hall,
+};
+
+const FILES = {
+  manor: join(PACKAGE_FOLDER, 'levels/built/manor/manor.level.json'),
+  'three-rooms': join(PACKAGE_FOLDER, 'levels/built/three-rooms/three-rooms.level.json'),
+  'woodland-mansion': join(REAL_FILES, 'levels/woodland-mansion.schem'),
+  'brimstone-mines': join(REAL_FILES, 'levels/brimstone-mines.schem'),
+  'nether-caves': join(REAL_FILES, 'levels/nether-caves.schem'),
+  'rooms-m': join(REAL_FILES, 'levels/grids/rooms-m.grid.gz'),
+};
+
+export type StandardLevel = keyof typeof GENERATED | keyof typeof FILES;
+
+/** The generated levels, and those of the others that are on this machine. */
+export function standardLevels(folder: string): BenchLevel[] {
+  const files = Object.entries(FILES)
+    .filter(([, path]) => existsSync(path))
+    .map(([name, path]) => [name, path.endsWith('.grid.gz') ? () => readGrid(path) : path] as const);
+  return [...Object.entries(GENERATED), ...files].map(([name, from]) => new BenchLevel(name, join(folder, name), from));
+}
+
+/** One room, with a tiled floor and ribs along its walls and ceiling, in which nothing hides anything. */
+function hall(): VoxelModel {
+  const size: Vec3 = [160, 40, 160];
+  const idAt = (x: number, y: number, z: number): number => {
+    const depth = Math.min(x, z, size[0] - 1 - x, size[1] - 1 - y, size[2] - 1 - z);
+    if (y === 0) return 1 + (((x >> 2) + (z >> 2)) & 1);
+    if (depth === 0) return x % 8 === 4 && z % 8 === 4 ? 4 : 3;
+    return depth === 1 && (x % 8 === 0 || z % 8 === 0) ? 2 : 0;
+  };
+  return modelFromFunction(idAt, { size, palette: [0xd8d0c0, 0x6b5d52, 0xb8aa92, { color: 0xffe9c4, emissive: 15 }] });
+}
+
+/** Three 32-bit sizes, then a byte a voxel: 1 for opaque and 2 for see-through. */
+async function readGrid(path: string): Promise<VoxelModel> {
+  const bytes = gunzipSync(await readFile(path));
+  const size = vec3((axis) => bytes.readUInt32LE(4 * axis));
+  return modelFromArray(bytes.subarray(12), { size, palette: [0xb0b0b0, { color: 0x88ccff, kind: 'translucent' }] });
+}

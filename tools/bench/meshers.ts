@@ -1,0 +1,160 @@
+// oxlint-disable-next-line typescript/triple-slash-reference -- the package has no types, and a build may start from here.
+/// <reference path="./greedy-mesher.d.ts" />
+import { type Box, type Level, type Vec3, boxSize, growBox, intersectBox, isEmptyBox, vec3 } from 'voxleaf';
+import { Mesher } from 'voxleaf/three';
+import { optional } from './optional.js';
+
+/** three's loader takes no more. */
+const MAX_EDGE = 255;
+const COLOURS = 255;
+const CHUNK_SIZE = 32;
+
+/** A level's batches hold 32-bit indices, whatever the mesher gave. */
+const INDEX_BYTES = 4;
+
+export interface Meshed {
+  triangles: number;
+  /** As uploaded. Absent for bare quads, which cannot be drawn. */
+  gpuBytes?: number;
+}
+
+/** Meshes one volume. Each has its input made ready beforehand, in the form that it takes. */
+export type Contender = () => Meshed;
+
+/** What all the meshers understand: a level's opaque cubes in 255 colours, with air in place of everything else. */
+export class Cubes {
+  /** The middle of a level that is too large for three's loader. */
+  readonly box: Box;
+  private readonly ids: Uint8Array;
+
+  constructor(readonly level: Level) {
+    const { min, max } = level.bounds;
+    const low = vec3((axis) => Math.floor((min[axis] + max[axis] - MAX_EDGE + 1) / 2));
+    this.box = intersectBox(level.bounds, { min: low, max: vec3((axis) => low[axis] + MAX_EDGE) });
+    this.ids = Uint8Array.from(level.materials, ({ kind, shape }, id) =>
+      kind === 'opaque' && !shape ? 1 + ((id - 1) % COLOURS) : 0,
+    );
+  }
+
+  /** A dense copy of any box. `this.box` must be loaded. */
+  read(box: Box): Uint16Array {
+    const [width, height, depth] = boxSize(box);
+    const voxels = new Uint16Array(width * height * depth);
+    const { min, max } = intersectBox(box, this.box);
+    for (let z = min[2]; z < max[2]; z++)
+      for (let y = min[1]; y < max[1]; y++) {
+        const row = width * (y - box.min[1] + height * (z - box.min[2])) - box.min[0];
+        for (let x = min[0]; x < max[0]; x++) voxels[row + x] = this.ids[this.level.peekVoxel(x, y, z) ?? 0];
+      }
+    return voxels;
+  }
+
+  countFaces(): number {
+    const around = growBox(this.box, 1);
+    const [width, height] = boxSize(around);
+    const voxels = this.read(around);
+    let faces = 0;
+    for (const stride of [1, width, width * height])
+      for (let at = stride; at < voxels.length; at++) faces += Number(!voxels[at] !== !voxels[at - stride]);
+    return faces;
+  }
+}
+
+/** Bare, by chunks; or as a level streams it: by pieces of leaves, with smooth light and ambient occlusion. */
+export function ourMesher(cubes: Cubes, shaded: boolean): Contender {
+  const { level } = cubes;
+  const cube = { name: 'cube', color: 0, kind: 'opaque', opacity: 1, emissive: 0, solid: true } as const;
+  const materials = [level.materials[0], ...Array.from({ length: COLOURS }, () => cube)];
+  const mesher = new Mesher(materials, { light: shaded, ambientOcclusion: shaded });
+  const pieces = chunksOf(growBox(cubes.box, 1))
+    .flatMap((chunk) =>
+      shaded ? level.tree.leavesIn(chunk).map((leaf) => intersectBox(chunk, level.leaf(leaf))) : chunk,
+    )
+    .filter((box) => !isEmptyBox(box))
+    .map((box) => ({ box, voxels: cubes.read(growBox(box, 1)), light: level.readLight(growBox(box, 1)) }));
+  return () => {
+    let [indices, vertexBytes] = [0, 0];
+    for (const { box, voxels, light } of pieces) {
+      const mesh = mesher.mesh(box, voxels, light);
+      indices += mesh?.indices.length ?? 0;
+      vertexBytes += mesh?.vertices.byteLength ?? 0;
+    }
+    return { triangles: indices / 3, gpuBytes: vertexBytes + INDEX_BYTES * indices };
+  };
+}
+
+function chunksOf(box: Box): Box[] {
+  const [x0, y0, z0] = box.min.map((low) => CHUNK_SIZE * Math.floor(low / CHUNK_SIZE));
+  const chunks: Box[] = [];
+  for (let z = z0; z < box.max[2]; z += CHUNK_SIZE)
+    for (let y = y0; y < box.max[1]; y += CHUNK_SIZE)
+      for (let x = x0; x < box.max[0]; x += CHUNK_SIZE)
+        chunks.push(intersectBox(box, { min: [x, y, z], max: [x + CHUNK_SIZE, y + CHUNK_SIZE, z + CHUNK_SIZE] }));
+  return chunks;
+}
+
+export async function voxLoader(cubes: Cubes): Promise<Contender> {
+  const { buildMesh } = await import('three/addons/loaders/VOXLoader.js');
+  const [x, y, z] = boxSize(cubes.box);
+  const list: number[] = [];
+  cubes.read(cubes.box).forEach((id, at) => {
+    if (id > 0) list.push(at % x, Math.floor(at / x) % y, Math.floor(at / (x * y)), id);
+  });
+  const palette = Array.from({ length: COLOURS + 1 }, () => 0xff_80_80_80);
+  const chunk = { size: { x, y, z }, data: Uint8Array.from(list), palette };
+  return () => {
+    const { index, attributes } = buildMesh(chunk).geometry;
+    const buffers = [index, ...Object.values(attributes)];
+    return {
+      triangles: (index?.count ?? 0) / 3,
+      gpuBytes: buffers.reduce((bytes, buffer) => bytes + (buffer?.array.byteLength ?? 0), 0),
+    };
+  };
+}
+
+/** greedy-mesher merges cells of a plane. Finding each plane's faces is left to its caller. */
+export async function greedyMesher(cubes: Cubes): Promise<Contender> {
+  const { default: compile } = await optional('greedy-mesher', import('greedy-mesher'));
+  const merge = compile<number[]>({
+    order: [0, 1],
+    extraArgs: 1,
+    append: (u0, v0, u1, v1, id, quads) => void quads.push(u0, v0, u1, v1, id),
+  });
+  const around = growBox(cubes.box, 1);
+  const size = boxSize(around);
+  const voxels = cubes.read(around);
+  const strides: Vec3 = [1, size[0], size[0] * size[1]];
+  return () => {
+    const quads: number[] = [];
+    for (let axis = 0; axis < 3; axis++) {
+      const [u, v] = [0, 1, 2].filter((other) => other !== axis);
+      const shape = [size[u] - 2, size[v] - 2];
+      const plane = { data: new Int16Array(shape[0] * shape[1]), shape, stride: [1, shape[0]], offset: 0 };
+      for (let layer = 1; layer < size[axis]; layer++) {
+        for (let row = 0; row < shape[1]; row++) {
+          const from = layer * strides[axis] + (row + 1) * strides[v] + strides[u];
+          findFaces(voxels, from, strides[u], strides[axis], plane.data, row * shape[0], shape[0]);
+        }
+        merge(plane, quads);
+      }
+    }
+    return { triangles: (2 * quads.length) / 5 };
+  };
+}
+
+/** One row of a plane: the colour of each face, negative where it looks back. */
+function findFaces(
+  voxels: Uint16Array,
+  from: number,
+  step: number,
+  back: number,
+  into: Int16Array,
+  at: number,
+  count: number,
+): void {
+  for (const end = at + count; at < end; at++, from += step) {
+    const behind = voxels[from - back];
+    const ahead = voxels[from];
+    into[at] = ahead === 0 ? behind : behind === 0 ? -ahead : 0;
+  }
+}

@@ -1,0 +1,10 @@
+/** Something that a suite needs is not there. The other suites still run. */
+export class Unavailable extends Error {}
+
+/** Imports a package that voxleaf does not install by itself. */
+export function optional<Module>(name: string, loading: Promise<Module>): Promise<Module> {
+  return loading.catch((error: NodeJS.ErrnoException) => {
+    if (error.code !== 'ERR_MODULE_NOT_FOUND' || !error.message.includes(`'${name}'`)) throw error;
+    throw new Unavailable(`it needs the package ${name}: run "npm install --save-dev ${name}"`);
+  });
+}

@@ -1,0 +1,25 @@
+import { PerspectiveCamera } from 'three';
+import { type Level, type Vec3, boxSize } from 'voxleaf';
+
+export interface Pose {
+  position: Vec3;
+  lookAt: Vec3;
+}
+
+export const FRAME_MS = 1000 / 60;
+
+/** It sees to the far end of the level, so that no figure owes anything to a view distance. */
+export function cameraFor({ bounds, content }: Level, aspect = 16 / 9): PerspectiveCamera {
+  return new PerspectiveCamera(70, aspect, content.start.height / 30, 2 * Math.hypot(...boxSize(bounds)) + 100);
+}
+
+export function place(camera: PerspectiveCamera, { position, lookAt }: Pose): PerspectiveCamera {
+  camera.position.set(...position);
+  camera.lookAt(...lookAt);
+  return camera;
+}
+
+/** A tour passes through doors, and the baseline knows nothing of them. */
+export function openDoors(level: Level): void {
+  for (const { name } of level.content.doors) level.setDoor(name, true);
+}

@@ -1,0 +1,60 @@
+import { spawn } from 'node:child_process';
+import { once } from 'node:events';
+import { createRequire } from 'node:module';
+import { dirname, join } from 'node:path';
+import type { Readable } from 'node:stream';
+import { text } from 'node:stream/consumers';
+import { VoxleafError } from 'voxleaf';
+
+const require = createRequire(import.meta.url);
+
+export const PACKAGE_FOLDER = dirname(require.resolve('voxleaf/package.json'));
+
+const CLI = join(PACKAGE_FOLDER, (require('voxleaf/package.json') as { bin: { voxleaf: string } }).bin.voxleaf);
+
+/** Node has no way to ask what a child process used, so the child tells. */
+const TELL_USAGE = `data:text/javascript,
+  import { writeSync } from 'node:fs';
+  import { isMainThread } from 'node:worker_threads';
+  if (isMainThread) process.on('exit', () => writeSync(3, JSON.stringify(process.resourceUsage())));`;
+
+export interface Usage {
+  seconds: number;
+  /** Of all its threads. */
+  cpuSeconds: number;
+  peakBytes: number;
+}
+
+/** Runs the `voxleaf` command in a process of its own. Its failure is thrown. */
+export async function runCli(...args: string[]): Promise<Usage> {
+  const began = performance.now();
+  const child = spawn(process.execPath, ['--import', TELL_USAGE, CLI, ...args], {
+    stdio: ['ignore', 'ignore', 'pipe', 'pipe'],
+  });
+  const [errors, told] = [2, 3].map((stream) => text(child.stdio[stream] as Readable));
+  const [status, signal] = await once(child, 'exit');
+  const seconds = (performance.now() - began) / 1000;
+  if (status !== 0) throw failure(args, (await errors) || `it ended with ${signal ?? status}`);
+  const { userCPUTime, systemCPUTime, maxRSS } = JSON.parse(await told) as NodeJS.ResourceUsage;
+  return { seconds, cpuSeconds: (userCPUTime + systemCPUTime) / 1e6, peakBytes: 1024 * maxRSS };
+}
+
+/** The seconds until a command that serves a page has printed its address. */
+export async function secondsToServe(...args: string[]): Promise<number> {
+  const began = performance.now();
+  const child = spawn(process.execPath, [CLI, ...args, '--port', '0', '--no-open']);
+  const [errors, exit] = [text(child.stderr), once(child, 'exit')];
+  try {
+    for await (const line of child.stdout)
+      if (String(line).includes('http://')) return (performance.now() - began) / 1000;
+    throw failure(args, await errors);
+  } finally {
+    child.kill();
+    await exit;
+  }
+}
+
+function failure([command]: string[], errors: string): VoxleafError {
+  const last = errors.trim().split('\n').at(-1) ?? '';
+  return new VoxleafError('input', last.startsWith('voxleaf: ') ? last.slice(9) : `${command} failed: ${errors}`);
+}

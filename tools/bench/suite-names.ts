@@ -1,0 +1,10 @@
+/** What `voxleaf bench INPUT` runs. */
+export const LEVEL_SUITES = ['bakes', 'frames', 'streaming', 'meshing', 'queries', 'edits'] as const;
+
+/** What runs when no input is given. */
+export const DEFAULT_SUITES = [...LEVEL_SUITES, 'objects', 'level-tool', 'import', 'commands'] as const;
+
+/** The last two bake 50,000 rooms, and run only when asked for. */
+export const SUITE_NAMES = [...DEFAULT_SUITES, 'scale', 'threads'] as const;
+
+export type SuiteName = (typeof SUITE_NAMES)[number];
