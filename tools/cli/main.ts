@@ -118,7 +118,7 @@ program
   .description('measure levels, with each way of culling side by side')
   .argument('[input...]', `${ANY_INPUT} (default: a standard set)`)
   .option('--suite <names>', `with commas between: ${SUITE_NAMES.join(', ')} or all`, suites)
-  .option('--views <count>', 'views to draw of each level', wholeNumber(1, 100_000), 60)
+  .option('--views <count>', 'views to draw of each level', wholeNumber(1, 100_000), 40)
   .addOption(new Option('--resolution <WxH>', 'of the canvas').argParser(resolution).default([640, 360], '640x360'))
   .option('--seed <number>', 'chooses the camera paths', seed, 1)
   .option('-o, --output <folder>', 'for results.json and frames.svg', 'bench-results')
