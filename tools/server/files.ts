@@ -48,12 +48,14 @@ async function realPathOf(path: string): Promise<string | undefined> {
   return parent && join(parent, basename(path));
 }
 
+type Page = 'viewer' | 'editor' | 'bench';
+
 /** Where the build puts a page with all that it needs. */
-export function pageFolder(page: 'viewer' | 'editor'): string {
+export function pageFolder(page: Page): string {
   return join(dirname(createRequire(import.meta.url).resolve('voxleaf/package.json')), 'dist', 'app', page);
 }
 
-export function servePage(page: 'viewer' | 'editor'): Route {
+export function servePage(page: Page): Route {
   return (request, response, path) => sendFile(request, response, pageFolder(page), path || 'index.html', PAGE_TYPES);
 }
 

@@ -7,7 +7,7 @@ export type ComparisonKind = (typeof COMPARISONS)[number];
 /** What one picture took. */
 export interface Cost {
   triangles: number;
-  /** Leaves that should be in it, and have not loaded yet. */
+  /** Leaves and prop models that have not loaded yet. */
   missing: number;
 }
 
@@ -70,4 +70,4 @@ export class Comparison {
   }
 }
 
-const loadingNote = (missing: number): string => (missing > 0 ? `loading ${formatCount(missing)} leaves` : '');
+const loadingNote = (missing: number): string => (missing > 0 ? 'still loading' : '');

@@ -4,6 +4,9 @@ import { Comparison, type ComparisonKind, type Cost } from './comparison.js';
 import type { Saving } from './hud.js';
 import type { Stage } from './stage.js';
 
+/** Counting the leaves in the frustum is slow in a huge level, so it gets this share of the time and no more. */
+const COUNTING_SHARE = 0.01;
+
 /** Draws a world, alone or against frustum culling, and works out what occlusion saves. */
 export class CullingView {
   readonly overlay = new Comparison();
@@ -17,6 +20,8 @@ export class CullingView {
   /** The triangles that each mode has drawn from the pose `countedAt`. */
   private readonly counted = new Map<CullingMode, number>();
   private readonly countedAt = new Matrix4();
+  private drawnAs: CullingMode | undefined;
+  private inLeaves: (Saving & { until: number }) | undefined;
 
   constructor(stage: Stage, world: VoxelWorld, camera: PerspectiveCamera) {
     this.stage = stage;
@@ -30,7 +35,9 @@ export class CullingView {
   }
 
   set culling(mode: CullingMode) {
+    this.count();
     this.world.culling = mode;
+    this.inLeaves = undefined;
     if (this.occlusion) this.occluding = mode;
     else this.comparison = 'off';
   }
@@ -79,7 +86,7 @@ export class CullingView {
    * loading what is hidden.
    */
   saving(): Saving | string {
-    const { world, counted } = this;
+    const { counted } = this;
     this.count();
     const [culled, frustum] = [counted.get(this.occluding), counted.get('frustum')];
     if (!this.occlusion) {
@@ -89,21 +96,32 @@ export class CullingView {
     }
     if (culled !== undefined && frustum !== undefined)
       return { culled, other: frustum, text: 'fewer triangles than with frustum culling' };
-    if (!world.frozen) this.inFrustum.look(this.camera, 'frustum');
-    return { culled: world.stats.drawn, other: this.inFrustum.count, text: 'fewer leaves than with frustum culling' };
+    return this.savingInLeaves();
+  }
+
+  private savingInLeaves(): Saving {
+    const { world, inFrustum } = this;
+    const start = performance.now();
+    if (this.inLeaves && start < this.inLeaves.until) return this.inLeaves;
+    if (!world.frozen) inFrustum.look(this.camera, 'frustum');
+    const until = start + (performance.now() - start) / COUNTING_SHARE;
+    const text = 'fewer leaves than with frustum culling';
+    this.inLeaves = { culled: world.stats.drawn, other: inFrustum.count, text, until };
+    return this.inLeaves;
   }
 
   private drawAs(mode: CullingMode): void {
     this.world.culling = mode;
     this.world.update(this.camera);
     this.stage.render(this.camera);
+    this.drawnAs = mode;
   }
 
   private count(): Cost {
     const { world, triangles } = this;
-    const missing = world.missingLeaves.length;
-    if (missing === 0) this.counted.set(world.culling, triangles);
-    return { triangles, missing };
+    const holes = world.missingLeaves.length;
+    if (holes === 0 && this.drawnAs) this.counted.set(this.drawnAs, triangles);
+    return { triangles, missing: holes + world.furnishings.stats.loading };
   }
 }
 

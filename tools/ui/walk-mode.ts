@@ -171,7 +171,7 @@ export class WalkMode {
       'Leaves in all': total,
       ...(props.total > 0 && { 'Props drawn': `${formatCount(props.drawn)} of ${formatCount(props.total)}` }),
       'In leaf': currentLeaf === undefined ? '' : (world.level.leaf(currentLeaf).name ?? String(currentLeaf)),
-      Position: walker.position.map((value) => value.toFixed(1)).join(', '),
+      Position: walker.position.map((value) => value.toFixed(1).replace('-0.0', '0.0')).join(', '),
     });
     this.minimap.draw(freeze?.viewpoint ?? walker);
     if (this.boxes.visible) this.boxes.show(world, freeze?.floor);

@@ -1,10 +1,10 @@
-import { existsSync, rmSync } from 'node:fs';
-import { cp, mkdtemp, readdir } from 'node:fs/promises';
-import { constants, tmpdir } from 'node:os';
+import { existsSync } from 'node:fs';
+import { cp, readdir } from 'node:fs/promises';
 import { basename, join } from 'node:path';
 import { VoxleafError } from 'voxleaf';
 import { bakeFile } from '../cli/bake-file.js';
 import { writeAtomically } from '../cli/files.js';
+import { temporaryFolder } from '../cli/temporary-folder.js';
 import { announce } from '../server/announce.js';
 import { pageFolder, serveBytes, serveFolder, servePage } from '../server/files.js';
 import { type LocalServer, startServer } from '../server/server.js';
@@ -21,8 +21,7 @@ export interface ViewOptions {
  * the server has no way to anything else beside them.
  */
 export async function view(inputs: string | string[], { port, open }: ViewOptions = {}): Promise<LocalServer> {
-  const folder = await mkdtemp(join(tmpdir(), 'voxleaf-view-'));
-  const removeFolder = removeAtExit(folder);
+  const { folder, remove } = await temporaryFolder('view');
   try {
     const levels = await bakeLevels([inputs].flat(), folder);
     const routes = {
@@ -32,9 +31,9 @@ export async function view(inputs: string | string[], { port, open }: ViewOption
     };
     const server = await startServer(routes, port);
     announce(`Viewing ${levels.map(({ name }) => name).join(', ')}`, server, open);
-    return { url: server.url, close: () => server.close().finally(removeFolder) };
+    return { url: server.url, close: () => server.close().finally(remove) };
   } catch (error) {
-    removeFolder();
+    remove();
     throw error;
   }
 }
@@ -65,19 +64,4 @@ async function bakeLevels(inputs: string[], folder: string): Promise<SiteLevel[]
     levels.push({ name, url: path.map(encodeURIComponent).join('/') });
   }
   return levels;
-}
-
-/** Returns a function that removes the folder sooner. */
-function removeAtExit(folder: string): () => void {
-  const signals = ['SIGINT', 'SIGTERM', 'SIGHUP'] as const;
-  // A signal with no listener ends Node without an `exit` event.
-  const exit = (signal: NodeJS.Signals): never => process.exit(128 + constants.signals[signal]);
-  const remove = (): void => {
-    process.off('exit', remove);
-    for (const signal of signals) process.off(signal, exit);
-    rmSync(folder, { recursive: true, force: true });
-  };
-  process.on('exit', remove);
-  for (const signal of signals) process.on(signal, exit);
-  return remove;
 }

@@ -73,6 +73,7 @@ export class Viewer {
       const next = await withProgress(title, begin);
       const old = this.visit;
       this.visit = next;
+      next.walk.help.hidden = old?.walk.help.hidden ?? false;
       old?.dispose();
       if (old?.opened.level !== next.opened.level) void old?.opened.level.dispose();
     } catch (error) {

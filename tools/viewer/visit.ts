@@ -91,7 +91,6 @@ export class Visit {
     Object.assign(this.walk.view, { culling: walk.view.culling, comparison: walk.view.comparison });
     this.walk.hands.digger = walk.hands.digger;
     this.walk.boxes.visible = walk.boxes.visible;
-    this.walk.help.hidden = true;
     this.world.wireframe = world.wireframe;
     this.world.materials.lightFloor = world.materials.lightFloor;
     this.skyBrightness = skyBrightness;
