@@ -19,3 +19,4 @@ export { designOf } from '../import/level/design.js';
 export { checkBounds } from '../import/limits.js';
 export type { VoxelEdit } from '../import/level-file.js';
 export type { VoxelModel } from '../voxels/voxel-model.js';
+export { loadMesher } from './load-mesher.js';

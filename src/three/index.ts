@@ -20,4 +20,3 @@ export { CULLING_MODES, type CullingMode } from '../visibility/culler.js';
 export { SkyDome } from './furnish/sky-dome.js';
 export { Walker } from './walker/walker.js';
 export { attachVoxelAttributes } from './material/attributes.js';
-export { type MeshOptions, Mesher } from '../mesh/mesh-piece.js';

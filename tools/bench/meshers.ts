@@ -1,7 +1,7 @@
 // oxlint-disable-next-line typescript/triple-slash-reference -- the package has no types, and a build may start from here.
 /// <reference path="./greedy-mesher.d.ts" />
 import { type Box, type Level, type Vec3, boxSize, growBox, intersectBox, isEmptyBox, vec3 } from 'voxleaf';
-import { Mesher } from 'voxleaf/three';
+import { loadMesher } from 'voxleaf/bake';
 import { optional } from './optional.js';
 
 /** three's loader takes no more. */
@@ -61,10 +61,11 @@ export class Cubes {
 }
 
 /** Bare, by chunks; or as a level streams it: by pieces of leaves, with smooth light and ambient occlusion. */
-export function ourMesher(cubes: Cubes, shaded: boolean): Contender {
+export async function ourMesher(cubes: Cubes, shaded: boolean): Promise<Contender> {
   const { level } = cubes;
   const cube = { name: 'cube', color: 0, kind: 'opaque', opacity: 1, emissive: 0, solid: true } as const;
   const materials = [level.materials[0], ...Array.from({ length: COLOURS }, () => cube)];
+  const Mesher = await loadMesher();
   const mesher = new Mesher(materials, { light: shaded, ambientOcclusion: shaded });
   const pieces = chunksOf(growBox(cubes.box, 1))
     .flatMap((chunk) =>

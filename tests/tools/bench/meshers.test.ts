@@ -16,7 +16,12 @@ test('every mesher is given the same faces', async () => {
   onTestFinished(() => level.dispose());
   await level.load(growBox(level.bounds, 2));
   const cubes = new Cubes(level);
-  const meshers = [await voxLoader(cubes), await greedyMesher(cubes), ourMesher(cubes, false), ourMesher(cubes, true)];
+  const meshers = [
+    await voxLoader(cubes),
+    await greedyMesher(cubes),
+    await ourMesher(cubes, false),
+    await ourMesher(cubes, true),
+  ];
   expect(cubes.countFaces()).toBe(48 * 6);
   expect(meshers.map((mesh) => mesh().triangles)).toEqual(meshers.map(() => 48 * 6 * 2));
 });

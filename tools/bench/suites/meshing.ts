@@ -30,8 +30,8 @@ async function race(level: Level): Promise<Result[]> {
   const contenders: Record<string, Contender> = {
     "three's VOXLoader": await voxLoader(cubes),
     'greedy-mesher, bare quads': await greedyMesher(cubes),
-    voxleaf: ourMesher(cubes, false),
-    'voxleaf, light and ambient occlusion': ourMesher(cubes, true),
+    voxleaf: await ourMesher(cubes, false),
+    'voxleaf, light and ambient occlusion': await ourMesher(cubes, true),
   };
   const results: Result[] = [];
   for (const [mesher, mesh] of Object.entries(contenders)) {
