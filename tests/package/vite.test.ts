@@ -1,0 +1,110 @@
+import type { Page } from 'playwright-core';
+import { beforeAll, describe, expect, test } from 'vitest';
+import { HOUSE_FILES, app, checkout, expectHouseDrawn, recipe, serve, shown, usePages } from './fixtures.js';
+
+/** Reads a level file and a voxel file, bakes them in a worker, and digs: every other worker and lazy import. */
+const BAKING = `
+import { openLevel } from 'voxleaf';
+import { bakeInWorker, readSource } from 'voxleaf/bake';
+
+const readFile = async (path: string) => new Uint8Array(await (await fetch(path)).arrayBuffer());
+const source = await readSource(await readFile('house.level.json'), 'house.level.json', readFile);
+const level = await openLevel(await bakeInWorker(source, { readFile, threads: 2 }));
+const before = await level.voxelAt(8, 2, 2);
+await level.setVoxel(8, 2, 2, 0);
+await level.settled();
+await level.save();
+document.title = [level.content.props.length, before > 0, await level.voxelAt(8, 2, 2)].join();
+`;
+
+const REACT = `
+import { Canvas } from '@react-three/fiber';
+import { StrictMode, useState } from 'react';
+import { createRoot } from 'react-dom/client';
+import { VoxelLevel } from './voxel-level';
+
+function App() {
+  const [url, setUrl] = useState('level.voxleaf');
+  Object.assign(window, { setUrl });
+  return (
+    <Canvas style={{ height: '100vh' }} camera={{ position: [5, 2.6, 7], rotation: [0, 0, 0] }}>
+      <ambientLight />
+      {url && <VoxelLevel url={url} />}
+    </Canvas>
+  );
+}
+createRoot(document.body.appendChild(document.createElement('div'))).render(<StrictMode><App /></StrictMode>);
+`;
+
+const html = (script: string) =>
+  `<!doctype html><link rel="icon" href="data:,"><body style="margin:0"><script type="module" src="/${script}"></script>`;
+
+const APPS = {
+  walking: { 'index.html': html('main.ts'), 'main.ts': recipe('ts') },
+  baking: { 'index.html': html('main.ts'), 'main.ts': BAKING },
+  react: { 'index.html': html('main.tsx'), 'main.tsx': REACT, 'voxel-level.tsx': recipe('tsx') },
+};
+
+const inFolder = (folder: string, files: object) =>
+  Object.fromEntries(Object.entries(files).map(([name, data]) => [`${folder}/${name}`, data]));
+
+const open = usePages();
+
+beforeAll(async () => {
+  const compilerOptions = { strict: true, noEmit: true, skipLibCheck: true, module: 'preserve', jsx: 'react-jsx' };
+  app.write({ 'tsconfig.json': { compilerOptions, include: Object.keys(APPS) } });
+  for (const [name, files] of Object.entries(APPS)) {
+    app.write(inFolder(name, { ...files, ...inFolder('public', HOUSE_FILES) }));
+    await app.run(
+      'npx',
+      '--no',
+      '--',
+      'voxleaf',
+      'bake',
+      `${name}/public/house.level.json`,
+      '-o',
+      `${name}/public/level.voxleaf`,
+    );
+  }
+});
+
+test('the recipes type-check', async () => {
+  expect((await app.run(checkout.path('node_modules/.bin/tsc'))).stdout).toBe('');
+});
+
+const MODES = {
+  dev: (name: string) => serve(app, 'vite', name, '--port', '0'),
+  build: async (name: string) => {
+    await app.run(app.path('node_modules/.bin/vite'), 'build', name, '--base', '/game/');
+    return serve(app, 'vite', 'preview', name, '--port', '0', '--base', '/game/');
+  },
+};
+
+describe.each(Object.entries(MODES))('vite %s, with no configuration', (_, start) => {
+  test('draws a level that workers mesh', async () => {
+    const { page, workers } = await open((await start('walking')).url);
+    await expectHouseDrawn(page);
+    expect(workers.join()).toContain('mesh-worker');
+  });
+
+  test('bakes and edits a level in workers', async () => {
+    const { page, workers } = await open((await start('baking')).url);
+    await expect.poll(() => page.title()).toBe('1,true,0');
+    for (const name of ['bake-worker', 'repair-worker']) expect(workers.join()).toContain(name);
+  });
+
+  test('runs the React Three Fiber recipe in StrictMode, and leaves nothing behind', async () => {
+    const setUrl = (page: Page, url: string) => page.evaluate(`setUrl(${JSON.stringify(url)})`);
+    const { page } = await open((await start('react')).url);
+    await expectHouseDrawn(page);
+    await setUrl(page, '');
+    await expect.poll(() => shown(page)).toEqual({ voxels: 0, prop: 0 });
+    await expect.poll(() => page.workers()).toHaveLength(0);
+
+    await setUrl(page, 'level.voxleaf?first');
+    await setUrl(page, 'level.voxleaf?second');
+    await expectHouseDrawn(page);
+    await setUrl(page, '');
+    await expect.poll(() => page.workers()).toHaveLength(0);
+  });
+});
