@@ -20,6 +20,7 @@ afterEach(() => user.page.close());
 async function open(name: string, url = `${server.url}#level=${name}`) {
   user = drive(await browser.open(url));
   await user.shows(name);
+  expect(await user.text('.notices')).toBe('');
   return user;
 }
 
