@@ -16,6 +16,8 @@ const page = (name: string): ViteUserConfig => ({
   build: {
     outDir: fromRoot(`dist/app/${name}`),
     emptyOutDir: true,
+    // The licences of the bundled libraries ask for their notices.
+    license: { fileName: 'licenses.md' },
     rolldownOptions,
     reportCompressedSize: false,
     // three alone is past the default.
@@ -33,6 +35,8 @@ export default defineConfig(({ command, mode }) => ({
   },
   test: {
     include: ['tests/**/*.test.ts'],
+    // These need the npm registry, and have a config of their own.
+    exclude: ['tests/package/**'],
     globalSetup: ['tests/support/chromium.ts'],
     testTimeout: 120_000,
     hookTimeout: 120_000,
