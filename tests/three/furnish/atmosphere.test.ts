@@ -16,7 +16,7 @@ test('entities wake when they come into sight, and sleep when they leave it or t
   await look(a, b);
   await look([b[0], 2, 8], c);
   expect([...furnishings.awake].map(({ name }) => name)).toEqual(['ghost']);
-  world.dispose();
+  await world.dispose();
   expect(events).toEqual(['wake fire', 'sleep fire', 'wake ghost', 'sleep ghost']);
 });
 
@@ -69,7 +69,7 @@ test("the scene's own fog holds outside a foggy leaf, and is put back", async ()
     expect.closeTo(5),
     expect.closeTo(50),
   ]);
-  world.dispose();
+  await world.dispose();
   expect(scene.fog).toBe(own);
 });
 

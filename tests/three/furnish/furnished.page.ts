@@ -122,6 +122,6 @@ export async function compilesAt(pack: Uint8Array, baseUrl: string, backend: Bac
     });
   }
   await world.dispose();
-  renderer.dispose();
+  await renderer.dispose();
   return stops;
 }
