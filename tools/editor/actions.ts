@@ -4,7 +4,18 @@ import { onHotkeys } from '../ui/hotkeys.js';
 import { withProgress } from '../ui/progress.js';
 import { attempt } from './attempt.js';
 import type { Editor } from './editor.js';
-import { NOTHING, NOUNS, add, boxOfSelection, freshName, itemsOf, remove, shifted, withFields } from './model/items.js';
+import {
+  NOTHING,
+  NOUNS,
+  add,
+  boxOfSelection,
+  freshName,
+  isLeaf,
+  itemsOf,
+  remove,
+  shifted,
+  withFields,
+} from './model/items.js';
 import { FINE_STEP, planMove } from './tools/drags.js';
 import { Walk } from './walk.js';
 
@@ -99,7 +110,14 @@ export function createActions(editor: Editor): Record<Names, Action> {
     plan: view('plan', 'Floor plan', '2'),
     inside: view('inside', 'First person', '3'),
     leaves: show('leaves', 'Leaves', ['c']),
-    heat: show('heat', 'Heat map', ['h']),
+    heat: {
+      ...show('heat', 'Heat map', ['h']),
+      run() {
+        shows.heat = !shows.heat;
+        // The PVS of a selected leaf would cover it.
+        if (shows.heat && isLeaf(document.selection)) document.select(NOTHING);
+      },
+    },
     props: show('props', 'Props', ['g']),
     raise: moveCut(1, 'Raise the cut', 'pageup'),
     lower: moveCut(-1, 'Lower the cut', 'pagedown'),
@@ -124,7 +142,7 @@ export function createActions(editor: Editor): Record<Names, Action> {
       isEnabled: () => 'index' in document.selection || (document.selection.kind === 'start' && !!document.file.start),
     },
     escape: {
-      label: 'Let go of the tool, then of the selection',
+      label: 'Let go',
       keys: ['escape'],
       run: () => editor.backOut() || document.select(NOTHING),
     },

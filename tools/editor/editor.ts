@@ -133,7 +133,7 @@ export class Editor {
     return this.thingsInView();
   }
 
-  /** The authored leaves that the cut lays open. */
+  /** The authored leaves that the cut lays open, each as its flat outline there. */
   get storeyLeaves(): AuthoredLeaf[] {
     return this.leavesInView();
   }
@@ -245,7 +245,13 @@ export class Editor {
 
   private readonly leavesInView = memo(
     () => [this.document.design.leaves, this.cut, this.shows.leaves],
-    (leaves, cut, shown) => leaves.filter(({ min, max }) => shown && min[1] < cut && cut <= max[1] + this.start.height),
+    (leaves, cut, shown) =>
+      leaves
+        .filter(({ min, max }) => shown && min[1] < cut && cut <= max[1] + this.start.height)
+        .map(({ name, min, max }): AuthoredLeaf => {
+          const top = Math.min(cut, max[1]);
+          return { name, min: [min[0], top, min[2]], max: [max[0], top, max[2]] };
+        }),
   );
 
   /** At about head height over a floor, which is under the lintels of its doorways. */

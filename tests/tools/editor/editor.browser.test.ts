@@ -128,6 +128,7 @@ test('the PVS, its cost and its sightlines follow merges, materials and digging,
   await eventually(() => page.locator('.key').innerText()).toMatch(/Triangles in the PVS\s+0\s*[1-9]/);
 
   await press('j');
+  await click(11, 1, 3);
   await click(4, 1, 4);
   expect((await file()).leaves[0]).toEqual({ name: 'b', min: [2, 1, 2], max: [16, 5, 8] });
   await press('Control+z', 'i');

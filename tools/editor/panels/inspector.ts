@@ -101,6 +101,9 @@ export class Inspector {
       await document.type(label, (old) => ({ [key]: member ? { ...(old[key] as Fields), [member]: value } : value }));
       this.problem.textContent = '';
     };
+    row.addEventListener('keydown', ({ key: pressed, target }) => {
+      if (pressed === 'Escape' && target instanceof HTMLInputElement) target.value = target.defaultValue;
+    });
     row.addEventListener('change', () => {
       commit().then(
         () => this.show(),

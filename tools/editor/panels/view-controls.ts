@@ -29,7 +29,7 @@ function legend({ insight, shows, watches }: Editor): HTMLElement {
   watches.add(
     () => [shows.heat, shows.leaves, insight.heat, !!insight.sight?.pvs],
     (isHeat, isLeaves, heat, hasPvs) => {
-      if (isHeat)
+      if (isHeat && !hasPvs)
         element.replaceChildren(
           'Triangles in the PVS',
           ...(heat ? [el('span', '', '0', ramp, formatCount(greatest(heat)))] : [': working them out…']),

@@ -4,7 +4,7 @@ import type { Editor } from '../editor.js';
 import { choice, labelled, numberInput, setChoices, swatch } from '../panels/controls.js';
 import type { Tool } from './tool.js';
 
-const LARGEST_BRUSH = 16;
+const LARGEST_BRUSH = 32;
 const KEPT = 'The change is kept in the level file; the voxel file stays as it is.';
 
 function brushSize({ digger, watches }: Editor): HTMLElement {

@@ -117,6 +117,13 @@ export class Cameras {
     return Math.max(Math.abs(x), Math.abs(y), Math.abs(z)) <= 1 ? [(1 + x) / 2, (1 - y) / 2] : undefined;
   }
 
+  /** How large a voxel at a point is on the screen. */
+  pixelsPerVoxel(position: Vec3): number {
+    const { camera, view } = this;
+    const distance = view === 'plan' ? 1 : camera.position.distanceTo(point.fromArray(position));
+    return (camera.projectionMatrix.elements[5] * this.element.clientHeight) / 2 / distance;
+  }
+
   private get aspect(): number {
     return Math.max(1, this.element.clientWidth) / Math.max(1, this.element.clientHeight);
   }

@@ -9,7 +9,9 @@ import type { Drag, Pointer } from '../tools/tool.js';
 const SIDES = ['west', 'east', 'bottom', 'top', 'north', 'south'];
 /** In pixels. */
 const HANDLE_GAP = 26;
-const MOST_LABELS = 60;
+/** A leaf shows its name once it is wide enough on the screen to hold it. */
+const LETTER_WIDTH = 5.5;
+const LONGEST_NAME = 20;
 
 interface Handle {
   element: HTMLElement;
@@ -66,7 +68,11 @@ export class Overlay {
       Object.assign(element.style, { left: `${100 * place[0]}%`, top: `${100 * place[1]}%` });
       labels.push(element);
     };
-    for (const leaf of storeyLeaves) if (labels.length < MOST_LABELS) label(leaf.name, 'name', centreOf(leaf));
+    for (const leaf of storeyLeaves) {
+      const [width, , depth] = boxSize(leaf);
+      const pixels = Math.min(width, 2 * depth) * this.editor.cameras.pixelsPerVoxel(centreOf(leaf));
+      if (pixels > LETTER_WIDTH * Math.min(leaf.name.length, LONGEST_NAME)) label(leaf.name, 'name', centreOf(leaf));
+    }
     if (insight.verdict?.line) for (const end of insight.verdict.line) label('', 'end', end);
     if (preview?.isMeasured)
       label(AXES.map((axis) => boxSize(preview.box)[axis]).join(' × '), 'size', centreOf(preview.box));

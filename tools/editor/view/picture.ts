@@ -1,5 +1,5 @@
 import { Color, DirectionalLight, Fog, Group, HemisphereLight } from 'three';
-import { type Box, boxContains, growBox } from 'voxleaf';
+import { type Box, boxContains } from 'voxleaf';
 import { showError } from '../../ui/notices.js';
 import { attempt } from '../attempt.js';
 import type { Editor } from '../editor.js';
@@ -13,14 +13,19 @@ import { VoxelView } from './voxel-view.js';
 
 const BACKGROUND = new Color(0x27303f);
 
+/** An edit waits this long for its PVS and its meshes, so that they most often appear together in one frame. */
+const PATIENCE_MS = 150;
+
 /** More outlines than this are a blur. */
-const MOST_OUTLINES = 400;
+const MOST_OUTLINES = 100;
 
 /** All that the editing views draw. It follows the editor, and draws only when something has changed. */
 export class Picture extends Group {
   /** The PVS in the last frame that was drawn. */
   shown: Sight | undefined;
   private redraws = 0;
+  /** When the leaves, the PVS and the meshes were last all those of the document. */
+  private whole = -Infinity;
   private readonly watches = new Watches();
   private readonly voxels = new VoxelView();
 
@@ -50,7 +55,9 @@ export class Picture extends Group {
 
   /** Whether it drew. */
   draw(): boolean {
-    const { stage, cameras, insight } = this.editor;
+    const { stage, cameras, insight, draft } = this.editor;
+    if (insight.isCurrent && draft.costs) this.whole = stage.now();
+    else if (stage.now() < this.whole + PATIENCE_MS) return false;
     if (!this.watches.run()) return false;
     stage.scene.background = BACKGROUND;
     stage.scene.fog = this.fog();
@@ -82,15 +89,15 @@ export class Picture extends Group {
     watches.add(
       () => [insight.sight, insight.verdict, shows.heat && insight.heat, shows.leaves],
       // While the heat is worked out again, the old heat stays.
-      () => (!shows.heat || insight.heat) && voxels.setTints(this.tints()),
+      (sight) => (!shows.heat || insight.heat || sight?.pvs) && voxels.setTints(this.tints()),
     );
   }
 
   private tints(): Tints | undefined {
     const { insight, shows } = this.editor;
     const { sight, heat, costs, verdict } = insight;
-    if (shows.heat && heat) return heatTints(costs!.tree, heat);
     if (sight?.pvs) return pvsTints(sight, verdict?.to);
+    if (shows.heat && heat) return heatTints(costs!.tree, heat);
     return sight && shows.leaves ? leafTints(sight) : undefined;
   }
 
@@ -121,7 +128,7 @@ export class Picture extends Group {
 
   private followLeaves(): void {
     const { editor, watches } = this;
-    const { document, insight, shows } = editor;
+    const { document, insight } = editor;
     const above = new Outline(COLORS.seen, 1, 0.22);
     const authored = new Outline(COLORS.authored, 1.5, 0.85);
     const selected = new Outline(COLORS.selected, 2.5);
@@ -131,17 +138,17 @@ export class Picture extends Group {
     const preview = new Outline(0xffffff, 2);
     this.add(above, authored, selected, asked, aim, sightline, preview);
     watches.add(
-      () => [insight.sight, editor.cut, shows.heat, editor.cameras.kind],
-      (sight, cut, heat, view) => {
+      () => [insight.sight, editor.cut, editor.cameras.kind],
+      (sight, cut, view) => {
         const leaves =
-          heat || view !== 'orbit' ? [] : [...(sight?.pvs ?? [])].filter((leaf) => leaf < sight!.tree.firstOutside);
+          view !== 'orbit' ? [] : [...(sight?.pvs ?? [])].filter((leaf) => leaf < sight!.tree.firstOutside);
         const boxes = leaves.map((leaf) => sight!.tree.box(leaf)).filter(({ min }) => min[1] >= cut);
-        above.showBoxes(boxes.length > MOST_OUTLINES / 4 ? [] : boxes);
+        above.showBoxes(boxes.length > MOST_OUTLINES ? [] : boxes);
       },
     );
     watches.add(
       () => [editor.storeyLeaves],
-      (leaves) => authored.showBoxes(leaves.slice(0, MOST_OUTLINES).map((leaf) => growBox(leaf, -0.04))),
+      (leaves) => authored.showBoxes(leaves),
     );
     watches.add(
       () => [document.state, editor.things],
