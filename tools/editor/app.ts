@@ -36,7 +36,7 @@ export class App {
     if (!editor || paths.length === 0) return this.openFiles(files);
     const { home, document } = editor.project;
     if (home instanceof DroppedHome && paths.length === 1 && paths[0] === document.file.voxels.replace(/^.*\//, '')) {
-      await home.addAsset(document.file.voxels, files.get(paths[0])!);
+      await home.replace(document.file.voxels, files.get(paths[0])!);
       return editor.project.reload();
     }
     if (paths.some((path) => LEVEL_PART.test(path)) || !paths.some((path) => ASSET_FILE.test(path)))

@@ -1,4 +1,4 @@
-import { type AuthoredLeaf, type Box, type Start, type Vec3, growBox } from 'voxleaf';
+import { type AuthoredLeaf, type Box, type LevelDesign, type Start, type Vec3, growBox } from 'voxleaf';
 import { type Draft, openDraft } from 'voxleaf/bake';
 import { el } from '../ui/dom.js';
 import type { FileSet } from '../ui/files.js';
@@ -233,9 +233,9 @@ export class Editor {
     this.stage.dispose();
   }
 
-  private readonly allThings = memo(
+  private readonly allThings = memo<[LevelDesign, number], Things>(
     () => [this.document.design, this.models.version],
-    (design, _) => thingsOf(design, this.start, this.models),
+    (design) => thingsOf(design, this.start, this.models),
   );
 
   private readonly thingsInView = memo(

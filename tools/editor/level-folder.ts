@@ -54,7 +54,7 @@ export class LevelFolder {
       const file = await confine(this.folder, path);
       const old = existsSync(file) ? await readInput(file) : undefined;
       await this.checkWrite(path, bytes, old, request.headers['if-match']);
-      await writeAtomically(file, bytes);
+      if (!old || !bytes.equals(old)) await writeAtomically(file, bytes);
     });
     this.writing = written.catch(() => {});
     await written;
@@ -68,7 +68,7 @@ export class LevelFolder {
     } else if (path === packNameOf(this.levelFile)) {
       if (old && !isPack(old, path)) throw new HttpError(409, `${path} exists and is not a pack`);
     } else if (!ASSET_FILE.test(path)) throw new HttpError(403, `${path} is not the level file, its pack or a model`);
-    else if (old) throw new HttpError(409, `${path} is already in the level's folder`);
+    else if (old && !bytes.equals(old)) throw new HttpError(409, `another ${path} is already in the level's folder`);
   }
 
   /** Nearest to the top first. Links are not followed. */

@@ -54,7 +54,12 @@ describe('saving', () => {
     expect(await put('a.glb', 'x', { Origin: 'http://example.test' })).toBe(403);
     expect(await put('a.glb', 'x', { Host: 'example.test' })).toBe(403);
     for (const path of ['..%2Fsecret.png', 'out/secret.png']) expect((await get(`level/${path}`)).status).toBe(403);
-    expect(await put('props/a.glb', 'x')).toBe(204);
+    for (const [body, status] of [
+      ['x', 204],
+      ['x', 204],
+      ['y', 409],
+    ] as const)
+      expect(await put('props/a.glb', body)).toBe(status);
     expect(await (await get('models')).json()).toEqual(['house.vox', 'props/a.glb']);
     expect(box.read('level/house.vox')).toEqual(HOUSE_VOX);
   });

@@ -37,16 +37,16 @@ export function driveEditor(page: Page) {
       page.evaluate(() => app.editor!.document.typed.then(() => JSON.parse(JSON.stringify(app.editor!.document.file)))),
     voxelAt: (...voxel: Vec3) => page.evaluate((at) => app.editor!.document.model.voxels.get(...at), voxel),
     button: (name: string | RegExp) => page.getByRole('button', { name, exact: true }),
-    async press(...keys: string[]) {
+    press: async (...keys: string[]) => {
       for (const key of keys) await page.keyboard.press(key);
       await settled();
     },
-    async click(...point: Vec3) {
+    click: async (...point: Vec3) => {
       await page.mouse.click(...(await pixelOf(point)));
       await settled();
     },
     drag: async (from: Vec3, to: Vec3) => dragPixels(await pixelOf(from), await pixelOf(to)),
-    async dragHandle(title: string, by: Vec3) {
+    dragHandle: async (title: string, by: Vec3) => {
       const { x, y, width, height } = (await page.getByTitle(title).boundingBox())!;
       const { min } = await page.evaluate(() => app.editor!.selectedBox!);
       const [from, to] = [await pixelOf(min), await pixelOf([min[0] + by[0], min[1] + by[1], min[2] + by[2]])];
@@ -55,14 +55,14 @@ export function driveEditor(page: Page) {
         [x + width / 2 + to[0] - from[0], y + height / 2 + to[1] - from[1]],
       );
     },
-    async type(label: string, text: string) {
+    type: async (label: string, text: string) => {
       await page.getByLabel(label, { exact: true }).click({ clickCount: 3 });
       await page.keyboard.type(text);
       await page.keyboard.press('Enter');
       await page.evaluate(() => app.editor!.document.typed);
       await settled();
     },
-    async download(key: string) {
+    download: async (key: string) => {
       const [download] = await Promise.all([page.waitForEvent('download'), page.keyboard.press(key)]);
       return { name: download.suggestedFilename(), path: await download.path() };
     },

@@ -108,7 +108,7 @@ describe('leaves', () => {
 describe('a document', () => {
   test('undoes and redoes every kind of edit, with its selection and its voxels', async () => {
     const document = twoRooms();
-    const steps = [
+    const steps: (() => unknown)[] = [
       () => document.commit('', add(document.file, 'props', { model: 'a.glb', position: [1, 1, 1] })),
       () => document.type('', () => ({ scale: 2 })),
       () => document.commit('', remove({ ...document.state, selection: leaf(0) })),

@@ -64,10 +64,15 @@ export class DroppedHome implements Home {
     download(name, pack);
   }
 
-  /** It takes the place of a file that is there. */
   async addAsset(path: string, file: File): Promise<void> {
+    this.files.set(this.folder + path, file);
+    await this.remember();
+  }
+
+  /** Puts a file in the place of the one that `readFile` finds. */
+  async replace(path: string, file: File): Promise<void> {
     const old = findFile(this.files, this.folder + this.levelFile, path);
-    this.files.set([...this.files].find(([, other]) => other === old)?.[0] ?? this.folder + path, file);
+    for (const [key, other] of this.files) if (other === old) this.files.set(key, file);
     await this.remember();
   }
 
