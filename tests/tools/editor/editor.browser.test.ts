@@ -174,6 +174,44 @@ test('the PVS, its cost and its sightlines follow merges, materials and digging,
   expect(await level.visibleFrom(1)).toContain(2);
 });
 
+test('things are moved, copied and deleted, the roof is cut away, and first person flies', async () => {
+  const props = [{ model: 'house.vox', position: [20, 1, 4], scale: 0.08 }];
+  const { page, file, button, press, click, drag, dragHandle, settled } = await open({ leaves: [room('a', 2)], props });
+  await page.waitForFunction('app.editor.models.version > 0');
+  await click(20, 1, 4);
+  await drag([20, 1, 4], [22, 1, 6]);
+  await press('ArrowLeft', 'Control+d');
+  expect((await file()).props.map(({ position }: { position: number[] }) => position)).toEqual([
+    [21.75, 1, 6],
+    [22.75, 1, 7],
+  ]);
+  await press('Delete');
+  await click(3, 1, 3);
+  await dragHandle('Drag to move', [8, 0, 0]);
+  await page.keyboard.press('F2');
+  await page.keyboard.type('never mind');
+  await press('Escape');
+  expect(await file()).toMatchObject({ leaves: [room('a', 10)], props: { length: 1 } });
+  await button('Delete').click();
+  expect((await file()).leaves).toBeUndefined();
+
+  const pointedAt = async () => {
+    await click(4.5, 1, 6.5);
+    return page.locator('.status .muted').innerText();
+  };
+  expect(await pointedAt()).toBe('color-2 at 4, 0, 6');
+  await page.getByLabel('Cut height').click({ position: { x: 8, y: 4 } });
+  await settled();
+  expect(await pointedAt()).toBe('color-1 at 4, 5, 6');
+
+  await press('3');
+  const depth = () => page.evaluate(() => app.editor!.cameras.focus[2]);
+  const from = await depth();
+  await page.keyboard.down('w');
+  await eventually(depth).toBeLessThan(from - 1);
+  await page.keyboard.up('w');
+});
+
 test('nothing is lost to a reload, to a voxel file saved again, or to a level file that changed on disk', async () => {
   const { page, box, file, saved, voxelAt, button, press, click, type, settled } = await open({
     leaves: [room('a', 2)],
