@@ -2,11 +2,11 @@ import type { Method } from './methods.js';
 import { formatNumber } from './report.js';
 import type { FrameRow } from './suites/frames.js';
 
-const COLUMNS = 2;
+const WIDTH = 984;
 const MARGIN = 28;
 const HEADER = 92;
-const PANEL = { width: 450, height: 164, gap: 28 };
-const BAR = { left: 92, length: 216, height: 15, pitch: 22, top: 30 };
+const PANEL = { height: 164, gap: 28 };
+const BAR = { left: 96, right: 142, height: 15, pitch: 22, top: 30 };
 
 const COLOURS: Record<Method, string> = {
   none: '#b9c0ca',
@@ -29,17 +29,21 @@ const text = (x: number, y: number, content: string, style = ''): string =>
 /** A panel for each level and a bar for each method, as SVG. `caption` says what it ran on. */
 export function drawChart(rows: FrameRow[], caption: string): string {
   const levels = [...new Set(rows.map((row) => row.level))];
-  const width = 2 * MARGIN + COLUMNS * PANEL.width + (COLUMNS - 1) * PANEL.gap;
-  const height = HEADER + Math.ceil(levels.length / COLUMNS) * PANEL.height;
+  const columns = Math.min(2, levels.length);
+  const panelWidth = (WIDTH - 2 * MARGIN - (columns - 1) * PANEL.gap) / columns;
+  const height = HEADER + Math.ceil(levels.length / columns) * PANEL.height;
   const panels = levels.map((level, at) => {
-    const x = MARGIN + (at % COLUMNS) * (PANEL.width + PANEL.gap);
-    const y = HEADER + Math.floor(at / COLUMNS) * PANEL.height;
-    return `<g transform="translate(${x} ${y})">\n${drawPanel(rows.filter((row) => row.level === level))}\n</g>`;
+    const x = MARGIN + (at % columns) * (panelWidth + PANEL.gap);
+    const y = HEADER + Math.floor(at / columns) * PANEL.height;
+    return `<g transform="translate(${x} ${y})">\n${drawPanel(
+      rows.filter((row) => row.level === level),
+      panelWidth,
+    )}\n</g>`;
   });
   return [
-    `<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 ${width} ${height}" width="${width}" height="${height}">`,
+    `<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 ${WIDTH} ${height}" width="${WIDTH}" height="${height}">`,
     `<style>${STYLE}</style>`,
-    `<rect width="${width}" height="${height}" rx="10" fill="#fbfcfd"/>`,
+    `<rect width="${WIDTH}" height="${height}" rx="10" fill="#fbfcfd"/>`,
     text(MARGIN, 42, 'Median frame time: shorter is better', 'title'),
     text(MARGIN, 64, caption, 'muted'),
     ...panels,
@@ -47,23 +51,23 @@ export function drawChart(rows: FrameRow[], caption: string): string {
   ].join('\n');
 }
 
-function drawPanel(rows: FrameRow[]): string {
+function drawPanel(rows: FrameRow[], width: number): string {
   const longest = Math.max(...rows.map((row) => row['median ms']));
   const bars = rows.flatMap((row, at) => {
     const y = BAR.top + at * BAR.pitch;
-    const length = Math.max(1, (BAR.length * row['median ms']) / longest);
+    const length = Math.max(1, ((width - BAR.left - BAR.right) * row['median ms']) / longest);
     const weight = row.method === 'full' ? 'ours' : '';
     return [
       text(BAR.left - 8, y + 12, row.method, `end ${weight}`),
       `<rect x="${BAR.left}" y="${y}" width="${length.toFixed(1)}" height="${BAR.height}" rx="2" fill="${COLOURS[row.method]}"/>`,
       text(BAR.left + length + 6, y + 12, `${formatNumber(row['median ms'])} ms`, weight),
-      text(PANEL.width, y + 12, formatNumber(row.triangles), `end ${weight || 'muted'}`),
+      text(width, y + 12, formatNumber(row.triangles), `end ${weight || 'muted'}`),
     ];
   });
   return [
     text(0, 14, rows[0].level, 'level'),
-    text(PANEL.width, 14, 'triangles', 'end muted'),
-    `<path d="M0 21.5H${PANEL.width}" stroke="#dde2e8"/>`,
+    text(width, 14, 'triangles', 'end muted'),
+    `<path d="M0 21.5H${width}" stroke="#dde2e8"/>`,
     ...bars,
   ].join('\n');
 }

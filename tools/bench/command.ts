@@ -46,7 +46,8 @@ export async function bench(inputs: string[], { suite, output, ...settings }: Be
   try {
     for (const name of chooseSuites(suite, run.hasInputs)) {
       try {
-        const { chart, ...findings } = await (await optional('three', SUITES[name]()))(run);
+        const measuring = SUITES[name]().then((measure) => measure(run));
+        const { chart, ...findings } = await optional('three', measuring);
         found[name] = findings;
         for (const table of findings.tables) if (table.rows.length > 0) console.log(formatTable(table));
         if (chart) await writeAtomically(join(output, 'frames.svg'), drawChart(chart, captionOf(run)));

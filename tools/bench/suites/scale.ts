@@ -2,7 +2,9 @@ import { stat } from 'node:fs/promises';
 import { join } from 'node:path';
 import { countRooms } from '../count-rooms.js';
 import type { BenchLevel } from '../levels.js';
+import type { Walked } from '../page/walk.js';
 import { sprints } from '../paths.js';
+import type { Pose } from '../pose.js';
 import { type Findings, atLeast, atMost } from '../report.js';
 import { runCli } from '../run-cli.js';
 import type { Run } from '../run.js';
@@ -16,7 +18,7 @@ export async function scale(run: Run): Promise<Findings> {
   await run.browser();
   const levels = run.standard('rooms-102', 'rooms-324', 'rooms-1024');
   const bakes = await repeat(levels.length, (at) => measureBake(levels[at]));
-  const visits = await repeat(levels.length, (at) => measureVisits(run, levels[at]));
+  const visits = (await visitInTurn(run, levels)).map(summarise);
   const [, tenth, whole] = bakes;
   const overHundredth = (figure: string): number => visits[2][figure] / visits[0][figure];
   const named = (row: object, at: number): Record<string, string | number> => ({ level: levels[at].name, ...row });
@@ -50,28 +52,43 @@ async function measureBake(level: BenchLevel): Promise<Record<string, number>> {
   };
 }
 
-async function measureVisits(run: Run, level: BenchLevel): Promise<Record<string, number>> {
-  const { seed, resolution } = run.settings;
-  const browser = await run.browser();
-  const paths = await level.with((opened) => sprints(opened, VISITS, FRAMES, seed));
-  const visits = await repeat(VISITS, (at) =>
-    browser.withPage(async (call, page) => {
-      const firstBytes = await call('arrive', { pack: browser.urlOf(level.pack), pose: paths[at][0] });
-      const walked = await call('walk', { poses: paths[at], resolution });
-      const devtools = await page.context().newCDPSession(page);
-      await devtools.send('HeapProfiler.collectGarbage');
-      const { usedSize, backingStorageSize } = await devtools.send('Runtime.getHeapUsage');
-      return { ...walked, firstBytes, heapBytes: usedSize + backingStorageSize };
-    }),
+interface Visit extends Walked {
+  firstBytes: number;
+  heapBytes: number;
+}
+
+/** The visits to each level. The levels take turns, so that whatever else the machine does falls on all alike. */
+async function visitInTurn(run: Run, levels: BenchLevel[]): Promise<Visit[][]> {
+  const paths = await repeat(levels.length, (at) =>
+    levels[at].with((level) => sprints(level, VISITS, FRAMES, run.settings.seed)),
   );
-  const frames = visits.flatMap((visit) => visit.frames);
+  const rounds = await repeat(VISITS, (round) =>
+    repeat(levels.length, (at) => visit(run, levels[at], paths[at][round])),
+  );
+  return levels.map((_, at) => rounds.map((round) => round[at]));
+}
+
+async function visit(run: Run, level: BenchLevel, poses: Pose[]): Promise<Visit> {
+  const browser = await run.browser();
+  return browser.withPage(async (call, page) => {
+    const firstBytes = await call('arrive', { pack: browser.urlOf(level.pack), pose: poses[0] });
+    const walked = await call('walk', { poses, resolution: run.settings.resolution });
+    const devtools = await page.context().newCDPSession(page);
+    await devtools.send('HeapProfiler.collectGarbage');
+    const { usedSize, backingStorageSize } = await devtools.send('Runtime.getHeapUsage');
+    return { ...walked, firstBytes, heapBytes: usedSize + backingStorageSize };
+  });
+}
+
+function summarise(visits: Visit[]): Record<string, number> {
+  const frames = visits.flatMap((one) => one.frames);
   return {
-    'first frame KiB, mean': mean(visits.map((visit) => visit.firstBytes)) / 1024,
-    'first frame KiB, most': Math.max(...visits.map((visit) => visit.firstBytes)) / 1024,
+    'first frame KiB, mean': mean(visits.map(({ firstBytes }) => firstBytes)) / 1024,
+    'first frame KiB, most': Math.max(...visits.map(({ firstBytes }) => firstBytes)) / 1024,
     triangles: mean(frames.map((frame) => frame.triangles)),
     'median ms': median(frames.map((frame) => frame.frameMs)),
-    'resident MiB': mean(visits.map((visit) => visit.residentBytes)) / MIB,
-    'heap MiB': mean(visits.map((visit) => visit.heapBytes)) / MIB,
+    'resident MiB': mean(visits.map(({ residentBytes }) => residentBytes)) / MIB,
+    'heap MiB': mean(visits.map(({ heapBytes }) => heapBytes)) / MIB,
   };
 }
 
