@@ -59,20 +59,20 @@ function doorsOf({ doors = [] }: LevelFile): Door[] {
   });
 }
 
-function propOf(
-  { rotation = [0, 0, 0], scale = 1, alwaysDrawn = false, collides = true, lods = [], ...prop }: Typed<'props'>,
-  index: number,
-): Prop {
+function propOf(prop: Typed<'props'>, index: number): Prop {
+  const { name, model, position, rotation = [0, 0, 0], scale = 1, alwaysDrawn = false, collides = true } = prop;
   if (typeof scale !== 'number' && scale.includes(0))
     throw badInput(`props[${index}].scale: must not be 0 on any axis`);
   let ratio = 1;
   return {
-    ...prop,
+    name,
+    model,
+    position,
     rotation,
     scale: typeof scale === 'number' ? [scale, scale, scale] : scale,
     alwaysDrawn,
     collides,
-    lods: lods
+    lods: (prop.lods ?? [])
       .toSorted((a, b) => a.distance - b.distance)
       .map((lod) => (lod.model ? lod : { distance: lod.distance, ratio: (ratio = lod.ratio ?? ratio / 4) })),
   };

@@ -65,8 +65,12 @@ interface Body {
   climb: number;
 }
 
+// The bits of a voxel's mark.
 const VISITED = 1;
 const IN_DOOR = 2;
+/** One of these is set once it is known whether the body fits with its feet here. Eight neighbours ask. */
+const FITS = 4;
+const CRAMPED = 8;
 
 /** Shortest paths over the voxels that the feet can be in. */
 class Walk {
@@ -98,8 +102,9 @@ class Walk {
         const x = voxels[at];
         const y = voxels[at + 1];
         const z = voxels[at + 2];
-        if (marks.get(x, y, z) === VISITED) continue;
-        marks.set(x, y, z, VISITED);
+        const mark = marks.get(x, y, z);
+        if (mark & VISITED) continue;
+        marks.set(x, y, z, mark | VISITED);
         onLeaf(this.state.tree.leafAt(x, y, z), this.walked / STRAIGHT);
         this.stepFrom(x, y, z);
       }
@@ -109,7 +114,7 @@ class Walk {
   private stepFrom(x: number, y: number, z: number): void {
     const { fly, climb } = this.body;
     // Falling takes no more headroom, so a walk may start from the eye.
-    if (!this.isBlocked(x, y - 1, z)) this.queue(x, y - 1, z, STRAIGHT);
+    if (!this.isBlocked(x, y - 1, z) && !(this.marks.get(x, y - 1, z) & VISITED)) this.queue(x, y - 1, z, STRAIGHT);
     const raised = fly ? 0 : this.heightAboveGround(x, y, z);
     if (raised > climb) return;
     if (raised < climb) this.tryStep(x, y + 1, z, STRAIGHT);
@@ -132,17 +137,25 @@ class Walk {
 
   /** Returns whether the body fits there. */
   private tryStep(x: number, y: number, z: number, length: number): boolean {
+    let mark = this.marks.get(x, y, z);
+    if (!(mark & (FITS | CRAMPED))) this.marks.set(x, y, z, (mark |= this.fits(x, y, z) ? FITS : CRAMPED));
+    if (mark & CRAMPED) return false;
+    if (!(mark & VISITED)) this.queue(x, y, z, length);
+    return true;
+  }
+
+  private fits(x: number, y: number, z: number): boolean {
     for (let up = 0; up < this.body.height; up++) if (this.isBlocked(x, y + up, z)) return false;
-    this.queue(x, y, z, length);
     return true;
   }
 
   private isBlocked(x: number, y: number, z: number): boolean {
-    return this.blockers[this.state.chunks.peekVoxel(x, y, z) ?? AIR] === 1 || this.marks.get(x, y, z) === IN_DOOR;
+    return (
+      this.blockers[this.state.chunks.peekVoxel(x, y, z) ?? AIR] === 1 || (this.marks.get(x, y, z) & IN_DOOR) !== 0
+    );
   }
 
   private queue(x: number, y: number, z: number, length: number): void {
-    if (boxContains(this.region, x, y, z) && this.marks.get(x, y, z) !== VISITED)
-      this.ring[(this.walked + length) % this.ring.length].push(x, y, z);
+    if (boxContains(this.region, x, y, z)) this.ring[(this.walked + length) % this.ring.length].push(x, y, z);
   }
 }
