@@ -3,20 +3,20 @@ import { SHAPE_UNITS } from '../voxels/materials.js';
 import { type Patch, flushDepth } from './patches.js';
 import { MAX_CELLS, type PieceGrid, along, uAxis, vAxis } from './piece-grid.js';
 import * as Quad from './quads.js';
-import { type CornerShader, PLAIN_SHADE } from './shade.js';
+import { type CornerShader, PLAIN_SHADE, shadesDifferBy } from './shade.js';
 
 /** Which way faces may be joined. */
 export const ALONG_U = 1;
 export const ALONG_V = 2;
 
 /**
- * Joins faces of one side into quads, greedily. Faces join where one plane of shades fits them all, so that an even
+ * Joins the faces that details have on one side into quads, greedily. Faces join where one plane of shades fits them all, so that an even
  * fall of light merges too, and however a quad is cut into triangles, it looks as its faces would.
  */
 export class FaceMerger {
   readonly quads = new Quad.Scratch();
-  /** The point of each face's voxel. Fill it in the order of the cells, with at most one face to a cell. */
-  readonly points = new Int32Array(CHUNK_VOLUME);
+  /** The point of each face's voxel. In the order of the cells, with at most one face to a cell. */
+  private readonly points = new Int32Array(CHUNK_VOLUME);
   private readonly cells = new Int32Array(CHUNK_VOLUME);
   private readonly materials = new Uint16Array(CHUNK_VOLUME);
   private readonly shades = new Int32Array(4 * CHUNK_VOLUME);
@@ -27,31 +27,16 @@ export class FaceMerger {
   private readonly shader: CornerShader;
   private side = 0;
   private shaded = false;
-  /** The patch of every face, in a run of occluders. */
-  private commonPatch: Patch | undefined;
 
   constructor(grid: PieceGrid, shader: CornerShader) {
     this.grid = grid;
     this.shader = shader;
   }
 
-  turn(side: number, ambientOcclusion: boolean): void {
+  /** `shader` must be turned to this side. */
+  turn(side: number, shaded: boolean): void {
     this.side = side;
-    this.shaded = this.shader.turn(side, ambientOcclusion);
-  }
-
-  /** Merges the faces of the occluders. Each lies at the back of the open voxel that owns it. */
-  mergeOccluders(): void {
-    const { grid, points, side } = this;
-    const count = grid.findFronts(side, points);
-    const step = grid.step(side);
-    for (let face = 0; face < count; face++) {
-      const cell = grid.cellAt(points[face]);
-      this.add(face, cell, grid.voxels[cell - step], cell);
-    }
-    this.commonPatch = BACK_WALLS[side & 1];
-    this.merge(count, ALONG_U | ALONG_V, 0);
-    this.commonPatch = undefined;
+    this.shaded = shaded;
   }
 
   /** Sets a face that a detail has in its own voxel. */
@@ -60,26 +45,23 @@ export class FaceMerger {
     const cell = grid.cellAt(point);
     this.points[face] = point;
     this.patches[face] = patch;
-    this.add(face, cell, grid.voxels[cell], patch.depth === flushDepth(side) ? cell + grid.step(side) : cell);
+    this.cells[face] = cell;
+    this.materials[face] = grid.voxels[cell];
+    this.waiting[cell] = face + 1;
+    const front = patch.depth === flushDepth(side) ? cell + grid.step(side) : cell;
+    if (this.shaded) this.shader.shade(front, this.shades, 4 * face);
   }
 
   /** Turns the first `count` faces into quads. Flush faces may join in `flushWays`, others in `innerWays`. */
   merge(count: number, innerWays: number, flushWays: number): void {
     for (let face = 0; face < count; face++) {
       if (this.waiting[this.cells[face]] === 0) continue;
-      const patch = this.commonPatch ?? this.patches[face];
+      const patch = this.patches[face];
       const ways = patch.depth === flushDepth(this.side) ? flushWays : innerWays;
       const spansU = patch.u1 - patch.u0 === SHAPE_UNITS ? ALONG_U : 0;
       const spansV = patch.v1 - patch.v0 === SHAPE_UNITS ? ALONG_V : 0;
       this.grow(face, patch, ways & (spansU | spansV));
     }
-  }
-
-  private add(face: number, cell: number, material: number, front: number): void {
-    this.cells[face] = cell;
-    this.materials[face] = material;
-    this.waiting[cell] = face + 1;
-    if (this.shaded) this.shader.shade(front, this.shades, 4 * face);
   }
 
   private grow(face: number, patch: Patch, ways: number): void {
@@ -109,34 +91,17 @@ export class FaceMerger {
     const quads = this.quads.reserve(Quad.QUAD_FIELDS);
     const at = this.quads.length;
     this.quads.length += Quad.QUAD_FIELDS;
-    quads[at + Quad.CORNER] = this.points[face] + along(axis, patch.depth) + along(u, patch.u0) + along(v, patch.v0);
-    quads[at + Quad.WIDTH] = width * (patch.u1 - patch.u0);
-    quads[at + Quad.HEIGHT] = height * (patch.v1 - patch.v0);
-    quads[at + Quad.MATERIAL] = this.materials[face];
-    quads[at + Quad.SIDE] = side;
-    quads[at + Quad.SHADE] = shade;
-    quads[at + Quad.U_SLOPE] = uSlope;
-    quads[at + Quad.V_SLOPE] = vSlope;
-    quads[at + Quad.TWIST] = twist;
+    const corner = this.points[face] + along(axis, patch.depth) + along(u, patch.u0) + along(v, patch.v0);
+    const material = this.materials[face];
+    Quad.setFaces(quads, at, corner, width * (patch.u1 - patch.u0), height * (patch.v1 - patch.v0), material, side);
+    Quad.setShades(quads, at, shade, uSlope, vSlope, twist);
   }
 
   /** Whether a face waits in `cell` that is like `face`, but for `change` in each of its shades. */
   private continues(face: number, cell: number, change: number): boolean {
     const other = this.waiting[cell] - 1;
     if (other < 0 || this.materials[other] !== this.materials[face]) return false;
-    if (!this.commonPatch && this.patches[other] !== this.patches[face]) return false;
-    if (this.shaded)
-      for (let corner = 0; corner < 4; corner++)
-        if (this.shades[4 * other + corner] - this.shades[4 * face + corner] !== change) return false;
-    return true;
+    if (this.patches[other] !== this.patches[face]) return false;
+    return !this.shaded || shadesDifferBy(this.shades, 4 * face, 4 * other, change);
   }
 }
-
-/** Where the face of an occluder lies in the voxel in front of it, for even and odd sides. */
-const BACK_WALLS: Patch[] = [SHAPE_UNITS, 0].map((depth) => ({
-  depth,
-  u0: 0,
-  v0: 0,
-  u1: SHAPE_UNITS,
-  v1: SHAPE_UNITS,
-}));

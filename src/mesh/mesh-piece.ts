@@ -2,8 +2,9 @@ import { AXES, type Box, type Vec3, vec3 } from '../voxels/box.js';
 import { type Material, SIDES, occludes } from '../voxels/materials.js';
 import { ExposedDetails, type Exposure } from './exposed-details.js';
 import { ALONG_U, ALONG_V, FaceMerger } from './face-merger.js';
+import { OccluderMerger } from './occluder-merger.js';
 import { Patches } from './patches.js';
-import { DETAIL, OCCLUDER, PieceGrid, along, coordinate, uAxis, vAxis } from './piece-grid.js';
+import { DETAIL, OCCLUDER, PieceGrid, SHAPED, along, coordinate, uAxis, vAxis } from './piece-grid.js';
 import { type PieceMesh, TRANSLUCENT_RANGE } from './piece-mesh.js';
 import * as Quad from './quads.js';
 import { Seams } from './seams.js';
@@ -22,7 +23,10 @@ export interface MeshOptions {
 
 const BOTH_WAYS = ALONG_U | ALONG_V;
 
-const kindOf = (material: Material): number => (occludes(material) ? OCCLUDER : material.kind === 'air' ? 0 : DETAIL);
+function kindOf(material: Material): number {
+  if (occludes(material)) return OCCLUDER;
+  return material.kind === 'air' ? 0 : DETAIL | (material.shape ? SHAPED : 0);
+}
 
 /**
  * Turns the voxels of pieces into triangles. Keep one for many pieces: it holds the working memory.
@@ -35,7 +39,9 @@ export class Mesher {
   private readonly options: Required<MeshOptions>;
   private readonly grid: PieceGrid;
   private readonly details: ExposedDetails;
+  private readonly shader: CornerShader;
   private readonly merger: FaceMerger;
+  private readonly occluders: OccluderMerger;
   private readonly triangulator: Triangulator;
   /** Where the quads of each range start. */
   private readonly quadRanges = new Int32Array(TRANSLUCENT_RANGE + 2);
@@ -46,7 +52,9 @@ export class Mesher {
     this.grid = new PieceGrid(Uint8Array.from(materials, kindOf));
     const patches = new Patches(materials);
     this.details = new ExposedDetails(materials, patches);
-    this.merger = new FaceMerger(this.grid, new CornerShader(this.grid, smoothLight));
+    this.shader = new CornerShader(this.grid, smoothLight);
+    this.merger = new FaceMerger(this.grid, this.shader);
+    this.occluders = new OccluderMerger(this.grid, this.shader, this.merger.quads);
     this.triangulator = new Triangulator(this.grid, new Seams(this.grid, patches.cuts));
   }
 
@@ -66,8 +74,9 @@ export class Mesher {
   private mergeOpaque(): void {
     const { merger } = this;
     for (let side = 0; side < SIDES.length; side++) {
-      merger.turn(side, this.options.ambientOcclusion);
-      merger.mergeOccluders();
+      const shaded = this.shader.turn(side, this.options.ambientOcclusion);
+      this.occluders.merge(side, shaded);
+      merger.turn(side, shaded);
       this.mergeDetails(this.details.opaque[side], BOTH_WAYS, BOTH_WAYS);
       this.quadRanges[side + 1] = merger.quads.length;
     }
@@ -86,7 +95,7 @@ export class Mesher {
     exposed.forEach((details, side) => {
       const later = axes.slice(axes.findIndex((axis) => axis === side >> 1) + 1) as number[];
       const ways = (later.includes(uAxis(side >> 1)) ? ALONG_U : 0) | (later.includes(vAxis(side >> 1)) ? ALONG_V : 0);
-      this.merger.turn(side, false);
+      this.merger.turn(side, this.shader.turn(side, false));
       this.mergeDetails(details, 0, ways);
     });
     return axes;

@@ -16,6 +16,36 @@ export const V_SLOPE = 7;
 export const TWIST = 8;
 export const QUAD_FIELDS = 9;
 
+export function setFaces(
+  quads: Int32Array,
+  at: number,
+  corner: number,
+  width: number,
+  height: number,
+  material: number,
+  side: number,
+): void {
+  quads[at + CORNER] = corner;
+  quads[at + WIDTH] = width;
+  quads[at + HEIGHT] = height;
+  quads[at + MATERIAL] = material;
+  quads[at + SIDE] = side;
+}
+
+export function setShades(
+  quads: Int32Array,
+  at: number,
+  shade: number,
+  uSlope: number,
+  vSlope: number,
+  twist: number,
+): void {
+  quads[at + SHADE] = shade;
+  quads[at + U_SLOPE] = uSlope;
+  quads[at + V_SLOPE] = vSlope;
+  quads[at + TWIST] = twist;
+}
+
 /** A list of 32-bit numbers that keeps its storage from one piece to the next. */
 export class Scratch {
   values = new Int32Array(4096);

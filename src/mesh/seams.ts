@@ -34,6 +34,7 @@ export class Seams {
   /** From a cell to each of the cells around the current edge, those of other pieces first. */
   private readonly around = new Int32Array(4);
   private aroundCount = 0;
+  private hasFineCorners = false;
   private readonly grid: PieceGrid;
   private readonly cuts: Uint16Array;
 
@@ -46,6 +47,7 @@ export class Seams {
   load({ values, length }: Quad.Scratch): void {
     const { grid, marks } = this;
     marks.fill(0, 0, grid.voxels.length);
+    this.hasFineCorners = false;
     if (grid.detailCount > 0) this.fineCorners.reset((4 * length) / Quad.QUAD_FIELDS);
     for (let at = 0; at < length; at += Quad.QUAD_FIELDS) {
       const axis = values[at + Quad.SIDE] >> 1;
@@ -93,10 +95,26 @@ export class Seams {
     return count + 1;
   }
 
+  /** Whether a quad is made of whole faces and can be split only on the lattice, so that `splitCoarse` will do. */
+  isCoarse(inside: boolean): boolean {
+    return inside ? !this.hasFineCorners : !this.grid.hasShapes;
+  }
+
+  /** `split` for an edge of such a quad. */
+  splitCoarse(start: number, axis: number, length: number, inside: boolean, points: Int32Array, count: number): number {
+    const unit = along(axis, SHAPE_UNITS);
+    const end = start + along(axis, length);
+    for (let point = start + unit; point < end; point += unit) {
+      const cell = this.grid.cellAt(point);
+      if (this.marks[cell] !== 0 || (!inside && this.isShared(point, cell))) points[count++] = point;
+    }
+    points[count] = end;
+    return count + 1;
+  }
+
   /** Whether nothing can split the edges of a whole, single face that has its low corner here. */
   isPlain(corner: number, u: number, v: number, inside: boolean): boolean {
     const { grid, marks } = this;
-    if (!grid.hasDetails) return true;
     const cell = grid.cellAt(corner);
     return (
       inside && ((marks[cell] | marks[cell + grid.stride[u]] | marks[cell + grid.stride[v]]) & CORNER_INSIDE) === 0
@@ -115,6 +133,23 @@ export class Seams {
       fineCuts[3 * cell + axis] = (fineCuts[3 * cell + axis] & keep) | (1 << (coordinate(point, axis) & 15));
     marks[cell] |= CORNER_INSIDE;
     this.fineCorners.add(point);
+    this.hasFineCorners = true;
+  }
+
+  /** Whether an open voxel of another piece touches this lattice point. */
+  private isShared(point: number, cell: number): boolean {
+    const { size, stride, voxels, kinds } = this.grid;
+    for (let axis = 0; axis < 3; axis++) {
+      const at = coordinate(point, axis) >> 4;
+      if (at > 1 && at <= size[axis]) continue;
+      const beyond = at === 1 ? cell - stride[axis] : cell;
+      const u = stride[uAxis(axis)];
+      const v = stride[vAxis(axis)];
+      const all =
+        kinds[voxels[beyond]] & kinds[voxels[beyond - u]] & kinds[voxels[beyond - v]] & kinds[voxels[beyond - u - v]];
+      if (all !== OCCLUDER) return true;
+    }
+    return false;
   }
 
   /** Fills `around` for an edge on the border of the piece. Returns how many of those cells are in other pieces. */
@@ -137,16 +172,16 @@ export class Seams {
 
   /** A bit for each place in this voxel's stretch of the edge where another piece could have a corner. */
   private sharedCuts(cell: number, axis: number, foreignCount: number, onLattice: boolean): number {
-    const { voxels, kinds, hasDetails } = this.grid;
+    const { voxels, kinds, hasShapes } = this.grid;
     let shared = false;
     for (let index = 0; index < foreignCount && !shared; index++) {
       const kind = kinds[voxels[cell + this.around[index]]];
       // The faces that air owns have their edges on the lattice.
-      shared = onLattice ? kind !== OCCLUDER : kind === DETAIL;
+      shared = onLattice ? kind !== OCCLUDER : (kind & DETAIL) !== 0;
     }
     if (!shared) return 0;
     let cuts = 1;
-    if (hasDetails)
+    if (hasShapes)
       for (let index = 0; index < this.aroundCount; index++)
         cuts |= this.cuts[3 * voxels[cell + this.around[index]] + axis];
     return cuts;

@@ -43,6 +43,13 @@ export function blendShades(low: number, alongU: number, alongV: number, high: n
   return blend;
 }
 
+/** Whether each of the four shades from `other` on is `change` more than its like from `first` on. */
+export function shadesDifferBy(shades: Int32Array, first: number, other: number, change: number): boolean {
+  for (let corner = 0; corner < 4; corner++)
+    if (shades[other + corner] - shades[first + corner] !== change) return false;
+  return true;
+}
+
 /** Works out the shades at the corners of faces. */
 export class CornerShader {
   private readonly grid: PieceGrid;
@@ -66,29 +73,31 @@ export class CornerShader {
 
   /** Writes four shades, u running fastest, for the face that has the open cell `front` before it. */
   shade(front: number, shades: Int32Array, at: number): void {
-    const { uStep, vStep } = this;
-    shades[at] = this.corner(front, -uStep, -vStep);
-    shades[at + 1] = this.corner(front, uStep, -vStep);
-    shades[at + 2] = this.corner(front, -uStep, vStep);
-    shades[at + 3] = this.corner(front, uStep, vStep);
-  }
-
-  private corner(front: number, uStep: number, vStep: number): number {
+    const { uStep, vStep, occlusion } = this;
     const { voxels, kinds, light } = this.grid;
-    const uBlocked = kinds[voxels[front + uStep]] & OCCLUDER;
-    const vBlocked = kinds[voxels[front + vStep]] & OCCLUDER;
-    // Light does not squeeze between two voxels that touch diagonally.
-    const farBlocked = (uBlocked & vBlocked) | (kinds[voxels[front + uStep + vStep]] & OCCLUDER);
-    const blocked = uBlocked + vBlocked + farBlocked;
-    const lost = blocked * this.occlusion;
-    if (!light) return PLAIN_SHADE - lost;
-
-    const own = light[front];
-    const u = uBlocked ? own : light[front + uStep];
-    const v = vBlocked ? own : light[front + vStep];
-    const far = farBlocked ? own : light[front + uStep + vStep];
-    if (!this.smoothLight || (u === own && v === own && far === own)) return 4 * quarterOf(own) + OPEN - lost;
-    const sum = (1 - blocked) * quarterOf(own) + quarterOf(u) + quarterOf(v) + quarterOf(far);
-    return meanOf(sum, 4 - blocked) + OPEN - lost;
+    const own = light ? light[front] : FULL_SKY;
+    const evenShade = 4 * quarterOf(own) + OPEN;
+    const blends = this.smoothLight && light;
+    for (let corner = 0; corner < 4; corner++) {
+      const uCell = front + (2 * (corner & 1) - 1) * uStep;
+      const vCell = front + ((corner & 2) - 1) * vStep;
+      const farCell = uCell + vCell - front;
+      const uBlocked = kinds[voxels[uCell]] & OCCLUDER;
+      const vBlocked = kinds[voxels[vCell]] & OCCLUDER;
+      // Light does not squeeze between two voxels that touch diagonally.
+      const farBlocked = (uBlocked & vBlocked) | (kinds[voxels[farCell]] & OCCLUDER);
+      const blocked = uBlocked + vBlocked + farBlocked;
+      let shade = evenShade;
+      if (blends) {
+        // Masks, since a branch on what is blocked cannot be predicted. A blocked voxel adds no light.
+        const u = blends[uCell] & (uBlocked - 1);
+        const v = blends[vCell] & (vBlocked - 1);
+        const far = blends[farCell] & (farBlocked - 1);
+        const differs = ((u ^ own) & (uBlocked - 1)) | ((v ^ own) & (vBlocked - 1)) | ((far ^ own) & (farBlocked - 1));
+        if (differs !== 0)
+          shade = meanOf(quarterOf(own) + quarterOf(u) + quarterOf(v) + quarterOf(far), 4 - blocked) + OPEN;
+      }
+      shades[at + corner] = shade - blocked * occlusion;
+    }
   }
 }

@@ -58,34 +58,38 @@ export class Triangulator {
     this.indices.reserve(6 * MAX_CHAIN);
 
     const { seams, uFirst, vFirst } = this;
-    const shade = quads[at + Quad.SHADE] | (side << SIDE_SHIFT);
-    if (width === SHAPE_UNITS && height === SHAPE_UNITS && seams.isPlain(corner, u, v, inside)) {
-      const uSlope = quads[at + Quad.U_SLOPE];
-      const vSlope = quads[at + Quad.V_SLOPE];
-      const twist = quads[at + Quad.TWIST];
-      const low = this.vertex(corner, shade);
-      const a = this.vertex(corner + across, (shade + uSlope) | 0);
-      const b = this.vertex(corner + up, (shade + vSlope) | 0);
-      this.halve(low, a, b, this.vertex(corner + across + up, (shade + uSlope + vSlope + twist) | 0), twist);
-      return;
+    const single = width === SHAPE_UNITS && height === SHAPE_UNITS;
+    let uCount = 2;
+    let vCount = 2;
+    if (seams.isCoarse(inside)) {
+      if (!single) {
+        uCount = seams.splitCoarse(corner, u, width, inside, uFirst, 0);
+        uCount = seams.splitCoarse(corner + across, v, height, inside, uFirst, uCount);
+        vCount = seams.splitCoarse(corner, v, height, inside, vFirst, 0);
+        vCount = seams.splitCoarse(corner + up, u, width, inside, vFirst, vCount);
+      }
+      if (uCount + vCount === 4) return this.cutWhole(quads, at, across, up);
+    } else {
+      if (single && seams.isPlain(corner, u, v, inside)) return this.cutWhole(quads, at, across, up);
+      uCount = seams.split(corner, u, width, inside, uFirst, 0);
+      uCount = seams.split(corner + across, v, height, inside, uFirst, uCount);
+      vCount = seams.split(corner, v, height, inside, vFirst, 0);
+      vCount = seams.split(corner + up, u, width, inside, vFirst, vCount);
     }
-    const uCount = seams.split(
-      corner + across,
-      v,
-      height,
-      inside,
-      uFirst,
-      seams.split(corner, u, width, inside, uFirst, 0),
-    );
-    const vCount = seams.split(
-      corner + up,
-      u,
-      width,
-      inside,
-      vFirst,
-      seams.split(corner, v, height, inside, vFirst, 0),
-    );
     this.zip(quads, at, uCount - 1, vCount - 1);
+  }
+
+  /** Cuts a quad of whole faces that has no seam point but its corners. */
+  private cutWhole(quads: Int32Array, at: number, across: number, up: number): void {
+    const corner = quads[at + Quad.CORNER];
+    const shade = quads[at + Quad.SHADE] | (quads[at + Quad.SIDE] << SIDE_SHIFT);
+    const uChange = Math.imul(quads[at + Quad.U_SLOPE], quads[at + Quad.WIDTH] >> 4);
+    const vChange = Math.imul(quads[at + Quad.V_SLOPE], quads[at + Quad.HEIGHT] >> 4);
+    const twist = quads[at + Quad.TWIST];
+    const low = this.vertex(corner, shade);
+    const a = this.vertex(corner + across, (shade + uChange) | 0);
+    const b = this.vertex(corner + up, (shade + vChange) | 0);
+    this.halve(low, a, b, this.vertex(corner + across + up, (shade + uChange + vChange + twist) | 0), twist);
   }
 
   /**
