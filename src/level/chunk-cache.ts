@@ -1,6 +1,6 @@
 import { FULL_SKY } from '../light/light-value.js';
 import { inFile } from '../pack/bytes.js';
-import { type ChunkBlocks, decodeEditedChunk, encodeChunkEdit } from '../pack/edits-file.js';
+import { type ChunkBlocks, decodeEditedChunk } from '../pack/edited-chunk.js';
 import type { Box } from '../voxels/box.js';
 import { CHUNK_VOLUME, type Chunk, ChunkStore, chunkKeyAt, indexInChunk } from '../voxels/chunk-store.js';
 import { AIR } from '../voxels/materials.js';
@@ -27,12 +27,15 @@ export class ChunkCache {
   /** Each loaded chunk's voxels as they were baked. An edit replaces the array in `voxels`, and never writes to it. */
   private readonly loaded = new Map<number, Chunk | undefined>();
   private readonly loading = new Map<number, Promise<void>>();
+  /** The chunks whose voxels or light may differ from the pack's. */
+  private readonly edited: Set<number>;
 
   /** `onVoxels` is told of each chunk that is loaded, edited or evicted. */
   constructor(reader: BlockReader, directory: ChunkDirectory, onVoxels: (key: number) => void) {
     this.reader = reader;
     this.directory = directory;
     this.onVoxels = onVoxels;
+    this.edited = new Set(directory.edits.keys());
   }
 
   get bytes(): number {
@@ -42,6 +45,10 @@ export class ChunkCache {
   /** Also true where there is nothing to load. */
   isLoaded(key: number): boolean {
     return this.loaded.has(key) || !this.directory.has(key);
+  }
+
+  isEdited(box: Box): boolean {
+    return this.edited.size > 0 && this.directory.keysIn(box).some((key) => this.edited.has(key));
   }
 
   /** Takes integers. */
@@ -81,24 +88,19 @@ export class ChunkCache {
 
   /** Takes the edited voxels of a loaded chunk. */
   replaceVoxels(key: number, voxels: Chunk): void {
-    this.ensureExists(key);
+    this.markEdited(key);
     this.directory.add(key, true);
     this.voxels.chunks.set(key, voxels);
     this.onVoxels(key);
   }
 
-  /** Makes a chunk of plain air one that can be held and saved. */
-  ensureExists(key: number): void {
+  /** A chunk of plain air thereby becomes one that can be held and saved. */
+  markEdited(key: number): void {
+    this.edited.add(key);
     if (this.directory.has(key)) return;
     this.directory.add(key, false);
     this.loaded.set(key, undefined);
     this.holds.adopt(key);
-  }
-
-  /** Notes how a loaded chunk now differs from the pack, so that it can be evicted and come back. */
-  encodeEdits(key: number): void {
-    const layers = { voxels: this.voxels.chunks.get(key), light: this.light.chunks.get(key) };
-    this.directory.edits.set(key, encodeChunkEdit(key, this.loaded.get(key), layers));
   }
 
   /** The voxels of a loaded chunk before any edit. */

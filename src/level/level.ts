@@ -48,6 +48,8 @@ export interface VoxelLight {
 export class Level extends Emitter<LevelEvents> {
   /** The pack's address, unless it was opened from bytes. */
   readonly url: string | undefined;
+  /** What messages call the pack. */
+  readonly name: string;
   /** Changes with the pack's voxels, light, materials, leaves or rows. */
   readonly id: string;
   readonly quality: Quality;
@@ -76,6 +78,7 @@ export class Level extends Emitter<LevelEvents> {
     const slot = saves?.slot;
     this.state = this.collision = new LevelState(reader, slot?.saved);
     this.url = url;
+    this.name = reader.name;
     this.id = description.id;
     this.quality = description.quality;
     this.voxelCount = description.voxelCount;
@@ -216,6 +219,17 @@ export class Level extends Emitter<LevelEvents> {
     return this.state.chunks.light.read(box);
   }
 
+  /** Whether an edit has changed voxels or light in any chunk that a box overlaps. */
+  isEdited(box: Box): boolean {
+    return this.state.chunks.isEdited(box);
+  }
+
+  /** The pack's blocks for the chunks in a box, by key, for a worker to decode. They hold no edits. */
+  async readBlocks(box: Box): Promise<[key: number, block: Uint8Array | undefined][]> {
+    const { chunks } = this.state;
+    return Promise.all(chunks.directory.keysIn(box).map(async (key) => [key, (await chunks.readBlocks(key)).baked]));
+  }
+
   hasAttachment(name: string): boolean {
     return this.attachments.includes(name);
   }
@@ -234,6 +248,11 @@ export class Level extends Emitter<LevelEvents> {
 
   setDoor(name: string, open: boolean): void {
     if (this.state.setDoor(name, open)) this.emit('door', { name, open });
+  }
+
+  /** Does now what a first dig near a point would wait for: fetches the code, and warms up its worker. */
+  async prepareEdits(near: Readonly<Vec3>): Promise<void> {
+    await (await this.editing.start()).prepare(near);
   }
 
   /** Like every edit, it resolves once voxels and rows have changed together, with the list that undoes it. */

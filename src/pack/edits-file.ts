@@ -3,7 +3,7 @@ import { CHUNK_VOLUME, type Chunk } from '../voxels/chunk-store.js';
 import { AIR, type Material } from '../voxels/materials.js';
 import { type BlockRef, matches, packBlock, unpackBlock } from './block.js';
 import { ByteReader, ByteWriter, damaged } from './bytes.js';
-import { type ChunkLayers, decodeChunk, encodeChunk } from './chunk-codec.js';
+import { type ChunkLayers, encodeChunk } from './chunk-codec.js';
 import { ChunkTable, type EncodedChunk, writeChunkTable } from './chunk-table.js';
 import { endOf } from './coalesce.js';
 import { type Format, readHeader, writeContainer } from './container.js';
@@ -87,23 +87,4 @@ export function encodeChunkEdit(key: number, baked: Chunk | undefined, { voxels,
     for (let i = 0; i < CHUNK_VOLUME; i++)
       if (voxels[i] !== (baked ? baked[i] : AIR)) (changes ??= new Uint16Array(CHUNK_VOLUME))[i] = voxels[i] + 1;
   return { key, hasVoxels: changes !== undefined, block: packBlock(encodeChunk({ voxels: changes, light })) };
-}
-
-/** What is stored of one chunk. */
-export interface ChunkBlocks {
-  baked?: Uint8Array;
-  edit?: Uint8Array;
-}
-
-/** A chunk as it is now, and its voxels as they were baked: the same array while none differs. */
-export function decodeEditedChunk(
-  { baked, edit }: ChunkBlocks,
-  materialCount: number,
-  withLight = true,
-): ChunkLayers & { baked?: Chunk } {
-  const base = baked ? decodeChunk(baked, materialCount, withLight && !edit) : {};
-  if (!edit) return { ...base, baked: base.voxels };
-  const { voxels: changes, light } = decodeChunk(edit, materialCount + 1, withLight);
-  const voxels = changes?.map((change, i) => (change === 0 ? (base.voxels?.[i] ?? AIR) : change - 1));
-  return { voxels: voxels ?? base.voxels, light, baked: base.voxels };
 }

@@ -38,6 +38,6 @@ export interface WorldStats {
   bytes: number;
   /** Loads under way, in the unit of `loadsPerFrame`. */
   loading: number;
-  /** Pieces that are with the workers. */
+  /** Requests that the mesh workers have yet to answer. */
   meshing: number;
 }

@@ -68,21 +68,21 @@ export class OpacityGrid {
 
   /** Takes a chunk's voxels, or with none forgets them. `occluders` is an `occluderTable`. */
   setChunk(key: number, chunk: Chunk | undefined, occluders: Uint8Array): void {
+    this.setRows(key, chunk && occluderRows(key, chunk, occluders, this.inner, this.rows));
+  }
+
+  /** The same from its `occluderRows`. */
+  setRows(key: number, rows: Int32Array | undefined): void {
     const box = chunkBox(key);
     if (!boxesOverlap(box, this.inner)) return;
-    this.rows.fill(0);
-    if (chunk) readOccluders(chunk, occluders, withinChunk(this.inner, box), this.rows);
+    if (rows) this.rows.set(rows);
+    else this.rows.fill(0);
     this.storeRows(this.slotAt(...box.min));
   }
 
   /** Takes a chunk from another grid with the same inner box, or with none forgets it. */
   copyChunk(key: number, from: OpacityGrid | undefined): void {
-    const box = chunkBox(key);
-    if (!boxesOverlap(box, this.inner)) return;
-    const slot = this.slotAt(...box.min);
-    if (from) this.rows.set(from.rowsOf(slot));
-    else this.rows.fill(0);
-    this.storeRows(slot);
+    this.setRows(key, from?.rowsOf(this.slotAt(...chunkBox(key).min)));
   }
 
   fill(box: Box, opaque: boolean): void {
@@ -143,6 +143,18 @@ export class OpacityGrid {
 function withinChunk(box: Box, chunk: Box): Box {
   const { min, max } = intersectBox(box, chunk);
   return { min: vec3((axis) => min[axis] - chunk.min[axis]), max: vec3((axis) => max[axis] - chunk.min[axis]) };
+}
+
+/** A chunk's occluders inside `inner`, as a word for each row along x. */
+export function occluderRows(
+  key: number,
+  chunk: Chunk,
+  occluders: Uint8Array,
+  inner: Box,
+  rows: Int32Array = new Int32Array(LAYOUT_WORDS),
+): Int32Array {
+  readOccluders(chunk, occluders, withinChunk(inner, chunkBox(key)), rows.fill(0));
+  return rows;
 }
 
 function readOccluders(chunk: Chunk, occluders: Uint8Array, { min, max }: Box, rows: Int32Array): void {

@@ -1,5 +1,5 @@
 import { type Edits, writeEdits } from '../../pack/edits-file.js';
-import { type Box, unionBox } from '../../voxels/box.js';
+import { type Box, type Vec3, unionBox, voxelBox } from '../../voxels/box.js';
 import { chunkBox } from '../../voxels/chunk-store.js';
 import type { LevelState } from '../level-state.js';
 import type { Brush, VoxelList } from './brushes.js';
@@ -68,6 +68,10 @@ export class Editor {
     for (const box of slot?.saved?.unlit ?? []) this.lighting.changed(box);
     this.tightening.start();
     this.relighting.start();
+  }
+
+  prepare([x, y, z]: Readonly<Vec3>): Promise<void> {
+    return this.rowKeeper.rehearse(voxelBox(Math.floor(x), Math.floor(y), Math.floor(z)));
   }
 
   /** Resolves, with the list that undoes it, once the edit is in the level. */

@@ -1,5 +1,5 @@
 import type { LeafTree } from '../../leaves/leaf-tree.js';
-import { type ChunkBlocks, decodeEditedChunk } from '../../pack/edits-file.js';
+import { type ChunkBlocks, decodeEditedChunk } from '../../pack/edited-chunk.js';
 import { encodeRow } from '../../pack/row-codec.js';
 import { PvsSweep } from '../../visibility/pvs.js';
 import { uniteRows } from '../../visibility/rows.js';

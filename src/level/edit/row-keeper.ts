@@ -41,6 +41,14 @@ export class RowKeeper {
     return this.walls.length + this.loose.size === 0;
   }
 
+  /** Has the worker fetch and sweep as for an edit in this box. No row changes. */
+  rehearse(box: Box): Promise<void> {
+    return this.withWorker(
+      (worker, stale) => worker.shade(stale, boxesOverlap(box, this.state.tree.inner) ? [box] : []),
+      () => {},
+    );
+  }
+
   /** Calls `commit` in the same turn as the rows come to allow for the draft. If this fails, nothing has changed. */
   async admit(draft: Draft, commit: () => void): Promise<void> {
     const { tree, rows } = this.state;

@@ -1,3 +1,4 @@
+import { encodeChunkEdit } from '../../pack/edits-file.js';
 import { chunkBox } from '../../voxels/chunk-store.js';
 import type { ChunkCache, Hold } from '../chunk-cache.js';
 import { TimeSlicer } from '../time-slicer.js';
@@ -46,7 +47,7 @@ export class Saver {
   touch(key?: number): void {
     this.changes++;
     if (key === undefined) return;
-    this.chunks.ensureExists(key);
+    this.chunks.markEdited(key);
     this.dirty.add(key);
     if (!this.holds.has(key)) this.holds.set(key, this.chunks.hold(chunkBox(key)));
   }
@@ -97,7 +98,11 @@ export class Saver {
     for (const key of this.dirty) this.encode(key);
   }
 
+  /** Notes how a loaded chunk now differs from the pack, so that it can be evicted and come back. */
   private encode(key: number): void {
-    if (this.dirty.delete(key)) this.chunks.encodeEdits(key);
+    if (!this.dirty.delete(key)) return;
+    const { chunks } = this;
+    const layers = { voxels: chunks.voxels.chunks.get(key), light: chunks.light.chunks.get(key) };
+    chunks.directory.edits.set(key, encodeChunkEdit(key, chunks.bakedVoxels(key), layers));
   }
 }

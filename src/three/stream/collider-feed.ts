@@ -25,6 +25,7 @@ export class ColliderFeed {
   ) {
     const { level, residency } = streamer;
     this.level = level;
+    streamer.loader.voxelReaders.add(this);
     this.listeners = [
       residency.on('load', (cluster) => this.feed(cluster)),
       residency.on('edit', (cluster) => this.feed(cluster)),
@@ -36,6 +37,7 @@ export class ColliderFeed {
 
   stop(): void {
     this.stopped = true;
+    this.streamer.loader.voxelReaders.delete(this);
     for (const stopListening of this.listeners) stopListening();
     for (const remove of this.removers.values()) remove();
     this.removers.clear();

@@ -1,10 +1,10 @@
 import type { Hold } from '../../level/chunk-cache.js';
 import type { Level } from '../../level/level.js';
-import { type Box, growBox } from '../../voxels/box.js';
+import { type Box, boxesOverlap, growBox } from '../../voxels/box.js';
 import { Backoff } from './backoff.js';
 import { type Cluster, loadCost } from './clusters.js';
 import { LoadBudget } from './load-budget.js';
-import type { MeshWorkers } from './mesh-workers.js';
+import type { MeshWorkers, Meshed } from './mesh-workers.js';
 import type { MeshedPiece, Residency } from './residency.js';
 
 /** The most loads under way at once: enough to hide a network's latency, and few enough to change course. */
@@ -17,6 +17,8 @@ export class Loader {
   readonly budget = new LoadBudget();
   /** The cost of the loads under way. */
   inFlight = 0;
+  /** While there are any, the voxels in and around a cluster are loaded when it becomes resident. */
+  readonly voxelReaders = new Set<object>();
   private readonly rows = new Map<number, Promise<void>>();
   private readonly backoff: Backoff<Cluster | number>;
 
@@ -67,18 +69,35 @@ export class Loader {
     return Promise.all(keys.map(async (key) => ({ key, mesh: await this.workers.mesh(cluster.pieceBox(key)) })));
   }
 
+  /** Decoding is most of a load's work, so a worker does it, unless this thread must have the voxels anyway. */
   private async run(cluster: Cluster, urgent: boolean): Promise<void> {
+    const { level, signal } = this;
     const { box } = cluster;
-    const hold = box && this.holdAround(box);
+    let hold = this.holdIfNeeded(box);
+    // A door takes its light from its doorway when the cluster arrives.
+    const doorways = level.content.doors.flatMap((door) => (box && boxesOverlap(door, box) ? level.hold(door) : []));
     try {
-      await hold?.ready;
+      const blocks = await (hold?.ready ?? (box && level.readBlocks(growBox(box, 1))));
+      for (const { ready } of doorways) await ready;
       await this.budget.spend(clusterCost(cluster), urgent);
-      this.signal.throwIfAborted();
-      const pieces = await this.mesh(cluster, box ? this.level.chunkKeysNear(box) : []);
-      this.signal.throwIfAborted();
-      this.residency.load(cluster, pieces);
+      signal.throwIfAborted();
+      const keys = box ? level.chunkKeysNear(box) : [];
+      const { pieces, opacity }: Meshed = blocks
+        ? await this.workers.meshBlocks(cluster, keys, blocks)
+        : { pieces: await this.mesh(cluster, keys) };
+      // An edit or a reader may have come meanwhile.
+      hold ??= this.holdIfNeeded(box);
+      if (hold) await hold.ready;
+      signal.throwIfAborted();
+      this.residency.load(cluster, pieces, hold ? undefined : opacity);
     } finally {
-      hold?.release();
+      for (const held of [hold, ...doorways]) held?.release();
     }
+  }
+
+  /** Whoever waits for a load may go on to query or edit what it shows. */
+  private holdIfNeeded(box: Box | undefined): Hold | undefined {
+    const needed = box && (this.budget.lifted || this.voxelReaders.size > 0 || this.level.isEdited(growBox(box, 1)));
+    return needed ? this.holdAround(box) : undefined;
   }
 }

@@ -1,10 +1,11 @@
 import type { LeafTree } from '../../leaves/leaf-tree.js';
 import type { Level } from '../../level/level.js';
 import { Culler } from '../../visibility/culler.js';
-import { type Box, growBox, intersectBox } from '../../voxels/box.js';
+import { type Box, boxesOverlap, growBox, intersectBox } from '../../voxels/box.js';
 import { chunkBox, chunkKeysIn } from '../../voxels/chunk-store.js';
 import { OpacityGrid } from '../../voxels/opacity-grid.js';
 import type { Occluders } from '../sight/sight.js';
+import type { Opacity } from './block-decoder.js';
 
 const MAX_KEPT_ROWS = 256;
 
@@ -45,12 +46,14 @@ export class MeshedOccluders implements Occluders {
     return this.grid.version + this.level.visibilityVersion;
   }
 
-  /** The chunks in and beside the box must be loaded. */
-  retain(box: Box): void {
+  /** The chunks in and beside the box must be loaded, or else be unedited and have their opacity in `baked`. */
+  retain(box: Box, baked?: Opacity): void {
     for (const key of chunkKeysIn(growBox(box, 1))) {
       const users = this.users.get(key) ?? 0;
       this.users.set(key, users + 1);
-      if (users === 0) this.copy(key);
+      if (users > 0) continue;
+      if (baked) this.take(key, baked.get(key));
+      else this.copy(key);
     }
   }
 
@@ -86,6 +89,13 @@ export class MeshedOccluders implements Occluders {
   private copy(key: number): void {
     this.grid.copyChunk(key, this.level.grid);
     for (const edit of this.unseenEdits) this.grid.fill(intersectBox(edit, chunkBox(key)), false);
+  }
+
+  private take(key: number, rows: Int32Array | undefined): void {
+    const box = chunkBox(key);
+    this.grid.setRows(key, rows);
+    for (const door of this.level.collision.closedDoors())
+      if (boxesOverlap(door, box)) this.grid.fill(intersectBox(door, box), true);
   }
 
   private rowOf(leaf: number): Int32Array | undefined {

@@ -4,6 +4,7 @@ import { regionOrigin } from '../../mesh/vertex-format.js';
 import { type Box, boxVolume } from '../../voxels/box.js';
 import { PooledMesh } from '../draw/pooled-mesh.js';
 import { VertexPool } from '../draw/vertex-pool.js';
+import type { Opacity } from './block-decoder.js';
 import type { Cluster } from './clusters.js';
 import type { MeshedOccluders } from './meshed-occluders.js';
 
@@ -29,7 +30,7 @@ export class Residency extends Emitter<{ load: Cluster; unload: Cluster; edit: C
     super();
   }
 
-  load(cluster: Cluster, pieces: MeshedPiece[]): void {
+  load(cluster: Cluster, pieces: MeshedPiece[], baked?: Opacity): void {
     cluster.pieces = [];
     cluster.bytes = cluster.box ? Math.ceil(BYTES_A_VOXEL * boxVolume(cluster.box)) : 0;
     this.bytes += cluster.bytes;
@@ -37,7 +38,7 @@ export class Residency extends Emitter<{ load: Cluster; unload: Cluster; edit: C
     this.clusters.add(cluster);
     this.version++;
     for (const piece of pieces) this.replace(cluster, piece);
-    if (cluster.box) this.occluders.retain(cluster.box);
+    if (cluster.box) this.occluders.retain(cluster.box, baked);
     this.emit('load', cluster);
   }
 
