@@ -34,6 +34,12 @@ describe('the tarball', () => {
     expect(core.read(`${INSTALLED}/LICENSE`)).toMatch(/^MIT License/);
   });
 
+  test('credits the libraries that it carries', () => {
+    for (const page of ['viewer', 'editor'])
+      expect(core.read(`${INSTALLED}/dist/app/${page}/licenses.md`)).toMatch(/^## three /m);
+    expect(core.read(`${INSTALLED}/dist/src/three/furnish/model-tools.js`)).toMatch(/three-mesh-bvh\.\s+MIT License/);
+  });
+
   test('holds nothing that an older build left in dist/', () => {
     expect(files.filter((file) => file.includes('deleted'))).toEqual([]);
   });
