@@ -20,6 +20,11 @@ export interface PictureOptions {
   width?: number;
   height?: number;
   reversedDepth?: boolean;
+  /**
+   * Takes depth from a varying. Chromium's software rasteriser gets the depth of thin triangles so wrong that, in a
+   * level of millions, specks of hidden ones show through the reference's walls.
+   */
+  logarithmicDepth?: boolean;
   shadows?: boolean;
   /** For both worlds. */
   world?: WorldOptions;
@@ -42,7 +47,10 @@ export interface Tally {
 }
 
 async function createRenderer(options: PictureOptions) {
-  const parameters = { reversedDepthBuffer: options.reversedDepth ?? false };
+  const parameters = {
+    reversedDepthBuffer: options.reversedDepth ?? false,
+    logarithmicDepthBuffer: options.logarithmicDepth ?? false,
+  };
   const renderer = options.backend === 'webgpu' ? await startWebGpu(parameters) : new THREE.WebGLRenderer(parameters);
   renderer.setSize(options.width ?? 160, options.height ?? 90);
   renderer.shadowMap.enabled = options.shadows ?? false;

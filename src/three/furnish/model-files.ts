@@ -38,7 +38,7 @@ export class ModelFiles {
       this.loader ??= this.options.gltfLoader ?? tools.defaultLoader();
       const folder = url?.href.replace(/[^/]*$/, '') ?? '';
       const { scene } = await this.loader.parseAsync(bytes.slice().buffer, folder);
-      return tools.useExactDepth(tools.flatten(scene));
+      return tools.flatten(scene);
     } catch (cause) {
       const why = cause instanceof SyntaxError ? 'it is not a glTF file' : (cause as Error).message;
       const code = cause instanceof VoxleafError ? cause.code : 'input';

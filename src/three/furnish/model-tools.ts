@@ -5,7 +5,6 @@ import { MeshBVH, acceleratedRaycast } from 'three-mesh-bvh';
 import { GLTFLoader } from 'three/addons/loaders/GLTFLoader.js';
 import type { ModelPart } from './model-geometry.js';
 
-export { useExactDepth } from './exact-depth.js';
 export { flatten, mirrored } from './model-geometry.js';
 
 export const defaultLoader = (): GLTFLoader => new GLTFLoader().setMeshoptDecoder(MeshoptDecoder);

@@ -1,6 +1,7 @@
 import * as THREE from 'three';
 import { VoxelWorld, Walker, tourPath } from '../../../src/three/index.js';
 import type { Vec3 } from '../../../src/voxels/box.js';
+import { BoxedLoader } from '../../support/boxed-loader.js';
 import type { Pose } from '../../support/picture-path.js';
 import { type Backend, Picture, type PictureOptions, countDiffering } from '../../support/picture.js';
 import { createRenderer } from './renderer.js';
@@ -47,7 +48,12 @@ export async function compareLevels(packs: Uint8Array[], options: PictureOptions
 /** Takes the level's tour, streaming only through `update`, and compares `samples` frames along it. */
 export async function tour(pack: Uint8Array, options: PictureOptions, samples: number) {
   const STEP_MS = 100;
-  const picture = await Picture.open(pack, options);
+  const gltfLoader = new BoxedLoader();
+  const picture = await Picture.open(pack, {
+    ...options,
+    logarithmicDepth: true,
+    world: { ...options.world, gltfLoader },
+  });
   const { world, camera, network } = picture;
   const path = tourPath(world.level.content.tour, 1.6 * world.level.content.start.height);
   const steps = Math.floor((1000 * path.duration) / STEP_MS);
