@@ -6,6 +6,7 @@ import { inFile } from './bytes.js';
 import { coalesce, endOf } from './coalesce.js';
 import { HEADER_BYTES, readHeader } from './container.js';
 import { PACK_FORMAT, PackIndex } from './pack-index.js';
+import { readAhead } from './read-ahead.js';
 import { type RetryOptions, backOff, sleep } from './retry.js';
 
 /** Enough for the root of most packs, which then open with one request. */
@@ -44,6 +45,7 @@ export class PackReader {
   onError?: (error: unknown) => void;
   private readonly source: ByteSource;
   private readonly options: ReaderOptions;
+  private readonly readRange: ByteSource['read'];
   // All by the block's offset.
   private readonly cache = new ByteCache<Uint8Array>(CACHE_BYTES);
   private readonly pending = new Map<number, Promise<Uint8Array>>();
@@ -67,6 +69,7 @@ export class PackReader {
     this.options = options;
     this.index = inFile(source.name, () => new PackIndex(root));
     if (source.size !== undefined && source.size < this.index.byteLength) throw cutShort(source);
+    this.readRange = readAhead(source, this.index.byteLength);
   }
 
   /** The block as stored. Blocks that are asked for together, and lie together, come in one request. */
@@ -124,7 +127,7 @@ export class PackReader {
     const { signal } = this.options;
     signal.throwIfAborted();
     const start = blocks[0].offset;
-    const bytes = await this.source.read(start, endOf(blocks.at(-1)!) - start, { signal, fresh });
+    const bytes = await this.readRange(start, endOf(blocks.at(-1)!) - start, { signal, fresh });
     return blocks.filter((wanted) => {
       // A copy, since a view would keep the whole range alive, and take it along to a worker.
       const block = new Uint8Array(bytes.subarray(wanted.offset - start, endOf(wanted) - start));
