@@ -7,24 +7,36 @@ export interface TraceEvent {
   dur?: number;
   /** The CPU time of its thread. Very short tasks have none. */
   tdur?: number;
+  /** The CPU clock of its thread. */
+  tts?: number;
+  args?: { data?: { message?: string } };
+}
+
+/** Milliseconds of CPU. */
+export interface FrameCost {
+  all: number;
+  /** The part from the mark `frame` to the mark `culled`. */
+  culling: number;
 }
 
 export const TRACE_CATEGORIES = ['devtools.timeline', 'disabled-by-default-devtools.timeline'];
 
 /**
- * The milliseconds of CPU that a page's main thread spent on each frame: the task that left the frame's
+ * What a page's main thread spent on each frame: the task that left the mark `frame` with
  * `console.timeStamp`, and every task from there to the next such one, so replies and garbage collection count too.
  */
-export function mainThreadMs(events: TraceEvent[]): number[] {
+export function frameCosts(events: TraceEvent[]): FrameCost[] {
   const inOrder = events.toSorted((a, b) => a.ts - b.ts);
-  const marks = inOrder.filter(({ name }) => name === 'TimeStamp');
-  const frames = marks.map(() => 0);
+  const [marks, culled] = ['frame', 'culled'].map((label) =>
+    inOrder.filter(({ name, args }) => name === 'TimeStamp' && args?.data?.message === label),
+  );
+  const frames = marks.map(({ tts = 0 }, frame) => ({ all: 0, culling: ((culled[frame]?.tts ?? tts) - tts) / 1000 }));
   let [begun, busyUntil] = [0, 0];
   for (const { name, pid, tid, ts, dur = 0, tdur = dur } of inOrder) {
     if (name !== 'RunTask' || pid !== marks[0]?.pid || tid !== marks[0].tid || ts < busyUntil) continue;
     busyUntil = ts + dur;
     while (begun < marks.length && marks[begun].ts <= busyUntil) begun++;
-    if (begun > 0) frames[begun - 1] += tdur / 1000;
+    if (begun > 0) frames[begun - 1].all += tdur / 1000;
   }
   // The last has no end.
   return frames.slice(0, -1);

@@ -3,7 +3,7 @@ import { drawChart } from '../../../tools/bench/chart.js';
 import { Unavailable, optional } from '../../../tools/bench/optional.js';
 import { atLeast, atMost, formatTable, targetTable } from '../../../tools/bench/report.js';
 import { median, percentile } from '../../../tools/bench/statistics.js';
-import { mainThreadMs } from '../../../tools/bench/trace.js';
+import { frameCosts } from '../../../tools/bench/trace.js';
 
 test('percentiles are values that were measured', () => {
   const values = Array.from({ length: 200 }, (_, at) => 200 - at);
@@ -40,11 +40,21 @@ test('bars are to scale, and the name of a level stays text', () => {
 
 test("a frame is charged its own task and those after it, once, and on the page's thread alone", () => {
   const task = (ts: number, dur: number, tdur: number, tid = 1) => ({ name: 'RunTask', pid: 1, tid, ts, dur, tdur });
-  const mark = (ts: number) => ({ name: 'TimeStamp', pid: 1, tid: 1, ts });
+  const mark = (ts: number, message = 'frame') => ({
+    name: 'TimeStamp',
+    pid: 1,
+    tid: 1,
+    ts,
+    tts: ts / 2,
+    args: { data: { message } },
+  });
   const [before, nested, onWorker] = [task(0, 900, 900), task(5100, 500, 500), task(6000, 7000, 7000, 2)];
-  const first = [task(1000, 400, 250), mark(1010), task(5000, 3000, 2000), nested, onWorker];
-  const second = [task(17_000, 500, 500), mark(17_010)];
-  expect(mainThreadMs([...second, before, ...first, task(34_000, 9, 9), mark(34_001)])).toEqual([2.25, 0.5]);
+  const first = [task(1000, 400, 250), mark(1010), mark(1210, 'culled'), task(5000, 3000, 2000), nested, onWorker];
+  const second = [task(17_000, 500, 500), mark(17_010), mark(17_410, 'culled')];
+  expect(frameCosts([...second, before, ...first, task(34_000, 9, 9), mark(34_001)])).toEqual([
+    { all: 2.25, culling: 0.1 },
+    { all: 0.5, culling: 0.2 },
+  ]);
 });
 
 test('only the absence of the package itself is taken for that', async () => {

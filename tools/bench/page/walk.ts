@@ -31,7 +31,7 @@ export async function arrive({ pack, pose }: { pack: string; pose: Pose }): Prom
   return bytes;
 }
 
-/** Goes on from `arrive`, streaming only through `update`. Each frame leaves a mark in the trace. */
+/** Goes on from `arrive`, streaming only through `update`. Each frame leaves marks in the trace. */
 export async function walk({ poses, resolution }: { poses: Pose[]; resolution?: Resolution }): Promise<Walked> {
   const { world, camera, clock } = visit;
   const screen = resolution && new Screen(resolution);
@@ -45,6 +45,7 @@ export async function walk({ poses, resolution }: { poses: Pose[]; resolution?: 
     clock.ms += FRAME_MS;
     if (screen) walked.frames.push(screen.draw(world, place(camera, pose)));
     else cull(world, place(camera, pose));
+    console.timeStamp('culled');
     walked.framesWithHoles += Number(world.missingLeaves.length > 0);
   }
   return { ...walked, residentBytes: world.stats.bytes + world.level.bytes };

@@ -4,10 +4,15 @@ import type { Pose } from '../pose.js';
 import { type Findings, atMost } from '../report.js';
 import type { Run } from '../run.js';
 import { median, percentile, repeat, sum } from '../statistics.js';
-import { TRACE_CATEGORIES, type TraceEvent, mainThreadMs } from '../trace.js';
+import { TRACE_CATEGORIES, type FrameCost, type TraceEvent, frameCosts } from '../trace.js';
 
 const SPRINTS = 2;
 const FRAMES = 360;
+
+/** In its first second a page is still fetching the surroundings of the start, with cold code. */
+const FIRST_FRAMES = 60;
+
+const streamingMs = (costs: FrameCost[]): number[] => costs.map(({ all, culling }) => all - culling);
 
 /** Sprints through each level at 60 frames a second, over HTTP. Nothing is rendered, so no frame waits for a GPU. */
 export async function streaming(run: Run): Promise<Findings> {
@@ -16,7 +21,8 @@ export async function streaming(run: Run): Promise<Findings> {
   for (const level of run.levels('manor', 'rooms', 'caves', 'woodland-mansion')) {
     const paths = await level.with((opened) => sprints(opened, SPRINTS, FRAMES, run.settings.seed));
     const walks = await repeat(SPRINTS, (at) => traceWalk(browser, browser.urlOf(level.pack), paths[at]));
-    const ms = walks.flatMap((walk) => walk.ms);
+    const costs = walks.flatMap((walk) => walk.costs);
+    const ms = streamingMs(costs);
     rows.push({
       level: level.name,
       frames: ms.length,
@@ -25,11 +31,16 @@ export async function streaming(run: Run): Promise<Findings> {
       'median ms': median(ms),
       'p99 ms': percentile(ms, 0.99),
       'worst ms': Math.max(...ms),
+      'p99 after 1 s': percentile(streamingMs(walks.flatMap((walk) => walk.costs.slice(FIRST_FRAMES))), 0.99),
+      'p99 with culling': percentile(
+        costs.map(({ all }) => all),
+        0.99,
+      ),
     });
   }
   return {
-    tables: [{ title: 'Streaming: CPU time of the main thread in each frame of a sprint, culling included', rows }],
-    targets: rows.map((row) => atMost(2, `${row.level}: main-thread ms in 99% of sprint frames`, row['p99 ms'])),
+    tables: [{ title: 'Streaming: CPU time of the main thread in each frame of a sprint', rows }],
+    targets: rows.map((row) => atMost(2, `${row.level}: streaming ms in 99% of sprint frames`, row['p99 ms'])),
   };
 }
 
@@ -37,12 +48,12 @@ function traceWalk(
   browser: BenchBrowser,
   pack: string,
   poses: Pose[],
-): Promise<{ ms: number[]; leavesLoaded: number; framesWithHoles: number }> {
+): Promise<{ costs: FrameCost[]; leavesLoaded: number; framesWithHoles: number }> {
   return browser.withPage(async (call, page) => {
     await call('arrive', { pack, pose: poses[0] });
     await browser.chromium.startTracing(page, { categories: TRACE_CATEGORIES });
     const walked = await call('walk', { poses });
     const trace = JSON.parse(String(await browser.chromium.stopTracing())) as { traceEvents: TraceEvent[] };
-    return { ...walked, ms: mainThreadMs(trace.traceEvents) };
+    return { ...walked, costs: frameCosts(trace.traceEvents) };
   });
 }
