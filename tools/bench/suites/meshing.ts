@@ -2,9 +2,9 @@ import { type Level, growBox } from 'voxleaf';
 import { type Contender, Cubes, greedyMesher, ourMesher, voxLoader } from '../meshers.js';
 import { type Findings, type Row, type Target, atLeast, atMost } from '../report.js';
 import type { Run } from '../run.js';
-import { medianTime } from '../statistics.js';
+import { median, millisecondsOf, repeat } from '../statistics.js';
 
-const RUNS = 5;
+const RUNS = 7;
 
 export async function meshing(run: Run): Promise<Findings> {
   const rows: Row[] = [];
@@ -33,12 +33,13 @@ async function race(level: Level): Promise<Result[]> {
     voxleaf: await ourMesher(cubes, false),
     'voxleaf, light and ambient occlusion': await ourMesher(cubes, true),
   };
-  const results: Result[] = [];
-  for (const [mesher, mesh] of Object.entries(contenders)) {
-    // The first run also compiles it.
-    const { triangles, gpuBytes } = mesh();
-    const size = gpuBytes === undefined ? {} : { 'GPU bytes a face': gpuBytes / faces };
-    results.push({ mesher, ms: await medianTime(RUNS, mesh), triangles, ...size });
-  }
-  return results;
+  // The first run also compiles each. Then they take turns, so that whatever else the machine does falls on all alike.
+  const meshers = Object.entries(contenders).map(([mesher, mesh]) => ({ mesher, mesh, ...mesh() }));
+  const rounds = await repeat(RUNS, () => repeat(meshers.length, (at) => millisecondsOf(meshers[at].mesh)));
+  return meshers.map(({ mesher, triangles, gpuBytes }, at) => ({
+    mesher,
+    ms: median(rounds.map((round) => round[at])),
+    triangles,
+    ...(gpuBytes !== undefined && { 'GPU bytes a face': gpuBytes / faces }),
+  }));
 }
