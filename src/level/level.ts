@@ -186,12 +186,17 @@ export class Level extends Emitter<LevelEvents> {
     return this.state.peekVoxel(x, y, z);
   }
 
-  /** Undefined while the voxel is not loaded. */
+  /** Undefined while the voxel is not loaded. It then loads, so a character can simply ask each frame. */
   lightAt(x: number, y: number, z: number): VoxelLight | undefined {
-    const light = this.state.chunks.peekLight(Math.floor(x), Math.floor(y), Math.floor(z));
-    if (light === undefined) return undefined;
+    const box = voxelBox(Math.floor(x), Math.floor(y), Math.floor(z));
+    const light = this.state.chunks.peekLight(...box.min);
+    if (light === undefined) return void this.loads.request(box);
     const [red, green, blue] = COLOR_SHIFTS.map((shift) => lightChannel(light, shift));
     return { sky: lightChannel(light, SKY_SHIFT), red, green, blue };
+  }
+
+  isLoaded(x: number, y: number, z: number): boolean {
+    return this.state.chunks.peekLight(x, y, z) !== undefined;
   }
 
   /** Loads a box. It stays loaded until later calls have brought in about 256 MiB. */

@@ -17,10 +17,7 @@ export class RecentLoads {
   }
 
   load(box: Box): Promise<void> {
-    const name = [
-      ...box.min.map((edge) => Math.floor(edge / CHUNK_SIZE)),
-      ...box.max.map((edge) => Math.ceil(edge / CHUNK_SIZE)),
-    ].join();
+    const name = nameOf(box);
     const load = { hold: this.chunks.hold(box), size: 1 + this.chunks.directory.keysIn(box).length };
     this.release(name);
     for (const oldest of this.loads.keys()) {
@@ -32,6 +29,11 @@ export class RecentLoads {
     return load.hold.ready;
   }
 
+  /** Loads a box that has not been asked for yet. A failure is the level's `error` event, and is not tried again. */
+  request(box: Box): void {
+    if (!this.loads.has(nameOf(box))) this.load(box).catch(() => {});
+  }
+
   private release(name: string): void {
     const load = this.loads.get(name);
     if (!load) return;
@@ -40,3 +42,6 @@ export class RecentLoads {
     this.loads.delete(name);
   }
 }
+
+const nameOf = ({ min, max }: Box): string =>
+  [...min.map((edge) => Math.floor(edge / CHUNK_SIZE)), ...max.map((edge) => Math.ceil(edge / CHUNK_SIZE))].join();

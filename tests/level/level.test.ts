@@ -52,6 +52,15 @@ test('voxels and light are unknown until loaded, and then as baked', async () =>
   expect(level.lightAt(10, 50, 10)).toEqual({ sky: 15, red: 0, green: 0, blue: 0 });
 });
 
+test('asking for light loads it, and asking whether it is loaded does not', async () => {
+  const level = await open(pack);
+  expect(level.isLoaded(10, 6, 10)).toBe(false);
+  await level.visibleFrom(KITCHEN);
+  expect(level.bytes).toBe(0);
+  await expect.poll(() => level.lightAt(10.5, 6.5, 10.5), { timeout: 30_000 }).toMatchObject({ sky: 0, red: 14 });
+  expect(level.isLoaded(10, 6, 10)).toBe(true);
+});
+
 test('opens a buffer, a view into one, a path and a file URL, and detaches nothing', async () => {
   const path = packFile();
   const view = Buffer.concat([Buffer.alloc(3), pack]).subarray(3);

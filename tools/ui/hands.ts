@@ -41,6 +41,9 @@ export class Hands {
     this.digger = new Digger(level);
     element.addEventListener('mousedown', ({ button }) => this.click(button), { signal });
     element.addEventListener('contextmenu', (event) => event.preventDefault(), { signal });
+    // Taking the pointer comes before the first dig. A failure here shows again when that dig is made.
+    const prepare = (): void => void level.prepareEdits(walker.eye).catch(() => {});
+    document.addEventListener('pointerlockchange', prepare, { signal, once: true });
     const [undo, redo] = [(): void => void this.digger.undo(), (): void => void this.digger.redo()];
     onHotkeys(
       { e: () => this.useDoor(), q: () => this.pick(), 'ctrl+z': undo, 'ctrl+shift+z': redo, 'ctrl+y': redo },

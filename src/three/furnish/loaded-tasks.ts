@@ -16,7 +16,7 @@ export class LoadedTasks {
   run(item: number): void {
     if (this.waiting.has(item)) return;
     const box = this.boxOf(item);
-    const isLoaded = (key: number): boolean => this.level.lightAt(...chunkBox(key).min) !== undefined;
+    const isLoaded = (key: number): boolean => this.level.isLoaded(...chunkBox(key).min);
     if (chunkKeysIn(box).every(isLoaded)) this.task(item);
     else this.waiting.set(item, this.runLater(item, box));
   }
