@@ -190,7 +190,10 @@ export class Level extends Emitter<LevelEvents> {
   lightAt(x: number, y: number, z: number): VoxelLight | undefined {
     const box = voxelBox(Math.floor(x), Math.floor(y), Math.floor(z));
     const light = this.state.chunks.peekLight(...box.min);
-    if (light === undefined) return void this.loads.request(box);
+    if (light === undefined) {
+      this.loads.request(box);
+      return undefined;
+    }
     const [red, green, blue] = COLOR_SHIFTS.map((shift) => lightChannel(light, shift));
     return { sky: lightChannel(light, SKY_SHIFT), red, green, blue };
   }
@@ -281,6 +284,7 @@ export class Level extends Emitter<LevelEvents> {
 
   /** Relights about `budget` voxels. Call it once a frame to pace the light; with no calls it goes on by itself. */
   step(budget: number): void {
+    this.state.reader.readsAhead = true;
     if (!this.disposal) this.editing.editor?.step(budget);
   }
 

@@ -43,9 +43,11 @@ export class PackReader {
   readonly name: string;
   /** Told of each request that has failed for good, as are those who asked for its blocks. */
   onError?: (error: unknown) => void;
+  /** Set once frames are running. Until then someone is waiting for every byte, so none is fetched on a guess. */
+  readsAhead?: boolean;
   private readonly source: ByteSource;
   private readonly options: ReaderOptions;
-  private readonly readRange: ByteSource['read'];
+  private readonly paged: Pick<ByteSource, 'read'>;
   // All by the block's offset.
   private readonly cache = new ByteCache<Uint8Array>(CACHE_BYTES);
   private readonly pending = new Map<number, Promise<Uint8Array>>();
@@ -69,7 +71,7 @@ export class PackReader {
     this.options = options;
     this.index = inFile(source.name, () => new PackIndex(root));
     if (source.size !== undefined && source.size < this.index.byteLength) throw cutShort(source);
-    this.readRange = readAhead(source, this.index.byteLength);
+    this.paged = readAhead(source, this.index.byteLength);
   }
 
   /** The block as stored. Blocks that are asked for together, and lie together, come in one request. */
@@ -127,7 +129,8 @@ export class PackReader {
     const { signal } = this.options;
     signal.throwIfAborted();
     const start = blocks[0].offset;
-    const bytes = await this.readRange(start, endOf(blocks.at(-1)!) - start, { signal, fresh });
+    const source = this.readsAhead ? this.paged : this.source;
+    const bytes = await source.read(start, endOf(blocks.at(-1)!) - start, { signal, fresh });
     return blocks.filter((wanted) => {
       // A copy, since a view would keep the whole range alive, and take it along to a worker.
       const block = new Uint8Array(bytes.subarray(wanted.offset - start, endOf(wanted) - start));

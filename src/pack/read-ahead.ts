@@ -10,10 +10,10 @@ const KEPT_BYTES = 4 * 2 ** 20;
  * Reads a large remote file by whole pages, and keeps them. Each request costs the main thread about a millisecond,
  * and the blocks beside one that is wanted are mostly wanted next.
  */
-export function readAhead(source: ByteSource, size: number): ByteSource['read'] {
-  if (!source.isRemote || size < MIN_FILE_BYTES) return source.read.bind(source);
+export function readAhead(source: ByteSource, size: number): Pick<ByteSource, 'read'> {
+  if (!source.isRemote || size < MIN_FILE_BYTES) return source;
   const pages = new ByteCache<Uint8Array>(KEPT_BYTES);
-  return async (offset, length, options) => {
+  const read: ByteSource['read'] = async (offset, length, options) => {
     const start = offset - (offset % PAGE_BYTES);
     const bytes = new Uint8Array(Math.min(size, PAGE_BYTES * Math.ceil((offset + length) / PAGE_BYTES)) - start);
     for (let at = 0; at < bytes.length; at += PAGE_BYTES) {
@@ -27,4 +27,5 @@ export function readAhead(source: ByteSource, size: number): ByteSource['read'] 
     }
     return bytes.subarray(offset - start);
   };
+  return { read };
 }

@@ -1,6 +1,9 @@
 import { expect, test } from 'vitest';
+import { generate } from '../../src/bake/index.js';
+import { openLevel } from '../../src/level/index.js';
 import { readAhead } from '../../src/pack/read-ahead.js';
 import { seededRandom } from '../../src/voxels/random.js';
+import { bakeModel } from '../support/levels.js';
 
 const { signal } = new AbortController();
 
@@ -12,7 +15,7 @@ function remoteFile(size: number) {
     ranges.push([offset, length]);
     return Promise.resolve(file.slice(offset, offset + length));
   };
-  return { file, ranges, read: readAhead({ name: 'file', isRemote: true, read }, size) };
+  return { file, ranges, ...readAhead({ name: 'file', isRemote: true, read }, size) };
 }
 
 test('any range of a large file is right, and its pages are seldom fetched twice', async () => {
@@ -40,4 +43,22 @@ test('a small file is read as asked', async () => {
   const { ranges, read } = remoteFile(100_000);
   await read(40_000, 10, { signal });
   expect(ranges).toEqual([[40_000, 10]]);
+});
+
+test('a level reads ahead only once frames are running', async () => {
+  const pack = await bakeModel(generate('rooms', { size: [192, 42, 192] }), {}, { quality: 'draft' });
+  const lengths: number[] = [];
+  const fetch = (_: string, init?: RequestInit) => {
+    const [first, last] = new Headers(init?.headers).get('range')!.match(/\d+/g)!.map(Number);
+    const headers = { 'content-range': `bytes ${first}-${last}/${pack.length}` };
+    lengths.push(last + 1 - first);
+    return Promise.resolve(new Response(pack.slice(first, last + 1), { status: 206, headers }));
+  };
+  const level = await openLevel('http://127.0.0.1/rooms.voxleaf', { fetch, edits: false });
+  await level.voxelAt(5, 2, 5);
+  expect(lengths.at(-1)).toBeLessThan(2 ** 15);
+  level.step(1);
+  await level.voxelAt(100, 2, 100);
+  expect(lengths.at(-1)! % 2 ** 15).toBe(0);
+  await level.dispose();
 });
