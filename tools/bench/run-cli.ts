@@ -12,11 +12,18 @@ export const PACKAGE_FOLDER = dirname(require.resolve('voxleaf/package.json'));
 
 const CLI = join(PACKAGE_FOLDER, (require('voxleaf/package.json') as { bin: { voxleaf: string } }).bin.voxleaf);
 
-/** Node has no way to ask what a child process used, so the child tells. */
+/**
+ * Node has no way to ask what a child process used, so the child tells. On Linux its `maxRSS` starts from its parent's
+ * size, and `VmHWM` does not.
+ */
 const TELL_USAGE = `data:text/javascript,
-  import { writeSync } from 'node:fs';
+  import { readFileSync, writeSync } from 'node:fs';
   import { isMainThread } from 'node:worker_threads';
-  if (isMainThread) process.on('exit', () => writeSync(3, JSON.stringify(process.resourceUsage())));`;
+  if (isMainThread) process.on('exit', () => {
+    const usage = process.resourceUsage();
+    if (process.platform === 'linux') usage.maxRSS = parseInt(readFileSync('/proc/self/status', 'utf8').split('VmHWM:')[1]);
+    writeSync(3, JSON.stringify(usage));
+  });`;
 
 export interface Usage {
   seconds: number;
