@@ -75,6 +75,13 @@ describe('a level file', () => {
     ]);
   });
 
+  it('has the same names whatever spaces surround them, and however their accents are composed', async () => {
+    const name = ' cafe\u0301 ';
+    const { design } = await read({ leaves: [{ name, ...box }], doors: [{ name, ...box }] });
+    expect([design.leaves[0].name, design.doors[0].name]).toEqual(['caf\u00e9', 'caf\u00e9']);
+    await expect(read({ doors: [{ name: ' ', ...box }] })).rejects.toThrow('doors[0].name: must not be empty');
+  });
+
   it('is read as people save it: BOM, CRLF, accents, backslashes, a last comma and swapped corners', async () => {
     const text =
       '\uFEFF\r\n{\r\n"voxels": "mes modèles\\\\château 2.schem",\r\n"leaves": [{ "name": "é", "min": [4, 0, 4], "max": [0, 4, 0] },],\r\n}';

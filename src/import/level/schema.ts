@@ -81,6 +81,12 @@ const sortCorners = <Item extends Box>(item: Schema<Item>): Schema<Item> =>
 const LARGE = 1_000_000;
 const flag = v.boolean(mustBe('true or false'));
 const text = v.pipe(v.string(mustBe('text in quotes')), v.nonEmpty('must not be empty'));
+/** Code finds things by name, so names that look the same are the same, however a keyboard composed their accents. */
+const name = v.pipe(
+  text,
+  v.transform((typed) => typed.trim().normalize()),
+  v.nonEmpty('must not be empty'),
+);
 const vector = triple(range(-LARGE, LARGE));
 const position = triple(range(-MAX_COORDINATE, MAX_COORDINATE));
 const corner = triple(wholeRange(-MAX_COORDINATE, MAX_COORDINATE));
@@ -173,11 +179,11 @@ const material = object({
 });
 
 const leaf = sortCorners(
-  object({ name: v.optional(text), ...corners, fog: optional(fog, 'Fog while the camera is in this leaf.') }),
+  object({ name: v.optional(name), ...corners, fog: optional(fog, 'Fog while the camera is in this leaf.') }),
 );
 
 const door = sortCorners(
-  object({ name: described(text, 'Unique: setDoor takes it.'), ...corners, color: v.optional(color) }),
+  object({ name: described(name, 'Unique: setDoor takes it.'), ...corners, color: v.optional(color) }),
 );
 
 const lod = object({
@@ -190,7 +196,7 @@ const lod = object({
 });
 
 const prop = object({
-  name: v.optional(text),
+  name: v.optional(name),
   model: described(path, 'A .gltf, .glb or .vox file.'),
   position,
   rotation: optional(vector, 'Euler angles in degrees, in XYZ order.'),
@@ -201,7 +207,7 @@ const prop = object({
 });
 
 const light = object({
-  name: v.optional(text),
+  name: v.optional(name),
   type: optional(oneOf('point', 'spot', 'directional'), 'Default "point".'),
   position: optional(position, 'Required, unless the light is directional.'),
   direction: optional(vector, 'Where a spot or directional light shines. Default: down.'),
@@ -213,8 +219,8 @@ const light = object({
 });
 
 const entity = object({
-  name: v.optional(text),
-  type: text,
+  name: v.optional(name),
+  type: name,
   position: described(position, 'The centre of its box.'),
   size: optional(triple(range(0, MAX_COORDINATE)), 'Default [1, 1, 1].'),
   data: optional(record(v.unknown()), "Anything of the game's own."),
