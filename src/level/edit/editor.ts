@@ -12,6 +12,9 @@ import { RowKeeper } from './row-keeper.js';
 import { SaveSlot } from './save-slot.js';
 import { Saver } from './saver.js';
 
+// One lazy entry for editing and storage: each further one splits an app's eager code into more, worse-packed chunks.
+export { SaveSlot };
+
 /** Edits that are waiting are made together, with one repair, until they cover this many chunks. */
 const BATCH_CHUNKS = 16;
 

@@ -16,7 +16,7 @@ export interface Saves {
 export async function findSaves(store: EditStore | string, index: PackIndex): Promise<Saves> {
   const isUnused = typeof store === 'string' && !inNode && !(await hasDatabase().catch(() => true));
   if (isUnused) return { store };
-  const { SaveSlot } = await import('./save-slot.js');
+  const { SaveSlot } = await import('./editor.js');
   return { store, slot: await new SaveSlot(store, index).read() };
 }
 
