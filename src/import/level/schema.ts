@@ -82,11 +82,13 @@ const LARGE = 1_000_000;
 const flag = v.boolean(mustBe('true or false'));
 const text = v.pipe(v.string(mustBe('text in quotes')), v.nonEmpty('must not be empty'));
 /** Code finds things by name, so names that look the same are the same, however a keyboard composed their accents. */
-const name = v.pipe(
-  text,
-  v.transform((typed) => typed.trim().normalize()),
-  v.nonEmpty('must not be empty'),
-);
+const named = (typed: Schema<string>): Schema<string> =>
+  v.pipe(
+    typed,
+    v.transform((value) => value.trim().normalize()),
+    v.nonEmpty('must not be empty'),
+  );
+const name = named(text);
 const vector = triple(range(-LARGE, LARGE));
 const position = triple(range(-MAX_COORDINATE, MAX_COORDINATE));
 const corner = triple(wholeRange(-MAX_COORDINATE, MAX_COORDINATE));
@@ -183,7 +185,7 @@ const leaf = sortCorners(
 );
 
 const door = sortCorners(
-  object({ name: described(name, 'Unique: setDoor takes it.'), ...corners, color: v.optional(color) }),
+  object({ name: named(described(text, 'Unique: setDoor takes it.')), ...corners, color: v.optional(color) }),
 );
 
 const lod = object({
