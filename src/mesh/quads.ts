@@ -1,3 +1,5 @@
+import { grown } from '../voxels/grown.js';
+
 // The fields of a quad: a rectangle of merged faces.
 /** The point at its low corner. */
 export const CORNER = 0;
@@ -53,11 +55,7 @@ export class Scratch {
 
   /** Makes room for `extra` more, and returns the storage. */
   reserve(extra: number): Int32Array<ArrayBuffer> {
-    if (this.length + extra > this.values.length) {
-      const values = new Int32Array(2 * (this.length + extra));
-      values.set(this.values);
-      this.values = values;
-    }
+    if (this.length + extra > this.values.length) this.values = grown(this.values, this.length + extra);
     return this.values;
   }
 }

@@ -1,6 +1,6 @@
+import { grown } from '../voxels/grown.js';
 import type { Beam } from './beam.js';
 import { LINE_SET_NUMBERS } from './line-set.js';
-import { grown } from './grown.js';
 
 /** The lines of u and of v, then the slab, the mask's rectangle, where its words are saved, and its gap. */
 const FRAME_NUMBERS = 2 * LINE_SET_NUMBERS + 8;

@@ -1,5 +1,5 @@
 import { CELL, type LeafTree, resetToRoot, walkNodes } from '../leaves/leaf-tree.js';
-import { grown } from './grown.js';
+import { grown } from '../voxels/grown.js';
 import { U, V, W } from '../voxels/orientation.js';
 import type { Beam } from './beam.js';
 

@@ -1,6 +1,6 @@
 import { rangeBits } from '../voxels/bits.js';
+import { grown } from '../voxels/grown.js';
 import type { Orientation } from '../voxels/orientation.js';
-import { grown } from './grown.js';
 
 // Bits wrap round every 128 × 64 × 128 voxels. Two voxels that share a bit can only make a box seem visible.
 const WORDS = 4;

@@ -1,7 +1,7 @@
 import type { LeafTree } from '../leaves/leaf-tree.js';
+import { grown } from '../voxels/grown.js';
 import { SweptVoxels } from './swept-voxels.js';
 import type { View } from './view.js';
-import { grown } from './grown.js';
 
 /** A box this close to a voxel counts as in it, so that a decal on a wall is in the voxel in front. */
 const REACH = 1e-3;

@@ -1,6 +1,7 @@
 import { rangeBits, reverseBits, transposeBits } from './bits.js';
 import { type Box, type Vec3, boxContains, boxesOverlap, intersectBox, vec3 } from './box.js';
 import { type Chunk, type ChunkStore, CHUNK_SIZE, chunkBox, chunkKeysIn } from './chunk-store.js';
+import { grown } from './grown.js';
 
 /** Words in one layout of a brick: a word for each row of 32 voxels. */
 export const LAYOUT_WORDS = 1024;
@@ -129,11 +130,7 @@ export class OpacityGrid {
   }
 
   private addBrick(): number {
-    if (this.usedWords === this.bits.length) {
-      const grown = new Int32Array(2 * this.bits.length);
-      grown.set(this.bits);
-      this.bits = grown;
-    }
+    if (this.usedWords === this.bits.length) this.bits = grown(this.bits);
     this.usedWords += BRICK_WORDS;
     return this.usedWords - BRICK_WORDS;
   }
