@@ -1,6 +1,10 @@
 import { type Material, SIDES } from '../voxels/materials.js';
 import type { Patch, Patches } from './patches.js';
-import { OCCLUDER, type PieceGrid } from './piece-grid.js';
+import { Kind, addOwners, cellAt, grid, stepTo } from './piece-grid.js';
+import { coordinate } from './points.js';
+
+const { OCCLUDER } = Kind;
+const { voxels, kinds, details } = grid;
 
 /** The details of a piece that show a face on one side, in the order of the cells. */
 export class Exposure {
@@ -9,7 +13,7 @@ export class Exposure {
   count = 0;
 }
 
-/** Finds what the details of a piece show on each side. */
+/** Finds what the details of the piece in the grid show on each side. */
 export class ExposedDetails {
   readonly opaque = SIDES.map(() => new Exposure());
   readonly translucent = SIDES.map(() => new Exposure());
@@ -21,23 +25,24 @@ export class ExposedDetails {
     this.patches = patches;
   }
 
-  find(grid: PieceGrid): void {
+  find(): void {
     for (let side = 0; side < SIDES.length; side++) this.opaque[side].count = this.translucent[side].count = 0;
-    const { voxels, kinds, details, detailCount } = grid;
-    for (let index = 0; index < detailCount; index++) {
-      const cell = grid.cellAt(details[index]);
+    for (let index = 0; index < grid.detailCount; index++) {
+      const cell = cellAt(details[index]);
       const material = voxels[cell];
       const { kind, shape } = this.materials[material];
       const exposures = kind === 'translucent' ? this.translucent : this.opaque;
       for (let side = 0; side < 6; side++) {
-        const neighbour = voxels[cell + grid.step(side)];
+        const next = cell + stepTo(side);
+        const neighbour = voxels[next];
         // Most details are deep in water or foliage.
-        if (shape === undefined && (neighbour === material || kinds[neighbour] === OCCLUDER)) continue;
+        if (shape === undefined && (neighbour === material || kinds[next] === OCCLUDER)) continue;
         const patches = this.patches.exposed(material, side, neighbour);
         if (patches.length === 0) continue;
         const exposure = exposures[side];
         exposure.points[exposure.count] = details[index];
         exposure.patches[exposure.count++] = patches;
+        addOwners(details[index], 1 << ((coordinate(details[index], 0) >> 4) - 1));
       }
     }
   }

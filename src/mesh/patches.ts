@@ -1,5 +1,5 @@
 import { type Material, type ShapeBox, SHAPE_UNITS, occludes } from '../voxels/materials.js';
-import { uAxis, vAxis } from './piece-grid.js';
+import { uAxis, vAxis } from './points.js';
 
 /** A rectangle of one voxel's surface, in sixteenths from its low corner. `depth` is along the normal's axis. */
 export interface Patch {

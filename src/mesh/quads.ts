@@ -1,61 +1,47 @@
-import { grown } from '../voxels/grown.js';
+import type { Scratch } from './scratch.js';
+import { shadePlanes } from './shade.js';
 
-// The fields of a quad: a rectangle of merged faces.
-/** The point at its low corner. */
-export const CORNER = 0;
-/** Its lengths along u and v, in sixteenths. */
-export const WIDTH = 1;
-export const HEIGHT = 2;
-export const MATERIAL = 3;
-export const SIDE = 4;
-/**
- * The shade `i` voxels along u and `j` along v from the low corner of its first voxel is
- * `SHADE + i * U_SLOPE + j * V_SLOPE + i * j * TWIST`. Only a single face has a twist.
- */
-export const SHADE = 5;
-export const U_SLOPE = 6;
-export const V_SLOPE = 7;
-export const TWIST = 8;
-export const QUAD_FIELDS = 9;
+/** The fields of a quad: a rectangle of merged faces. */
+export const Quad = {
+  /** The point at its low corner. */
+  CORNER: 0,
+  /** From there to its corners along u and along v. */
+  ACROSS: 1,
+  UP: 2,
+  MATERIAL: 3,
+  SIDE: 4,
+  /** The plane of the face in its first voxel: see `shadePlanes`. Only a single face has a twist. */
+  SHADE: 5,
+  U_SLOPE: 6,
+  V_SLOPE: 7,
+  TWIST: 8,
+  FIELDS: 9,
+} as const;
 
-export function setFaces(
-  quads: Int32Array,
-  at: number,
+const { CORNER, ACROSS, UP, MATERIAL, SIDE, SHADE, U_SLOPE, V_SLOPE, TWIST, FIELDS } = Quad;
+const planes = shadePlanes;
+
+/** `cell` is that of its first face in `shadePlanes`. */
+export function addQuad(
+  quads: Scratch,
   corner: number,
-  width: number,
-  height: number,
+  across: number,
+  up: number,
   material: number,
   side: number,
+  cell: number,
 ): void {
-  quads[at + CORNER] = corner;
-  quads[at + WIDTH] = width;
-  quads[at + HEIGHT] = height;
-  quads[at + MATERIAL] = material;
-  quads[at + SIDE] = side;
-}
-
-export function setShades(
-  quads: Int32Array,
-  at: number,
-  shade: number,
-  uSlope: number,
-  vSlope: number,
-  twist: number,
-): void {
-  quads[at + SHADE] = shade;
-  quads[at + U_SLOPE] = uSlope;
-  quads[at + V_SLOPE] = vSlope;
-  quads[at + TWIST] = twist;
-}
-
-/** A list of 32-bit numbers that keeps its storage from one piece to the next. */
-export class Scratch {
-  values = new Int32Array(4096);
-  length = 0;
-
-  /** Makes room for `extra` more, and returns the storage. */
-  reserve(extra: number): Int32Array<ArrayBuffer> {
-    if (this.length + extra > this.values.length) this.values = grown(this.values, this.length + extra);
-    return this.values;
-  }
+  const values = quads.reserve(FIELDS);
+  const at = quads.length;
+  const plane = cell << 2;
+  quads.length = at + FIELDS;
+  values[at + CORNER] = corner;
+  values[at + ACROSS] = across;
+  values[at + UP] = up;
+  values[at + MATERIAL] = material;
+  values[at + SIDE] = side;
+  values[at + SHADE] = planes[plane];
+  values[at + U_SLOPE] = planes[plane + 1];
+  values[at + V_SLOPE] = planes[plane + 2];
+  values[at + TWIST] = planes[plane + 3];
 }

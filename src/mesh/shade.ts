@@ -1,35 +1,117 @@
-import { COLOR_SHIFTS, FULL_SKY, SKY_SHIFT as LIGHT_SKY_SHIFT, lightChannel } from '../light/light-value.js';
-import { OCCLUDER, type PieceGrid, uAxis, vAxis } from './piece-grid.js';
-import { BLUE_SHIFT, FULLY_OPEN, GREEN_SHIFT, OPENNESS_SHIFT, RED_SHIFT, SKY_SHIFT } from './vertex-format.js';
+import { FULL_SKY } from '../light/light-value.js';
+import { Kind, MAX_CELLS, grid } from './piece-grid.js';
+import { uAxis, vAxis } from './points.js';
+import * as Format from './vertex-format.js';
 
 // A shade is the last word of a vertex. Its fields never carry into each other, so shades add like vectors.
 
-const [RED, GREEN, BLUE] = COLOR_SHIFTS;
-const LIGHT_FIELDS = [SKY_SHIFT, RED_SHIFT, GREEN_SHIFT, BLUE_SHIFT];
-/** Green lies 16 bits above sky, and blue above red, so they are blended two at a time. */
+const { OCCLUDER } = Kind;
+const { kinds, stride } = grid;
+const { SKY_SHIFT, RED_SHIFT, GREEN_SHIFT, BLUE_SHIFT, OPENNESS_SHIFT } = Format;
+
+/** Two fields that lie 16 bits apart, as green does above sky and blue above red, are worked on together. */
 const PAIR = 0x3f003f;
 const BLEND_SHIFTS = [SKY_SHIFT, RED_SHIFT, OPENNESS_SHIFT];
-const OPEN = FULLY_OPEN << OPENNESS_SHIFT;
+const OPEN = Format.FULLY_OPEN << OPENNESS_SHIFT;
 /** What each of the three voxels around a corner takes from its openness. */
-const OCCLUSION = OPEN / 3;
+const OCCLUSION = (OPEN / 3) | 0;
 
-/** A voxel's light as a quarter of a shade. */
-const quarterOf = (light: number): number =>
-  (lightChannel(light, LIGHT_SKY_SHIFT) << SKY_SHIFT) |
-  (lightChannel(light, RED) << RED_SHIFT) |
-  (lightChannel(light, GREEN) << GREEN_SHIFT) |
-  (lightChannel(light, BLUE) << BLUE_SHIFT);
+/**
+ * Four numbers for each cell that has a face: a shade, its slopes along u and v, and a twist. The shade `i` voxels
+ * along u and `j` along v from the face's low corner is `shade + i * uSlope + j * vSlope + i * j * twist`.
+ * Cell 0 lies in the apron, and stands for every face that is not shaded.
+ */
+const planes = new Int32Array(4 * MAX_CELLS);
+export const shadePlanes = planes;
 
-/** The shade of a vertex under the open sky. */
-export const PLAIN_SHADE = 4 * quarterOf(FULL_SKY) + OPEN;
+const light = new Uint16Array(MAX_CELLS);
+/** How faces are being shaded. */
+const shader = { lit: false, smooth: false, uStep: 0, vStep: 0, occlusion: 0 };
 
-/** The mean of `count` voxels, from the sum of their quarters. */
-function meanOf(sum: number, count: number): number {
-  if (count !== 3) return sum << (2 - (count >> 1));
-  let mean = 0;
-  for (const shift of LIGHT_FIELDS) mean |= (((4 * ((sum >> shift) & 63) + 1) / 3) | 0) << shift;
-  return mean;
+// A sample is what a voxel adds to a corner: its light with a byte for each channel, or else `BLOCKED`.
+//
+//   blocked:2 sky:6 | green:8 | red:8 | blue:8
+const BLOCKED = 1 << 30;
+
+const spread = (value: number): number => (value | (value << 12)) & 0x0f0f0f0f;
+
+/** By how many of a corner's four voxels are blocked: 128ths that turn the sum of the rest into their mean in quarters. */
+const MEAN_FACTORS = Int32Array.of(128, 171, 256, 512);
+
+/** The shade of a corner, from the sum of its four samples. */
+function shadeOf(sum: number, occlusion: number): number {
+  const blocked = sum >>> 30;
+  const factor = MEAN_FACTORS[blocked];
+  const greenBlue = (Math.imul(sum & PAIR, factor) + 0x400040) >> 7;
+  const skyRed = (Math.imul((sum >> 8) & PAIR, factor) + 0x400040) >> 7;
+  const colors = ((skyRed & 63) << RED_SHIFT) | ((greenBlue >> 16) << GREEN_SHIFT) | ((greenBlue & 63) << BLUE_SHIFT);
+  return ((skyRed >> 16) << SKY_SHIFT) | colors | (OPEN - Math.imul(blocked, occlusion));
 }
+
+planes[0] = shadeOf(4 * spread(FULL_SKY), 0);
+
+/** Takes the light of the piece in the grid. With none, everything is lit as by the open sky. */
+export function loadLight(source: Uint16Array | undefined, smooth: boolean): void {
+  if (source && source.length !== grid.cellCount)
+    throw new RangeError(`A piece and its apron have ${grid.cellCount} values of light, not ${source.length}`);
+  if (source) light.set(source);
+  shader.lit = source !== undefined;
+  shader.smooth = shader.lit && smooth;
+}
+
+/** Sets which way the next faces look. Returns whether their shades can differ from that of cell 0. */
+export function turnShader(side: number, ambientOcclusion: boolean): boolean {
+  shader.uStep = stride[uAxis(side >> 1)];
+  shader.vStep = stride[vAxis(side >> 1)];
+  shader.occlusion = ambientOcclusion ? OCCLUSION : 0;
+  return ambientOcclusion || shader.lit;
+}
+
+/** Sets the plane of the face in `cell`, which has the open cell `front` before it. */
+export function shadeFace(cell: number, front: number): void {
+  const { uStep, vStep, occlusion } = shader;
+  const own = spread(shader.lit ? light[front] : FULL_SKY);
+  // Without smooth light, every open voxel around counts as having the face's own.
+  const theirs = shader.smooth ? 0x0f0f0f0f : 0;
+  const instead = own & ~theirs;
+  const left = sampleAt(front - uStep, theirs, instead);
+  const right = sampleAt(front + uStep, theirs, instead);
+  const down = sampleAt(front - vStep, theirs, instead);
+  const up = sampleAt(front + vStep, theirs, instead);
+  const low = shadeOf(sumOf(own, left, down, sampleAt(front - vStep - uStep, theirs, instead)), occlusion);
+  const alongU = shadeOf(sumOf(own, right, down, sampleAt(front - vStep + uStep, theirs, instead)), occlusion);
+  const alongV = shadeOf(sumOf(own, left, up, sampleAt(front + vStep - uStep, theirs, instead)), occlusion);
+  const high = shadeOf(sumOf(own, right, up, sampleAt(front + vStep + uStep, theirs, instead)), occlusion);
+  planes[cell << 2] = low;
+  planes[(cell << 2) | 1] = alongU - low;
+  planes[(cell << 2) | 2] = alongV - low;
+  planes[(cell << 2) | 3] = high - alongU - alongV + low;
+}
+
+/** Masks, here and below, since a branch on what is blocked cannot be predicted. */
+function sampleAt(cell: number, theirs: number, instead: number): number {
+  const blocked = kinds[cell] & OCCLUDER;
+  return (((spread(light[cell]) & theirs) | instead) & (blocked - 1)) | (blocked << 30);
+}
+
+/** Light does not squeeze between two voxels that touch diagonally, so two blocked ones block the far one too. */
+function sumOf(own: number, u: number, v: number, far: number): number {
+  const shut = u & v & BLOCKED;
+  return (own + u + v + ((far & ((shut >> 30) - 1)) | shut)) | 0;
+}
+
+/** Whether the face in `other`, which is `i` voxels along u and `j` along v from that in `cell`, lies in its plane. */
+export function liesInPlane(cell: number, other: number, i: number, j: number): boolean {
+  const at = cell << 2;
+  const to = other << 2;
+  const uSlope = planes[at | 1];
+  const vSlope = planes[at | 2];
+  const shade = (planes[at] + Math.imul(i, uSlope) + Math.imul(j, vSlope)) | 0;
+  return ((planes[to] ^ shade) | (planes[to | 1] ^ uSlope) | (planes[to | 2] ^ vSlope) | planes[to | 3]) === 0;
+}
+
+/** Whether a face has no twist, so that others can lie in its plane. */
+export const isFlat = (cell: number): boolean => planes[(cell << 2) | 3] === 0;
 
 /** The shade `u` and `v` sixteenths into a face whose corners have these shades. */
 export function blendShades(low: number, alongU: number, alongV: number, high: number, u: number, v: number): number {
@@ -41,63 +123,4 @@ export function blendShades(low: number, alongU: number, alongV: number, high: n
     blend |= (((Math.imul(near, 16 - v) + Math.imul(far, v) + 0x800080) >> 8) & PAIR) << shift;
   }
   return blend;
-}
-
-/** Whether each of the four shades from `other` on is `change` more than its like from `first` on. */
-export function shadesDifferBy(shades: Int32Array, first: number, other: number, change: number): boolean {
-  for (let corner = 0; corner < 4; corner++)
-    if (shades[other + corner] - shades[first + corner] !== change) return false;
-  return true;
-}
-
-/** Works out the shades at the corners of faces. */
-export class CornerShader {
-  private readonly grid: PieceGrid;
-  private readonly smoothLight: boolean;
-  private uStep = 0;
-  private vStep = 0;
-  private occlusion = 0;
-
-  constructor(grid: PieceGrid, smoothLight: boolean) {
-    this.grid = grid;
-    this.smoothLight = smoothLight;
-  }
-
-  /** Sets which way the next faces look. Returns whether their shades can differ from `PLAIN_SHADE`. */
-  turn(side: number, ambientOcclusion: boolean): boolean {
-    this.uStep = this.grid.stride[uAxis(side >> 1)];
-    this.vStep = this.grid.stride[vAxis(side >> 1)];
-    this.occlusion = ambientOcclusion ? OCCLUSION : 0;
-    return ambientOcclusion || this.grid.light !== undefined;
-  }
-
-  /** Writes four shades, u running fastest, for the face that has the open cell `front` before it. */
-  shade(front: number, shades: Int32Array, at: number): void {
-    const { uStep, vStep, occlusion } = this;
-    const { voxels, kinds, light } = this.grid;
-    const own = light ? light[front] : FULL_SKY;
-    const evenShade = 4 * quarterOf(own) + OPEN;
-    const blends = this.smoothLight && light;
-    for (let corner = 0; corner < 4; corner++) {
-      const uCell = front + (2 * (corner & 1) - 1) * uStep;
-      const vCell = front + ((corner & 2) - 1) * vStep;
-      const farCell = uCell + vCell - front;
-      const uBlocked = kinds[voxels[uCell]] & OCCLUDER;
-      const vBlocked = kinds[voxels[vCell]] & OCCLUDER;
-      // Light does not squeeze between two voxels that touch diagonally.
-      const farBlocked = (uBlocked & vBlocked) | (kinds[voxels[farCell]] & OCCLUDER);
-      const blocked = uBlocked + vBlocked + farBlocked;
-      let shade = evenShade;
-      if (blends) {
-        // Masks, since a branch on what is blocked cannot be predicted. A blocked voxel adds no light.
-        const u = blends[uCell] & (uBlocked - 1);
-        const v = blends[vCell] & (vBlocked - 1);
-        const far = blends[farCell] & (farBlocked - 1);
-        const differs = ((u ^ own) & (uBlocked - 1)) | ((v ^ own) & (vBlocked - 1)) | ((far ^ own) & (farBlocked - 1));
-        if (differs !== 0)
-          shade = meanOf(quarterOf(own) + quarterOf(u) + quarterOf(v) + quarterOf(far), 4 - blocked) + OPEN;
-      }
-      shades[at + corner] = shade - blocked * occlusion;
-    }
-  }
 }

@@ -1,171 +1,232 @@
+import * as Bits from '../voxels/bits.js';
 import type { Box } from '../voxels/box.js';
 import { CHUNK_SIZE } from '../voxels/chunk-store.js';
-import { SHAPE_UNITS } from '../voxels/materials.js';
-import { OFF_LATTICE, type PieceGrid, along, coordinate, uAxis, vAxis } from './piece-grid.js';
-import * as Quad from './quads.js';
-import type { Seams } from './seams.js';
+import * as Materials from '../voxels/materials.js';
+import * as Grid from './piece-grid.js';
+import * as Points from './points.js';
+import { Quad } from './quads.js';
+import { Scratch } from './scratch.js';
+import * as Seams from './seams.js';
 import { blendShades } from './shade.js';
-import { SIDE_SHIFT, VERTEX_WORDS, regionOrigin } from './vertex-format.js';
+import * as Format from './vertex-format.js';
+
+const { lowestBit } = Bits;
+const { SHAPE_UNITS } = Materials;
+const { cellAt, grid, isInside } = Grid;
+const { stride } = grid;
+const { OFF_LATTICE, along, coordinate, uAxis, vAxis } = Points;
+const { CORNER, ACROSS, UP, MATERIAL, SIDE, SHADE, U_SLOPE, V_SLOPE, TWIST, FIELDS } = Quad;
+const { cornersAlong, passesFineCorner, sharedAlong, split } = Seams;
+const { SIDE_SHIFT, VERTEX_WORDS } = Format;
 
 const CACHE_BITS = 13;
 const MAX_CHAIN = 2 * CHUNK_SIZE * SHAPE_UNITS;
 
-/** Cuts quads into triangles that have a vertex at every seam point on their outline, and share equal vertices. */
-export class Triangulator {
-  readonly vertices = new Quad.Scratch();
-  readonly indices = new Quad.Scratch();
-  /** The latest vertex with each hash. An entry is checked before use, so it needs no clearing. */
-  private readonly cache = new Int32Array(1 << CACHE_BITS);
-  // The outline from the low corner to the high one: along u and then v, and along v and then u.
-  private readonly uFirst = new Int32Array(MAX_CHAIN);
-  private readonly vFirst = new Int32Array(MAX_CHAIN);
-  /** What turns a point's coordinates into a vertex's. */
-  private readonly offset = new Int32Array(3);
-  private readonly grid: PieceGrid;
-  private readonly seams: Seams;
-  // Of the quad being cut.
-  private material = 0;
-  private mirrored = false;
+/** The triangles of the piece in the grid. */
+export const triangles = { vertices: new Scratch(), indices: new Scratch() };
+const { vertices, indices } = triangles;
 
-  constructor(grid: PieceGrid, seams: Seams) {
-    this.grid = grid;
-    this.seams = seams;
-  }
+/** The latest vertex with each hash. An entry is checked before use, so it needs no clearing. */
+const cache = new Int32Array(1 << CACHE_BITS);
+/** What turns a point's coordinates into a vertex's. */
+const offset = new Int32Array(3);
+/** The outline from the low corner to the high one: along u and then v, and from `MAX_CHAIN` on, along v and then u. */
+const outline = new Int32Array(2 * MAX_CHAIN);
+const outlineVertices = new Int32Array(2 * MAX_CHAIN);
 
-  /** Starts a piece whose quads are all known. */
-  start(box: Box, quads: Quad.Scratch): void {
-    const origin = regionOrigin(box);
-    for (let axis = 0; axis < 3; axis++) this.offset[axis] = (box.min[axis] - 1 - origin[axis]) * SHAPE_UNITS;
-    this.vertices.length = this.indices.length = 0;
-    this.seams.load(quads);
-  }
+export function startTriangles(box: Box): void {
+  const origin = Format.regionOrigin(box);
+  for (let axis = 0; axis < 3; axis++) offset[axis] = (box.min[axis] - 1 - origin[axis]) * SHAPE_UNITS;
+  vertices.length = indices.length = 0;
+}
 
-  /** Cuts the quad that starts at `at`. */
-  cut(quads: Int32Array, at: number): void {
-    const side = quads[at + Quad.SIDE];
-    const u = uAxis(side >> 1);
-    const v = vAxis(side >> 1);
-    const corner = quads[at + Quad.CORNER];
-    const width = quads[at + Quad.WIDTH];
-    const height = quads[at + Quad.HEIGHT];
-    const across = along(u, width);
-    const up = along(v, height);
-    const inside = this.grid.isInside(corner, corner + across + up);
-    this.material = quads[at + Quad.MATERIAL] << 16;
-    // u × v points along +x, -y and +z.
-    this.mirrored = (side & 1) === ((side >> 1) & 1);
-    this.vertices.reserve(2 * VERTEX_WORDS * MAX_CHAIN);
-    this.indices.reserve(6 * MAX_CHAIN);
+/**
+ * Cuts quads of one side into triangles that have a vertex at every seam point on their outline, and share equal
+ * vertices. The seams must be loaded.
+ */
+export function cutQuads(quads: Int32Array, from: number, to: number): void {
+  if (from === to) return;
+  const side = quads[from + SIDE];
+  const u = uAxis(side >> 1);
+  const v = vAxis(side >> 1);
+  const uStep = stride[u];
+  const vStep = stride[v];
+  // u × v points along +x, -y and +z.
+  const mirrored = 1 ^ (side & 1) ^ ((side >> 1) & 1);
+  const { hasShapes } = grid;
+  for (let at = from; at < to; at += FIELDS) {
+    const corner = quads[at + CORNER];
+    const across = quads[at + ACROSS];
+    const up = quads[at + UP];
+    const width = coordinate(across, u) >> 4;
+    const height = coordinate(up, v) >> 4;
+    const cell = cellAt(corner);
+    const rightCell = cell + Math.imul(width, uStep);
+    const topCell = cell + Math.imul(height, vStep);
+    const inside = isInside(corner, corner + across + up);
+    vertices.reserve(2 * VERTEX_WORDS * MAX_CHAIN);
+    indices.reserve(6 * MAX_CHAIN);
 
-    const { seams, uFirst, vFirst } = this;
-    const single = width === SHAPE_UNITS && height === SHAPE_UNITS;
-    let uCount = 2;
-    let vCount = 2;
-    if (seams.isCoarse(inside)) {
-      if (!single) {
-        uCount = seams.splitCoarse(corner, u, width, inside, uFirst, 0);
-        uCount = seams.splitCoarse(corner + across, v, height, inside, uFirst, uCount);
-        vCount = seams.splitCoarse(corner, v, height, inside, vFirst, 0);
-        vCount = seams.splitCoarse(corner + up, u, width, inside, vFirst, vCount);
-      }
-      if (uCount + vCount === 4) return this.cutWhole(quads, at, across, up);
-    } else {
-      if (single && seams.isPlain(corner, u, v, inside)) return this.cutWhole(quads, at, across, up);
-      uCount = seams.split(corner, u, width, inside, uFirst, 0);
-      uCount = seams.split(corner + across, v, height, inside, uFirst, uCount);
-      vCount = seams.split(corner, v, height, inside, vFirst, 0);
-      vCount = seams.split(corner + up, u, width, inside, vFirst, vCount);
+    if (
+      hasShapes &&
+      (!inside ||
+        (corner | across | up) & OFF_LATTICE ||
+        passesFineCorner(cell, uStep, width) ||
+        passesFineCorner(topCell, uStep, width) ||
+        passesFineCorner(cell, vStep, height) ||
+        passesFineCorner(rightCell, vStep, height))
+    ) {
+      cutFine(quads, at, inside, mirrored);
+      continue;
     }
-    this.zip(quads, at, uCount - 1, vCount - 1);
-  }
-
-  /** Cuts a quad of whole faces that has no seam point but its corners. */
-  private cutWhole(quads: Int32Array, at: number, across: number, up: number): void {
-    const corner = quads[at + Quad.CORNER];
-    const shade = quads[at + Quad.SHADE] | (quads[at + Quad.SIDE] << SIDE_SHIFT);
-    const uChange = Math.imul(quads[at + Quad.U_SLOPE], quads[at + Quad.WIDTH] >> 4);
-    const vChange = Math.imul(quads[at + Quad.V_SLOPE], quads[at + Quad.HEIGHT] >> 4);
-    const twist = quads[at + Quad.TWIST];
-    const low = this.vertex(corner, shade);
-    const a = this.vertex(corner + across, (shade + uChange) | 0);
-    const b = this.vertex(corner + up, (shade + vChange) | 0);
-    this.halve(low, a, b, this.vertex(corner + across + up, (shade + uChange + vChange + twist) | 0), twist);
-  }
-
-  /**
-   * Joins the two halves of an outline, given how many points each has between the low and the high corner. Neither
-   * half has such a point on the other's lines, so no triangle is flat.
-   */
-  private zip(quads: Int32Array, at: number, uCount: number, vCount: number): void {
-    const { uFirst, vFirst } = this;
-    const corner = quads[at + Quad.CORNER];
-    const low = this.vertex(corner, shadeAt(quads, at, corner));
-    let a = this.vertex(uFirst[0], shadeAt(quads, at, uFirst[0]));
-    let b = this.vertex(vFirst[0], shadeAt(quads, at, vFirst[0]));
-    const high = this.vertex(uFirst[uCount], shadeAt(quads, at, uFirst[uCount]));
-    if (uCount + vCount === 2) return this.halve(low, a, b, high, quads[at + Quad.TWIST]);
-    this.triangle(low, a, b);
-    for (let i = 1, j = 1; i < uCount || j < vCount;) {
-      const alongU = j === vCount || (i < uCount && reach(uFirst[i]) < reach(vFirst[j]));
-      const point = alongU ? uFirst[i++] : vFirst[j++];
-      const next = this.vertex(point, shadeAt(quads, at, point));
-      this.triangle(a, next, b);
-      if (alongU) a = next;
-      else b = next;
+    let bottom = cornersAlong(cell, uStep, width);
+    let top = cornersAlong(topCell, uStep, width);
+    let left = cornersAlong(cell, vStep, height);
+    let right = cornersAlong(rightCell, vStep, height);
+    if (!inside) {
+      bottom |= sharedAlong(corner, u, width);
+      top |= sharedAlong(corner + up, u, width);
+      left |= sharedAlong(corner, v, height);
+      right |= sharedAlong(corner + across, v, height);
     }
-    this.triangle(a, high, b);
+    if ((bottom | top | left | right) === 0) cutWhole(quads, at, width, height, mirrored);
+    else cutSplit(quads, at, bottom, top, left, right, mirrored);
   }
+}
 
-  /** The diagonal joins the brighter corners, or the shadow of one dark corner would streak across the face. */
-  private halve(low: number, a: number, b: number, high: number, twist: number): void {
-    this.triangle(low, a, twist > 0 ? high : b);
-    this.triangle(twist > 0 ? low : a, high, b);
-  }
+/** Cuts a quad of whole faces that has no seam point but its corners. */
+function cutWhole(quads: Int32Array, at: number, width: number, height: number, mirrored: number): void {
+  const corner = quads[at + CORNER];
+  const across = quads[at + ACROSS];
+  const up = quads[at + UP];
+  const material = quads[at + MATERIAL];
+  const shade = quads[at + SHADE] | (quads[at + SIDE] << SIDE_SHIFT);
+  const uChange = Math.imul(quads[at + U_SLOPE], width);
+  const vChange = Math.imul(quads[at + V_SLOPE], height);
+  const twist = quads[at + TWIST];
+  const low = vertex(corner, material, shade);
+  const a = vertex((corner + across) | 0, material, (shade + uChange) | 0);
+  const b = vertex((corner + up) | 0, material, (shade + vChange) | 0);
+  const high = vertex((corner + across + up) | 0, material, (shade + uChange + vChange + twist) | 0);
+  halve(low, a, b, high, twist, mirrored);
+}
 
-  private triangle(a: number, b: number, c: number): void {
-    const { values, length } = this.indices;
-    values[length] = a;
-    values[length + 1] = this.mirrored ? c : b;
-    values[length + 2] = this.mirrored ? b : c;
-    this.indices.length = length + 3;
-  }
+/** Cuts a quad of whole faces, given a bit for each lattice point at which each of its edges is split. */
+function cutSplit(
+  quads: Int32Array,
+  at: number,
+  bottom: number,
+  top: number,
+  left: number,
+  right: number,
+  mirrored: number,
+): void {
+  const corner = quads[at + CORNER];
+  const across = quads[at + ACROSS];
+  const up = quads[at + UP];
+  const uUnit = along(uAxis(quads[at + SIDE] >> 1), SHAPE_UNITS);
+  const vUnit = along(vAxis(quads[at + SIDE] >> 1), SHAPE_UNITS);
+  const uEnd = addEdge(corner + across, vUnit, up, right, addEdge(corner, uUnit, across, bottom, 0));
+  const vEnd = addEdge(corner + up, uUnit, across, top, addEdge(corner, vUnit, up, left, MAX_CHAIN));
+  zip(quads, at, uEnd - 1, vEnd - 1, mirrored);
+}
 
-  private vertex(point: number, shade: number): number {
-    const { offset, cache } = this;
-    const first = (((point & 1023) + offset[0]) & 0xffff) | ((((point >> 10) & 1023) + offset[1]) << 16);
-    const second = (((point >> 20) + offset[2]) & 0xffff) | this.material;
-    const slot = (Math.imul(point, 0x9e3779b1) + Math.imul(second ^ shade, 0x85ebca6b)) >>> (32 - CACHE_BITS);
-    const { values, length } = this.vertices;
-    const known = VERTEX_WORDS * cache[slot];
-    if (known < length && values[known] === first && values[known + 1] === second && values[known + 2] === shade)
-      return cache[slot];
-    values[length] = first;
-    values[length + 1] = second;
-    values[length + 2] = shade;
-    this.vertices.length = length + VERTEX_WORDS;
-    return (cache[slot] = (length / VERTEX_WORDS) | 0);
+function addEdge(start: number, unit: number, length: number, cuts: number, count: number): number {
+  for (; cuts !== 0; cuts &= cuts - 1) outline[count++] = start + Math.imul(unit, lowestBit(cuts));
+  outline[count] = start + length;
+  return count + 1;
+}
+
+function cutFine(quads: Int32Array, at: number, inside: boolean, mirrored: number): void {
+  const corner = quads[at + CORNER];
+  const across = quads[at + ACROSS];
+  const up = quads[at + UP];
+  const u = uAxis(quads[at + SIDE] >> 1);
+  const v = vAxis(quads[at + SIDE] >> 1);
+  const width = coordinate(across, u);
+  const height = coordinate(up, v);
+  const uEnd = split(corner + across, v, height, inside, outline, split(corner, u, width, inside, outline, 0));
+  const vEnd = split(corner + up, u, width, inside, outline, split(corner, v, height, inside, outline, MAX_CHAIN));
+  zip(quads, at, uEnd - 1, vEnd - 1, mirrored);
+}
+
+/**
+ * Joins the two halves of the outline, given where each has the high corner. Neither half has a point between the
+ * corners on the other's lines, so no triangle is flat.
+ */
+function zip(quads: Int32Array, at: number, uLast: number, vLast: number, mirrored: number): void {
+  // The low corner takes the place of the second high one.
+  outline[vLast] = quads[at + CORNER];
+  addVertices(quads, at, 0, uLast);
+  addVertices(quads, at, MAX_CHAIN, vLast);
+  const low = outlineVertices[vLast];
+  const high = outlineVertices[uLast];
+  let a = outlineVertices[0];
+  let b = outlineVertices[MAX_CHAIN];
+  if (uLast === 1 && vLast === MAX_CHAIN + 1) return halve(low, a, b, high, quads[at + TWIST], mirrored);
+  triangle(low, a, b, mirrored);
+  for (let i = 1, j = MAX_CHAIN + 1; i < uLast || j < vLast;) {
+    const alongU = j === vLast || (i < uLast && reach(outline[i]) < reach(outline[j]));
+    const next = outlineVertices[alongU ? i++ : j++];
+    triangle(a, next, b, mirrored);
+    if (alongU) a = next;
+    else b = next;
   }
+  triangle(a, high, b, mirrored);
+}
+
+function addVertices(quads: Int32Array, at: number, first: number, last: number): void {
+  const material = quads[at + MATERIAL];
+  const side = quads[at + SIDE] << SIDE_SHIFT;
+  const shade = quads[at + SHADE];
+  const even = (quads[at + U_SLOPE] | quads[at + V_SLOPE] | quads[at + TWIST]) === 0;
+  for (let index = first; index <= last; index++) {
+    const point = outline[index];
+    outlineVertices[index] = vertex(point, material, (even ? shade : slopedShade(quads, at, point)) | side);
+  }
+}
+
+/** The diagonal joins the brighter corners, or the shadow of one dark corner would streak across the face. */
+function halve(low: number, a: number, b: number, high: number, twist: number, mirrored: number): void {
+  triangle(low, a, twist > 0 ? high : b, mirrored);
+  triangle(twist > 0 ? low : a, high, b, mirrored);
+}
+
+function triangle(a: number, b: number, c: number, mirrored: number): void {
+  const { values, length } = indices;
+  values[length] = a;
+  values[length + 1 + mirrored] = b;
+  values[length + 2 - mirrored] = c;
+  indices.length = length + 3;
+}
+
+function vertex(point: number, material: number, shade: number): number {
+  const first = (((point & 1023) + offset[0]) & 0xffff) | ((((point >> 10) & 1023) + offset[1]) << 16);
+  const second = (((point >> 20) + offset[2]) & 0xffff) | (material << 16);
+  const slot = (Math.imul(point, 0x9e3779b1) + Math.imul(second ^ shade, 0x85ebca6b)) >>> (32 - CACHE_BITS);
+  const { values, length } = vertices;
+  const known = VERTEX_WORDS * cache[slot];
+  if (known < length && values[known] === first && values[known + 1] === second && values[known + 2] === shade)
+    return cache[slot];
+  values[length] = first;
+  values[length + 1] = second;
+  values[length + 2] = shade;
+  vertices.length = length + VERTEX_WORDS;
+  return (cache[slot] = (length / VERTEX_WORDS) | 0);
 }
 
 /** Grows along both halves of an outline. */
 const reach = (point: number): number => (point & 1023) + ((point >> 10) & 1023) + (point >> 20);
 
-/** The last word of a quad's vertex at this point. */
-function shadeAt(quads: Int32Array, at: number, point: number): number {
-  const side = quads[at + Quad.SIDE];
-  const even = (quads[at + Quad.U_SLOPE] | quads[at + Quad.V_SLOPE] | quads[at + Quad.TWIST]) === 0;
-  return (even ? quads[at + Quad.SHADE] : slopedShade(quads, at, point)) | (side << SIDE_SHIFT);
-}
-
 function slopedShade(quads: Int32Array, at: number, point: number): number {
-  const axis = quads[at + Quad.SIDE] >> 1;
-  const fromVoxel = point - (quads[at + Quad.CORNER] & ~OFF_LATTICE);
+  const axis = quads[at + SIDE] >> 1;
+  const fromVoxel = point - (quads[at + CORNER] & ~OFF_LATTICE);
   const alongU = coordinate(fromVoxel, uAxis(axis));
   const alongV = coordinate(fromVoxel, vAxis(axis));
-  const twist = quads[at + Quad.TWIST];
-  const uSlope = quads[at + Quad.U_SLOPE] + Math.imul(alongV >> 4, twist);
-  const vSlope = quads[at + Quad.V_SLOPE];
-  const low = (quads[at + Quad.SHADE] + Math.imul(alongU >> 4, uSlope) + Math.imul(alongV >> 4, vSlope)) | 0;
+  const twist = quads[at + TWIST];
+  const uSlope = quads[at + U_SLOPE] + Math.imul(alongV >> 4, twist);
+  const vSlope = quads[at + V_SLOPE];
+  const low = (quads[at + SHADE] + Math.imul(alongU >> 4, uSlope) + Math.imul(alongV >> 4, vSlope)) | 0;
   if (((alongU | alongV) & 15) === 0) return low;
   // Past the far edge of the quad these are not shades, but there they have no weight.
   const above = low + vSlope + Math.imul(alongU >> 4, twist);
