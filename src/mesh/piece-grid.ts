@@ -1,6 +1,7 @@
 import { bitLength, lowestBit } from '../voxels/bits.js';
 import type { Box } from '../voxels/box.js';
 import { CHUNK_SIZE } from '../voxels/chunk-store.js';
+import { fixedInts } from './scratch.js';
 
 // The mesher's working arrays are constants of its modules, shared by all meshers: a piece is meshed in one call. V8
 // compiles the address and length of such an array into the code that reads it. It does not do so for a field or an
@@ -24,8 +25,8 @@ export const grid = {
   /** By cell. */
   kinds: new Uint8Array(MAX_CELLS),
   /** Without the apron. */
-  size: new Int32Array(3),
-  stride: new Int32Array(3),
+  size: fixedInts(3),
+  stride: fixedInts(3),
   /** The point of each cell of the piece that holds a detail, in the order of the cells. */
   details: new Int32Array(CHUNK_SIZE ** 3),
   detailCount: 0,
@@ -51,7 +52,7 @@ const openBits = new Int32Array(MAX_ROWS);
 let openCount = 0;
 
 /** For each axis, a bit for each layer of the piece in which a voxel owns a face. */
-const ownerLayers = new Int32Array(3);
+const ownerLayers = fixedInts(3);
 
 /** `source` is a dense copy of `growBox(box, 1)`. */
 export function loadGrid(box: Box, source: Uint16Array, kindsByMaterial: Uint8Array): void {

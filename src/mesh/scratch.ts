@@ -11,3 +11,6 @@ export class Scratch {
     return this.values;
   }
 }
+
+/** A short array for a module's constants. Made from a length, it would lie in V8's heap, with no address to compile in. */
+export const fixedInts = (length: number): Int32Array => new Int32Array(new ArrayBuffer(4 * length));

@@ -3,7 +3,7 @@ import * as Grid from './piece-grid.js';
 import { PointSet } from './point-set.js';
 import * as Points from './points.js';
 import { Quad } from './quads.js';
-import type { Scratch } from './scratch.js';
+import { type Scratch, fixedInts } from './scratch.js';
 
 // Says where the edges of quads must be split, so that triangles which meet along a line have the same vertices on
 // it. Otherwise they round to different pixels, and what lies behind shows through.
@@ -27,7 +27,7 @@ const hasFineCorner = new Uint8Array(Grid.MAX_CELLS);
 const fineCuts = new Uint16Array(3 * Grid.MAX_CELLS);
 const fineCorners = new PointSet();
 /** From a cell to each of the cells around the current edge, those of other pieces first. */
-const around = new Int32Array(4);
+const around = fixedInts(4);
 let aroundCount = 0;
 /** `Patches.cuts`. */
 let shapeCuts: Uint16Array = new Uint16Array(0);
@@ -75,13 +75,17 @@ export function cornersAlong(cell: number, step: number, length: number): number
 
 /** The same for the corners that other pieces could have, where no voxel is shaped. */
 export function sharedAlong(start: number, axis: number, length: number): number {
-  if (length === 1) return 0;
-  const foreignCount = findCellsAround(start, axis);
+  const cell = cellAt(start);
   const step = stride[axis];
   let open = 0;
-  for (let index = 0; index < foreignCount; index++)
-    for (let i = 0, at = cellAt(start) + around[index]; i < length; i++, at += step)
-      open |= (~kinds[at] & OCCLUDER) << i;
+  for (let wall = 0; wall < 3; wall++) {
+    const layer = coordinate(start, wall) >> 4;
+    if (wall === axis || (layer > 1 && layer <= size[wall])) continue;
+    // Two rows of voxels beyond this wall touch the edge.
+    const beside = stride[3 - axis - wall];
+    for (let i = 0, at = layer === 1 ? cell - stride[wall] : cell; i < length; i++, at += step)
+      open |= (~(kinds[at] & kinds[at - beside]) & OCCLUDER) << i;
+  }
   return (open | (open << 1)) & ~1 & (-1 >>> (32 - length));
 }
 

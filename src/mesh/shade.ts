@@ -1,6 +1,7 @@
 import { FULL_SKY } from '../light/light-value.js';
 import { Kind, MAX_CELLS, grid } from './piece-grid.js';
 import { uAxis, vAxis } from './points.js';
+import { fixedInts } from './scratch.js';
 import * as Format from './vertex-format.js';
 
 // A shade is the last word of a vertex. Its fields never carry into each other, so shades add like vectors.
@@ -26,7 +27,12 @@ export const shadePlanes = planes;
 
 const light = new Uint16Array(MAX_CELLS);
 /** How faces are being shaded. */
-const shader = { lit: false, smooth: false, uStep: 0, vStep: 0, occlusion: 0 };
+const shader = { lit: false, smooth: false, occlusion: 0 };
+
+/** From a cell to the eight around it in the plane of a face, starting at the low corner and going on along u. */
+const ring = fixedInts(8);
+/** The shades at the corners of one face, in the same order. */
+const corners = fixedInts(4);
 
 // A sample is what a voxel adds to a corner: its light with a byte for each channel, or else `BLOCKED`.
 //
@@ -36,19 +42,19 @@ const BLOCKED = 1 << 30;
 const spread = (value: number): number => (value | (value << 12)) & 0x0f0f0f0f;
 
 /** By how many of a corner's four voxels are blocked: 128ths that turn the sum of the rest into their mean in quarters. */
-const MEAN_FACTORS = Int32Array.of(128, 171, 256, 512);
+const MEAN_FACTORS = fixedInts(4);
+MEAN_FACTORS.set([128, 171, 256, 512]);
 
-/** The shade of a corner, from the sum of its four samples. */
-function shadeOf(sum: number, occlusion: number): number {
-  const blocked = sum >>> 30;
+/** The light in the shade of a corner, from the sum of its samples. */
+function meanOf(sum: number, blocked: number): number {
   const factor = MEAN_FACTORS[blocked];
   const greenBlue = (Math.imul(sum & PAIR, factor) + 0x400040) >> 7;
   const skyRed = (Math.imul((sum >> 8) & PAIR, factor) + 0x400040) >> 7;
   const colors = ((skyRed & 63) << RED_SHIFT) | ((greenBlue >> 16) << GREEN_SHIFT) | ((greenBlue & 63) << BLUE_SHIFT);
-  return ((skyRed >> 16) << SKY_SHIFT) | colors | (OPEN - Math.imul(blocked, occlusion));
+  return ((skyRed >> 16) << SKY_SHIFT) | colors;
 }
 
-planes[0] = shadeOf(4 * spread(FULL_SKY), 0);
+planes[0] = meanOf(spread(FULL_SKY), 3) + OPEN;
 
 /** Takes the light of the piece in the grid. With none, everything is lit as by the open sky. */
 export function loadLight(source: Uint16Array | undefined, smooth: boolean): void {
@@ -61,37 +67,39 @@ export function loadLight(source: Uint16Array | undefined, smooth: boolean): voi
 
 /** Sets which way the next faces look. Returns whether their shades can differ from that of cell 0. */
 export function turnShader(side: number, ambientOcclusion: boolean): boolean {
-  shader.uStep = stride[uAxis(side >> 1)];
-  shader.vStep = stride[vAxis(side >> 1)];
+  const u = stride[uAxis(side >> 1)];
+  const v = stride[vAxis(side >> 1)];
+  ring[0] = -u - v;
+  ring[1] = -v;
+  ring[2] = u - v;
+  ring[3] = u;
+  for (let index = 0; index < 4; index++) ring[index + 4] = -ring[index];
   shader.occlusion = ambientOcclusion ? OCCLUSION : 0;
   return ambientOcclusion || shader.lit;
 }
 
 /** Sets the plane of the face in `cell`, which has the open cell `front` before it. */
 export function shadeFace(cell: number, front: number): void {
-  const { uStep, vStep, occlusion } = shader;
+  const { smooth, occlusion } = shader;
   const own = spread(shader.lit ? light[front] : FULL_SKY);
-  // Without smooth light, every open voxel around counts as having the face's own.
-  const theirs = shader.smooth ? 0x0f0f0f0f : 0;
-  const instead = own & ~theirs;
-  const left = sampleAt(front - uStep, theirs, instead);
-  const right = sampleAt(front + uStep, theirs, instead);
-  const down = sampleAt(front - vStep, theirs, instead);
-  const up = sampleAt(front + vStep, theirs, instead);
-  const low = shadeOf(sumOf(own, left, down, sampleAt(front - vStep - uStep, theirs, instead)), occlusion);
-  const alongU = shadeOf(sumOf(own, right, down, sampleAt(front - vStep + uStep, theirs, instead)), occlusion);
-  const alongV = shadeOf(sumOf(own, left, up, sampleAt(front + vStep - uStep, theirs, instead)), occlusion);
-  const high = shadeOf(sumOf(own, right, up, sampleAt(front + vStep + uStep, theirs, instead)), occlusion);
-  planes[cell << 2] = low;
-  planes[(cell << 2) | 1] = alongU - low;
-  planes[(cell << 2) | 2] = alongV - low;
-  planes[(cell << 2) | 3] = high - alongU - alongV + low;
+  let before = sampleAt(front + ring[7]);
+  for (let corner = 0; corner < 4; corner++) {
+    const after = sampleAt(front + ring[(corner << 1) | 1]);
+    const sum = sumOf(own, before, after, sampleAt(front + ring[corner << 1]));
+    const blocked = sum >>> 30;
+    corners[corner] = meanOf(smooth ? sum : own, smooth ? blocked : 3) + OPEN - Math.imul(blocked, occlusion);
+    before = after;
+  }
+  planes[cell << 2] = corners[0];
+  planes[(cell << 2) | 1] = corners[1] - corners[0];
+  planes[(cell << 2) | 2] = corners[3] - corners[0];
+  planes[(cell << 2) | 3] = corners[2] - corners[1] - corners[3] + corners[0];
 }
 
 /** Masks, here and below, since a branch on what is blocked cannot be predicted. */
-function sampleAt(cell: number, theirs: number, instead: number): number {
+function sampleAt(cell: number): number {
   const blocked = kinds[cell] & OCCLUDER;
-  return (((spread(light[cell]) & theirs) | instead) & (blocked - 1)) | (blocked << 30);
+  return (spread(light[cell]) & (blocked - 1)) | (blocked << 30);
 }
 
 /** Light does not squeeze between two voxels that touch diagonally, so two blocked ones block the far one too. */

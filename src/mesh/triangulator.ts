@@ -5,7 +5,7 @@ import * as Materials from '../voxels/materials.js';
 import * as Grid from './piece-grid.js';
 import * as Points from './points.js';
 import { Quad } from './quads.js';
-import { Scratch } from './scratch.js';
+import { Scratch, fixedInts } from './scratch.js';
 import * as Seams from './seams.js';
 import { blendShades } from './shade.js';
 import * as Format from './vertex-format.js';
@@ -29,7 +29,7 @@ const { vertices, indices } = triangles;
 /** The latest vertex with each hash. An entry is checked before use, so it needs no clearing. */
 const cache = new Int32Array(1 << CACHE_BITS);
 /** What turns a point's coordinates into a vertex's. */
-const offset = new Int32Array(3);
+const offset = fixedInts(3);
 /** The outline from the low corner to the high one: along u and then v, and from `MAX_CHAIN` on, along v and then u. */
 const outline = new Int32Array(2 * MAX_CHAIN);
 const outlineVertices = new Int32Array(2 * MAX_CHAIN);
@@ -83,9 +83,11 @@ export function cutQuads(quads: Int32Array, from: number, to: number): void {
     let top = cornersAlong(topCell, uStep, width);
     let left = cornersAlong(cell, vStep, height);
     let right = cornersAlong(rightCell, vStep, height);
-    if (!inside) {
+    if (!inside && width > 1) {
       bottom |= sharedAlong(corner, u, width);
       top |= sharedAlong(corner + up, u, width);
+    }
+    if (!inside && height > 1) {
       left |= sharedAlong(corner, v, height);
       right |= sharedAlong(corner + across, v, height);
     }
@@ -206,7 +208,7 @@ function vertex(point: number, material: number, shade: number): number {
   const slot = (Math.imul(point, 0x9e3779b1) + Math.imul(second ^ shade, 0x85ebca6b)) >>> (32 - CACHE_BITS);
   const { values, length } = vertices;
   const known = VERTEX_WORDS * cache[slot];
-  if (known < length && values[known] === first && values[known + 1] === second && values[known + 2] === shade)
+  if (values[known] === first && values[known + 1] === second && values[known + 2] === shade && known < length)
     return cache[slot];
   values[length] = first;
   values[length + 1] = second;
