@@ -128,18 +128,8 @@ export function ownerBounds([x, y, z]: Box['min']): Box {
 function scan(cells: number, byMaterial: Uint8Array): number {
   let seen = 0;
   for (let run = 0, end = (cells + 7) >> 3; run < end; run++) {
-    const a = voxelPairs[run << 2];
-    const b = voxelPairs[(run << 2) | 1];
-    const c = voxelPairs[(run << 2) | 2];
-    const d = voxelPairs[(run << 2) | 3];
-    // Most runs of eight are all rock or all air.
-    const alike = ((a ^ b) | (a ^ c) | (a ^ d) | ((a ^ (a >>> 16)) & 0xffff)) === 0;
-    let low = Math.imul(byMaterial[a & 0xffff], EACH_BYTE);
-    let high = low;
-    if (!alike) {
-      low = kindsOf(byMaterial, a, b);
-      high = kindsOf(byMaterial, c, d);
-    }
+    const low = kindsOf(byMaterial, voxelPairs[run << 2], voxelPairs[(run << 2) | 1]);
+    const high = kindsOf(byMaterial, voxelPairs[(run << 2) | 2], voxelPairs[(run << 2) | 3]);
     kindWords[run << 1] = low;
     kindWords[(run << 1) | 1] = high;
     // The product gathers the `OCCLUDER` bits of the eight bytes in its top one.

@@ -19,8 +19,9 @@ const { CORNER, ACROSS, UP, MATERIAL, SIDE, SHADE, U_SLOPE, V_SLOPE, TWIST, FIEL
 const { cornersAlong, passesFineCorner, sharedAlong, split } = Seams;
 const { SIDE_SHIFT, VERTEX_WORDS } = Format;
 
-const CACHE_BITS = 13;
-const MAX_CHAIN = 2 * CHUNK_SIZE * SHAPE_UNITS;
+const CACHE_BITS = 14;
+/** The most vertices on half of a quad's outline. */
+const MAX_HALF = 2 * CHUNK_SIZE * SHAPE_UNITS + 1;
 
 /** The triangles of the piece in the grid. */
 export const triangles = { vertices: new Scratch(), indices: new Scratch() };
@@ -30,14 +31,17 @@ const { vertices, indices } = triangles;
 const cache = new Int32Array(1 << CACHE_BITS);
 /** What turns a point's coordinates into a vertex's. */
 const offset = fixedInts(3);
-/** The outline from the low corner to the high one: along u and then v, and from `MAX_CHAIN` on, along v and then u. */
-const outline = new Int32Array(2 * MAX_CHAIN);
-const outlineVertices = new Int32Array(2 * MAX_CHAIN);
+let vertexCount = 0;
+
+// The outline of a quad in two halves, each up to the high corner. The first starts at the low corner, and runs along u
+// and then v. The second starts after it, and runs along v and then u.
+const outlinePoints = new Int32Array(2 * MAX_HALF);
+const outlineVertices = new Int32Array(2 * MAX_HALF);
 
 export function startTriangles(box: Box): void {
   const origin = Format.regionOrigin(box);
   for (let axis = 0; axis < 3; axis++) offset[axis] = (box.min[axis] - 1 - origin[axis]) * SHAPE_UNITS;
-  vertices.length = indices.length = 0;
+  vertexCount = vertices.length = indices.length = 0;
 }
 
 /**
@@ -64,8 +68,8 @@ export function cutQuads(quads: Int32Array, from: number, to: number): void {
     const rightCell = cell + Math.imul(width, uStep);
     const topCell = cell + Math.imul(height, vStep);
     const inside = isInside(corner, corner + across + up);
-    vertices.reserve(2 * VERTEX_WORDS * MAX_CHAIN);
-    indices.reserve(6 * MAX_CHAIN);
+    vertices.reserve(2 * VERTEX_WORDS * MAX_HALF);
+    indices.reserve(6 * MAX_HALF);
 
     if (
       hasShapes &&
@@ -92,7 +96,7 @@ export function cutQuads(quads: Int32Array, from: number, to: number): void {
       right |= sharedAlong(corner + across, v, height);
     }
     if ((bottom | top | left | right) === 0) cutWhole(quads, at, width, height, mirrored);
-    else cutSplit(quads, at, bottom, top, left, right, mirrored);
+    else cutSplit(quads, at, width, height, bottom, top, left, right, mirrored);
   }
 }
 
@@ -117,6 +121,8 @@ function cutWhole(quads: Int32Array, at: number, width: number, height: number, 
 function cutSplit(
   quads: Int32Array,
   at: number,
+  width: number,
+  height: number,
   bottom: number,
   top: number,
   left: number,
@@ -126,65 +132,86 @@ function cutSplit(
   const corner = quads[at + CORNER];
   const across = quads[at + ACROSS];
   const up = quads[at + UP];
-  const uUnit = along(uAxis(quads[at + SIDE] >> 1), SHAPE_UNITS);
-  const vUnit = along(vAxis(quads[at + SIDE] >> 1), SHAPE_UNITS);
-  const uEnd = addEdge(corner + across, vUnit, up, right, addEdge(corner, uUnit, across, bottom, 0));
-  const vEnd = addEdge(corner + up, uUnit, across, top, addEdge(corner, vUnit, up, left, MAX_CHAIN));
-  zip(quads, at, uEnd - 1, vEnd - 1, mirrored);
+  const material = quads[at + MATERIAL];
+  const side = quads[at + SIDE];
+  const uUnit = along(uAxis(side >> 1), SHAPE_UNITS);
+  const vUnit = along(vAxis(side >> 1), SHAPE_UNITS);
+  const uSlope = quads[at + U_SLOPE];
+  const vSlope = quads[at + V_SLOPE];
+  const shade = quads[at + SHADE] | (side << SIDE_SHIFT);
+  const rightShade = (shade + Math.imul(uSlope, width | 0)) | 0;
+  const topShade = (shade + Math.imul(vSlope, height | 0)) | 0;
+  let count = addEdge(0, corner, uUnit, bottom | 1, material, shade, uSlope);
+  const second = addEdge(count, corner + across, vUnit, right | 1, material, rightShade, vSlope) + 1;
+  count = addEdge(second, corner, vUnit, left, material, shade, vSlope);
+  count = addEdge(count, corner + up, uUnit, top | 1, material, topShade, uSlope);
+  outlinePoints[count] = outlinePoints[second - 1] = corner + across + up;
+  outlineVertices[count] = vertex(outlinePoints[count], material, (rightShade + topShade - shade) | 0);
+  zip(second, count, mirrored);
 }
 
-function addEdge(start: number, unit: number, length: number, cuts: number, count: number): number {
-  for (; cuts !== 0; cuts &= cuts - 1) outline[count++] = start + Math.imul(unit, lowestBit(cuts));
-  outline[count] = start + length;
-  return count + 1;
+/** Appends to the outline the point `i` voxels from `start`, for each bit `i` of `cuts`. Returns the new count. */
+function addEdge(
+  count: number,
+  start: number,
+  unit: number,
+  cuts: number,
+  material: number,
+  shade: number,
+  slope: number,
+): number {
+  for (let rest = cuts | 0; rest !== 0; rest &= rest - 1, count++) {
+    const steps = lowestBit(rest);
+    const point = (start + Math.imul(steps, unit | 0)) | 0;
+    outlinePoints[count] = point;
+    outlineVertices[count] = vertex(point, material, (shade + Math.imul(steps, slope | 0)) | 0);
+  }
+  return count;
 }
 
+/** Cuts any quad. */
 function cutFine(quads: Int32Array, at: number, inside: boolean, mirrored: number): void {
   const corner = quads[at + CORNER];
   const across = quads[at + ACROSS];
   const up = quads[at + UP];
-  const u = uAxis(quads[at + SIDE] >> 1);
-  const v = vAxis(quads[at + SIDE] >> 1);
+  const side = quads[at + SIDE];
+  const u = uAxis(side >> 1);
+  const v = vAxis(side >> 1);
   const width = coordinate(across, u);
   const height = coordinate(up, v);
-  const uEnd = split(corner + across, v, height, inside, outline, split(corner, u, width, inside, outline, 0));
-  const vEnd = split(corner + up, u, width, inside, outline, split(corner, v, height, inside, outline, MAX_CHAIN));
-  zip(quads, at, uEnd - 1, vEnd - 1, mirrored);
+  outlinePoints[0] = corner;
+  let count = split(corner, u, width, inside, outlinePoints, 1);
+  const second = split(corner + across, v, height, inside, outlinePoints, count);
+  count = split(corner, v, height, inside, outlinePoints, second);
+  count = split(corner + up, u, width, inside, outlinePoints, count);
+
+  const even = (quads[at + U_SLOPE] | quads[at + V_SLOPE] | quads[at + TWIST]) === 0;
+  for (let index = 0; index < count; index++) {
+    if (index === second - 1) continue;
+    const point = outlinePoints[index];
+    const shade = even ? quads[at + SHADE] : slopedShade(quads, at, point);
+    outlineVertices[index] = vertex(point, quads[at + MATERIAL], shade | (side << SIDE_SHIFT));
+  }
+  if (count > 5) zip(second, count - 1, mirrored);
+  else
+    halve(outlineVertices[0], outlineVertices[1], outlineVertices[3], outlineVertices[4], quads[at + TWIST], mirrored);
 }
 
 /**
- * Joins the two halves of the outline, given where each has the high corner. Neither half has a point between the
- * corners on the other's lines, so no triangle is flat.
+ * Joins the halves of the outline, given where the second starts and ends. Neither half has a point between the low
+ * and the high corner on the other's lines, so no triangle is flat. Each step is to the nearer of the two next points,
+ * and the high corner is the farthest of all, so neither half is overrun.
  */
-function zip(quads: Int32Array, at: number, uLast: number, vLast: number, mirrored: number): void {
-  // The low corner takes the place of the second high one.
-  outline[vLast] = quads[at + CORNER];
-  addVertices(quads, at, 0, uLast);
-  addVertices(quads, at, MAX_CHAIN, vLast);
-  const low = outlineVertices[vLast];
-  const high = outlineVertices[uLast];
-  let a = outlineVertices[0];
-  let b = outlineVertices[MAX_CHAIN];
-  if (uLast === 1 && vLast === MAX_CHAIN + 1) return halve(low, a, b, high, quads[at + TWIST], mirrored);
-  triangle(low, a, b, mirrored);
-  for (let i = 1, j = MAX_CHAIN + 1; i < uLast || j < vLast;) {
-    const alongU = j === vLast || (i < uLast && reach(outline[i]) < reach(outline[j]));
-    const next = outlineVertices[alongU ? i++ : j++];
-    triangle(a, next, b, mirrored);
-    if (alongU) a = next;
-    else b = next;
-  }
-  triangle(a, high, b, mirrored);
-}
-
-function addVertices(quads: Int32Array, at: number, first: number, last: number): void {
-  const material = quads[at + MATERIAL];
-  const side = quads[at + SIDE] << SIDE_SHIFT;
-  const shade = quads[at + SHADE];
-  const even = (quads[at + U_SLOPE] | quads[at + V_SLOPE] | quads[at + TWIST]) === 0;
-  for (let index = first; index <= last; index++) {
-    const point = outline[index];
-    outlineVertices[index] = vertex(point, material, (even ? shade : slopedShade(quads, at, point)) | side);
+function zip(second: number, last: number, mirrored: number): void {
+  let a = 1;
+  let b = second | 0;
+  triangle(outlineVertices[0], outlineVertices[a], outlineVertices[b], mirrored);
+  for (let steps = last - 3; steps > 0; steps--) {
+    const alongFirst = (reach(outlinePoints[a + 1]) - reach(outlinePoints[b + 1])) >> 31;
+    const next = outlineVertices[b + ((a - b) & alongFirst) + 1];
+    triangle(outlineVertices[a], next, outlineVertices[b], mirrored);
+    a -= alongFirst;
+    b += 1 + alongFirst;
   }
 }
 
@@ -207,14 +234,14 @@ function vertex(point: number, material: number, shade: number): number {
   const second = (((point >> 20) + offset[2]) & 0xffff) | (material << 16);
   const slot = (Math.imul(point, 0x9e3779b1) + Math.imul(second ^ shade, 0x85ebca6b)) >>> (32 - CACHE_BITS);
   const { values, length } = vertices;
-  const known = VERTEX_WORDS * cache[slot];
+  const known = Math.imul(VERTEX_WORDS, cache[slot]);
   if (values[known] === first && values[known + 1] === second && values[known + 2] === shade && known < length)
     return cache[slot];
   values[length] = first;
   values[length + 1] = second;
   values[length + 2] = shade;
   vertices.length = length + VERTEX_WORDS;
-  return (cache[slot] = (length / VERTEX_WORDS) | 0);
+  return (cache[slot] = vertexCount++);
 }
 
 /** Grows along both halves of an outline. */
