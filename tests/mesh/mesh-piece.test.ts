@@ -154,12 +154,48 @@ describe('random scenes in random pieces', () => {
     }
   });
 
+  test('quads of whole faces are cut as they would be beside a shape', () => {
+    // A shape with no boxes draws nothing, but sends the quads at a piece's border down the path for any quad.
+    for (const seed of seeds(30)) {
+      const scene = randomScene(seed, [STONE, STONE, BRICK, GLASS], seed % 5 === 0 ? 32 : 9);
+      scene.light = bakeLight(scene.voxels, MATERIALS);
+      const shapedAir = MATERIALS.with(0, MATERIALS[NOTHING]);
+      const hull = (materials: typeof MATERIALS) =>
+        allTriangles(meshScene(scene, {}, materials)).filter(({ material }) => occludes(MATERIALS[material]));
+      expect(hull(MATERIALS), `seed ${seed}`).toEqual(hull(shapedAir));
+    }
+  });
+
+  test('the bounds are no larger than the voxels that own a face', () => {
+    for (const seed of seeds(20))
+      for (const { mesh } of meshScene(randomScene(seed, EVERYTHING))) {
+        const reached = trianglesOf(mesh).flatMap(({ corners, side, material }) => {
+          const nudge = stepped([0, 0, 0], occludes(MATERIALS[material]) ? side : side ^ 1);
+          return corners.map((corner) => vec3((axis) => corner[axis] + nudge[axis] / 32));
+        });
+        expect(mesh.bounds, `seed ${seed}`).toEqual({
+          min: vec3((axis) => Math.floor(Math.min(...reached.map((point) => point[axis]))) + 0),
+          max: vec3((axis) => Math.ceil(Math.max(...reached.map((point) => point[axis]))) + 0),
+        });
+      }
+  });
+
   test('a mesh does not depend on what was meshed before it', () => {
     const scene = randomScene(3, EVERYTHING);
     expect(meshScene({ ...scene, leaves: scene.leaves.toReversed() })).toEqual(
       expect.arrayContaining(meshScene(scene)),
     );
   });
+});
+
+test('edges as long as a piece are split at its border and at every corner', () => {
+  const scene = sceneOf(
+    [[-1, -1, -1], [33, 3, 33], STONE],
+    [[31, 2, 5], [32, 3, 31], BRICK],
+    [[1, 3, 9], [31, 4, 10], BRICK],
+  );
+  const triangles = allTriangles(meshScene(scene, { ambientOcclusion: false }));
+  expect(openEdges(triangles, () => 0)).toEqual([]);
 });
 
 describe('triangle counts', () => {
@@ -203,4 +239,7 @@ test('a piece that is too long, or comes with the wrong voxels, is refused', () 
   const mesher = new Mesher(MATERIALS);
   expect(() => mesher.mesh({ min: [0, 0, 0], max: [33, 1, 1] }, new Uint16Array(315))).toThrow('at most 32');
   expect(() => mesher.mesh({ min: [0, 0, 0], max: [1, 1, 1] }, new Uint16Array(1))).toThrow('27 voxels');
+  expect(() => mesher.mesh({ min: [0, 0, 0], max: [1, 1, 1] }, new Uint16Array(27), new Uint16Array(1))).toThrow(
+    '27 values of light',
+  );
 });
