@@ -1,6 +1,7 @@
 import { gzipSync } from 'node:zlib';
-import { describe, expect, it } from 'vitest';
+import { beforeEach, describe, expect, it, vi } from 'vitest';
 import { fillChunks } from '../../src/import/fill-chunks.js';
+import { MAX_BLOCK_DATA_BYTES, MAX_NBT_BYTES } from '../../src/import/limits.js';
 import { readSource } from '../../src/import/read-source.js';
 import { readVoxels } from '../../src/import/read-voxels.js';
 import { VoxleafError } from '../../src/voxels/errors.js';
@@ -24,6 +25,20 @@ import {
   transform,
   voxFile,
 } from './files.js';
+
+const inflated = vi.hoisted(() => ({ bytes: 0 }));
+
+vi.mock(import('../../src/import/minecraft/inflate.js'), async (original) => {
+  const { inflate } = await original();
+  return {
+    async *inflate(gzip: Uint8Array) {
+      for await (const piece of inflate(gzip)) {
+        inflated.bytes += piece.length;
+        yield piece;
+      }
+    },
+  };
+});
 
 const dot = model([1, 1, 1], [[0, 0, 0, 1]]);
 const cells = ['stone', 'minecraft:air', 'oak_stairs', 'mod:thing', 'oak_fence', 'oak_door', 'water', 'glass'];
@@ -61,6 +76,19 @@ async function nbtStart(before: object, type: number, key: string, payload: Buff
   const head = (await nbtFile(before, null)).subarray(0, -1);
   return gzipSync(Buffer.concat([head, Buffer.of(type, 0, key.length), Buffer.from(key), payload]), { level: 1 });
 }
+
+/** Gzip of an NBT file. Each number stands for that many mebibytes of ones. */
+function longFile(...parts: (Buffer | number)[]) {
+  const mebibyte = gzipSync(Buffer.alloc(2 ** 20, 1));
+  const members = [Buffer.of(10, 0, 0), ...parts, Buffer.of(0)].flatMap((part) =>
+    typeof part === 'number' ? Array.from({ length: part }, () => mebibyte) : gzipSync(part),
+  );
+  return Buffer.concat(members);
+}
+
+const named = (type: number, key: string) => Buffer.concat([Buffer.of(type, 0, key.length), Buffer.from(key)]);
+const longArray = (key: string, mebibytes: number) => [named(7, key), length(mebibytes * 2 ** 20), mebibytes];
+const tagsOf = async (tags: object) => Buffer.from((await nbtFile(tags, null)).subarray(3, -1));
 
 const length = (value: number) => ints(value).reverse();
 
@@ -124,6 +152,36 @@ describe('limits', () => {
     };
     const { voxels } = await readVoxels(gzipSync(await nbtFile(tags, null), { level: 1 }), 'file');
     expect(voxels.measure()).toEqual({ count: 1, bounds: { min: [4095, 16, 1023], max: [4096, 17, 1024] } });
+  });
+});
+
+describe('long gzip data', () => {
+  const Palette = { 'minecraft:air': int(0), stone: int(1) };
+  beforeEach(() => void (inflated.bytes = 0));
+
+  it.each<[string, object]>([
+    ['1,073,741,824 cells', { Palette, ...sizeTags([4000, 4000, 4000]) }],
+    ['spans 5000 x 200 x 100', { Palette, ...sizeTags([5000, 200, 100]) }],
+    ['bytes besides block data', { Palette, ...sizeTags([1, 1, 1]) }],
+    ['fewer blocks than its size says', { Palette, ...sizeTags([1000, 1000, 1000]) }],
+    ['"Palette" tag is missing', sizeTags([1024, 100, 1024])],
+  ])('is inflated once where the tags after its blocks mean "%s"', async (cause, tags) => {
+    const error = await refusal(read(longFile(...longArray('BlockData', 100), await tagsOf(tags))));
+    expect(error.message).toContain(cause);
+    expect(Math.floor(inflated.bytes / 2 ** 20)).toBe(100);
+  });
+
+  it('is inflated no further than the limit, however many arrays it is in', async () => {
+    const arrays = Array.from({ length: 200 }, () => longArray('BlockData', 10)).flat();
+    expect((await refusal(read(longFile(...arrays)))).message).toContain('bytes of block data');
+    expect(inflated.bytes).toBeLessThan(MAX_BLOCK_DATA_BYTES + 2 ** 21);
+  });
+
+  it('has no block data in a list', async () => {
+    const items = Array.from({ length: 200 }, () => [...longArray('Data', 1), Buffer.of(0)]).flat();
+    const error = await refusal(read(longFile(named(9, 'items'), Buffer.of(10), length(200), ...items)));
+    expect(error.message).toContain('bytes besides block data');
+    expect(inflated.bytes).toBeLessThan(MAX_NBT_BYTES + 2 ** 21);
   });
 });
 

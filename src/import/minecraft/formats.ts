@@ -10,6 +10,9 @@ import { modernPalette, stateOfNumericId } from './legacy.js';
 import type { Compound, Tag } from './nbt.js';
 import { checkRegions, fillRows } from './rows.js';
 
+/** What a reader gives once it has checked all that it can without looking into an array. It may be run twice. */
+export type PlaceBlocks = (claim: ClaimChunk) => void;
+
 const tooFewBlocks = (): Error => badInput('is damaged: it has fewer blocks than its size says');
 
 const optionalInteger = (tag: Tag | undefined): number | undefined => (isInteger(tag) ? tag : undefined);
@@ -40,29 +43,31 @@ function spongePalette(blocks: BlockSet, numbersByState: Compound, dataVersion: 
 }
 
 /** Versions 1 to 3. A block is a varint into the palette. */
-export function readSponge(root: Compound, blocks: BlockSet, claim: ClaimChunk): void {
+export function readSponge(root: Compound, blocks: BlockSet): PlaceBlocks {
   const box = schematicBox(root);
   checkRegions([box]);
   const nested = isCompound(root.Blocks) ? root.Blocks : undefined;
   const data = nested ? field(nested, 'Data', isBytes) : field(root, 'BlockData', isBytes);
   if (data.length < boxVolume(box)) throw tooFewBlocks();
   const palette = spongePalette(blocks, field(nested ?? root, 'Palette', isCompound), root.DataVersion);
-  let offset = 0;
-  fillRows(claim, box, (row) => {
-    let at = offset;
-    for (let x = 0; x < row.length; x++) {
-      let byte = data[at++];
-      let number = byte & 127;
-      for (let shift = 7; byte > 127 && shift < 35; shift += 7) number |= ((byte = data[at++]) & 127) << shift;
-      row[x] = palette.materialId(number);
-    }
-    if (at > data.length) throw tooFewBlocks();
-    offset = at;
-  });
+  return (claim) => {
+    let offset = 0;
+    fillRows(claim, box, (row) => {
+      let at = offset;
+      for (let x = 0; x < row.length; x++) {
+        let byte = data[at++];
+        let number = byte & 127;
+        for (let shift = 7; byte > 127 && shift < 35; shift += 7) number |= ((byte = data[at++]) & 127) << shift;
+        row[x] = palette.materialId(number);
+      }
+      if (at > data.length) throw tooFewBlocks();
+      offset = at;
+    });
+  };
 }
 
 /** A block is a numeric id of 8 bits, with 4 more in `AddBlocks`, and a data value of 4. */
-export function readMcedit(root: Compound, blocks: BlockSet, claim: ClaimChunk): void {
+export function readMcedit(root: Compound, blocks: BlockSet): PlaceBlocks {
   const box = schematicBox(root);
   checkRegions([box]);
   const [ids, data] = [field(root, 'Blocks', isBytes), field(root, 'Data', isBytes)];
@@ -71,14 +76,16 @@ export function readMcedit(root: Compound, blocks: BlockSet, claim: ClaimChunk):
   // WorldEdit packs the first block of a pair into the low four bits, and Schematica into the high four.
   const firstShift = root.SchematicaMapping ? 4 : 0;
   const palette = new Palette(blocks, 1 << 16, (index) => stateOfNumericId(index >> 4, index & 15));
-  let offset = 0;
-  fillRows(claim, box, (row) => {
-    for (let x = 0, at = offset; x < row.length; x++, at++) {
-      const high = at >> 1 < extra.length ? (extra[at >> 1] >> (firstShift ^ ((at & 1) << 2))) & 15 : 0;
-      row[x] = palette.materialId((high << 12) | (ids[at] << 4) | (data[at] & 15));
-    }
-    offset += row.length;
-  });
+  return (claim) => {
+    let offset = 0;
+    fillRows(claim, box, (row) => {
+      for (let x = 0, at = offset; x < row.length; x++, at++) {
+        const high = at >> 1 < extra.length ? (extra[at >> 1] >> (firstShift ^ ((at & 1) << 2))) & 15 : 0;
+        row[x] = palette.materialId((high << 12) | (ids[at] << 4) | (data[at] & 15));
+      }
+      offset += row.length;
+    });
+  };
 }
 
 export const vectorField = (owner: Tag | undefined, key: string): Vec3 =>
@@ -92,7 +99,7 @@ function regionBox(region: Tag | undefined): Box {
 }
 
 /** Blocks are packed from the low bit of big-endian 64-bit words, and run on from one word into the next. */
-export function readLitematic(root: Compound, blocks: BlockSet, claim: ClaimChunk): void {
+export function readLitematic(root: Compound, blocks: BlockSet): PlaceBlocks {
   const regions = Object.values(field(root, 'Regions', isCompound));
   checkRegions(regions.map(regionBox));
   const paletteLengths = regions.map((region) => field(region, 'BlockStatePalette', isList).length);
@@ -101,7 +108,7 @@ export function readLitematic(root: Compound, blocks: BlockSet, claim: ClaimChun
     MAX_PALETTE_LENGTH,
     'palette entries',
   );
-  for (const region of regions) {
+  const placers = regions.map((region): PlaceBlocks => {
     const [box, entries, words] = [
       regionBox(region),
       field(region, 'BlockStatePalette', isList),
@@ -109,33 +116,38 @@ export function readLitematic(root: Compound, blocks: BlockSet, claim: ClaimChun
     ];
     const bits = Math.max(2, 32 - Math.clz32(Math.max(1, entries.length) - 1));
     if (8 * words.length < bits * boxVolume(box)) throw tooFewBlocks();
-    const palette = listPalette(blocks, entries, root.MinecraftDataVersion);
-    let bitOffset = 0;
-    fillRows(claim, box, (row) => {
-      let at = Math.floor(bitOffset / 8);
-      let held = 8 - (bitOffset % 8);
-      let buffer = words[at++ ^ 7] >> (8 - held);
-      for (let x = 0; x < row.length; x++) {
-        for (; held < bits; held += 8) buffer |= words[at++ ^ 7] << held;
-        row[x] = palette.materialId(buffer & ((1 << bits) - 1));
-        buffer >>= bits;
-        held -= bits;
-      }
-      bitOffset += bits * row.length;
-    });
-  }
+    return (claim) => {
+      const palette = listPalette(blocks, entries, root.MinecraftDataVersion);
+      let bitOffset = 0;
+      fillRows(claim, box, (row) => {
+        let at = Math.floor(bitOffset / 8);
+        let held = 8 - (bitOffset % 8);
+        let buffer = words[at++ ^ 7] >> (8 - held);
+        for (let x = 0; x < row.length; x++) {
+          for (; held < bits; held += 8) buffer |= words[at++ ^ 7] << held;
+          row[x] = palette.materialId(buffer & ((1 << bits) - 1));
+          buffer >>= bits;
+          held -= bits;
+        }
+        bitOffset += bits * row.length;
+      });
+    };
+  });
+  return (claim) => placers.forEach((place) => place(claim));
 }
 
 /** A sparse list of blocks. Where there are several palettes the game picks one at random, and we take the first. */
-export function readStructure(root: Compound, blocks: BlockSet, claim: ClaimChunk): void {
+export function readStructure(root: Compound, blocks: BlockSet): PlaceBlocks {
   const box: Box = { min: [0, 0, 0], max: field(root, 'size', isTriple) };
   checkBounds(box);
   const entries = isList(root.palettes) && isList(root.palettes[0]) ? root.palettes[0] : field(root, 'palette', isList);
   const palette = listPalette(blocks, entries, root.DataVersion);
-  for (const block of field(root, 'blocks', isList)) {
-    const [x, y, z] = field(block, 'pos', isTriple);
-    if (!boxContains(box, x, y, z)) throw badInput(`is damaged: the block at ${x}, ${y}, ${z} lies outside its size`);
-    const id = palette.materialId(field(block, 'state', isInteger));
-    if (id !== AIR) claim(chunkKeyAt(x, y, z))[indexInChunk(x, y, z)] = id;
-  }
+  return (claim) => {
+    for (const block of field(root, 'blocks', isList)) {
+      const [x, y, z] = field(block, 'pos', isTriple);
+      if (!boxContains(box, x, y, z)) throw badInput(`is damaged: the block at ${x}, ${y}, ${z} lies outside its size`);
+      const id = palette.materialId(field(block, 'state', isInteger));
+      if (id !== AIR) claim(chunkKeyAt(x, y, z))[indexInChunk(x, y, z)] = id;
+    }
+  };
 }

@@ -5,8 +5,9 @@ import { badInput } from '../limits.js';
 import { BlockSet } from './block-set.js';
 import { isBytes, isCompound, isList } from './fields.js';
 import { readLitematic, readMcedit, readSponge, readStructure, schematicBox, vectorField } from './formats.js';
-import { type Compound, readNbt } from './nbt.js';
+import type { Compound } from './nbt.js';
 import { joinNeighbours } from './neighbours.js';
+import { openNbt } from './open-nbt.js';
 import { checkRegions } from './rows.js';
 
 const READERS = { sponge: readSponge, mcedit: readMcedit, litematic: readLitematic, structure: readStructure };
@@ -17,7 +18,7 @@ const CELL_ARRAYS = new Set(['BlockData', 'Data', 'Blocks', 'AddBlocks', 'BlockS
 /** The longest varint. */
 const MAX_BYTES_A_CELL = 5;
 
-/** Tags come in any order. Where the size came first, it is held against the limits and the array against it. */
+/** Tags come in any order. Once the size has come, it is held against the limits, and the array against it. */
 function blockDataAllowance(key: string, ancestors: readonly Compound[]): number {
   if (!CELL_ARRAYS.has(key)) return 0;
   const schematic = ancestors
@@ -39,11 +40,13 @@ function formatOf(root: Compound): Exclude<VoxelFormat, 'vox'> {
 }
 
 export async function readMinecraft(bytes: Uint8Array): Promise<ImportedModel> {
-  const outer = await readNbt(bytes, blockDataAllowance);
+  const { root: outer, loadArrays } = await openNbt(bytes, blockDataAllowance);
   const root = isCompound(outer.Schematic) ? outer.Schematic : outer;
   const format = formatOf(root);
   const blocks = new BlockSet();
-  const voxels = fillChunks((claim) => READERS[format](root, blocks, claim));
+  const place = READERS[format](root, blocks);
+  await loadArrays();
+  const voxels = fillChunks(place);
   joinNeighbours(voxels, blocks);
   return { voxels, materials: blocks.materials, format, unknownBlocks: [...blocks.unknownBlocks].sort() };
 }
