@@ -155,6 +155,22 @@ describe('a document', () => {
     expect([document.file === file, document.undoLabel]).toEqual([true, undefined]);
   });
 
+  test('reads a typed name as a level file would', async () => {
+    const document = open({
+      doors: [
+        { name: 'a', ...voxelBox(8, 1, 3) },
+        { name: 'b', ...voxelBox(8, 2, 3) },
+      ],
+    });
+    const rename = (index: number, name: string) => {
+      document.select({ kind: 'doors', index });
+      return document.type('', () => ({ name }));
+    };
+    await rename(0, ' cafe\u0301 ');
+    expect(document.file.doors?.[0].name).toBe('caf\u00e9');
+    await expect(rename(1, 'cafe\u0301')).rejects.toThrow('caf\u00e9');
+  });
+
   test('takes typed corners in either order, and fields typed one after another into an automatic leaf', async () => {
     const document = open();
     document.select({ kind: 'automatic', box: KITCHEN });

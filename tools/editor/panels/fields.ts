@@ -58,6 +58,16 @@ function scaleWidget(): Widget {
   };
 }
 
+/** Gives a name as it was typed. The reader of level files checks every change, and has the one rule for names. */
+function nameWidget(): Widget {
+  const element = input('text');
+  return {
+    inputs: [element],
+    show: (value) => showText(element, textOf(value)),
+    read: () => (/\S/.test(element.value) ? element.value : undefined),
+  };
+}
+
 function jsonWidget(): Widget {
   const element = Object.assign(el('textarea'), {
     rows: 3,
@@ -78,6 +88,7 @@ export function createWidget({ kind, label }: Field): Widget {
   }
   if (kind === 'vector') return vectorWidget(label);
   if (kind === 'scale') return scaleWidget();
+  if (kind === 'name') return nameWidget();
   if (kind === 'json') return jsonWidget();
   if (kind === 'flag' || kind === 'part') {
     const element = input('checkbox');

@@ -6,14 +6,14 @@ export interface Field {
   path: string;
   label: string;
   /** A `part` is a box to tick that adds an object, and a `scale` is one number or three. */
-  kind: 'text' | 'number' | 'vector' | 'scale' | 'color' | 'flag' | 'part' | 'json' | Record<string, string>;
+  kind: 'name' | 'text' | 'number' | 'vector' | 'scale' | 'color' | 'flag' | 'part' | 'json' | Record<string, string>;
   /** What a `part` starts as. */
   fresh?(editor: Editor): Fields;
   /** Given the thing with its defaults. */
   isShown?(thing: Fields): boolean;
 }
 
-const name: Field = { path: 'name', label: 'Name', kind: 'text' };
+const name: Field = { path: 'name', label: 'Name', kind: 'name' };
 const position: Field = { path: 'position', label: 'Position', kind: 'vector' };
 const color: Field = { path: 'color', label: 'Colour', kind: 'color' };
 
@@ -62,7 +62,7 @@ export const FORMS: Record<Selection['kind'], Field[]> = {
   ],
   entities: [
     name,
-    { path: 'type', label: 'Type', kind: 'text' },
+    { path: 'type', label: 'Type', kind: 'name' },
     position,
     { path: 'size', label: 'Size', kind: 'vector' },
     { path: 'data', label: 'Data', kind: 'json' },
