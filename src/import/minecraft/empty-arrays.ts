@@ -1,4 +1,4 @@
-const MAX_SLAB_BYTES = 2 ** 25;
+const MAX_SLAB_BYTES = 2 ** 28;
 const PAGE_BYTES = 2 ** 14;
 
 /**
