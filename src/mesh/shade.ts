@@ -39,6 +39,7 @@ const corners = fixedInts(4);
 //   blocked:2 sky:6 | green:8 | red:8 | blue:8
 const BLOCKED = 1 << 30;
 
+/** Moves sky and green, the high half of each byte of a light value, into bytes of their own. */
 const spread = (value: number): number => (value | (value << 12)) & 0x0f0f0f0f;
 
 /** By how many of a corner's four voxels are blocked: 128ths that turn the sum of the rest into their mean in quarters. */

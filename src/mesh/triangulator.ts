@@ -71,6 +71,7 @@ export function cutQuads(quads: Int32Array, from: number, to: number): void {
     vertices.reserve(2 * VERTEX_WORDS * MAX_HALF);
     indices.reserve(6 * MAX_HALF);
 
+    // Most quads can be split only on the lattice, where a word holds all the cuts of an edge.
     if (
       hasShapes &&
       (!inside ||
