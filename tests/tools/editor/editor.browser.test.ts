@@ -66,7 +66,7 @@ test('a raw file becomes a tuned, furnished and saved level, which the CLI bakes
   await press('x');
   await click(7.8, 1, 3.5);
   await page.keyboard.press('F2');
-  await page.keyboard.type('<b>kitchen</b>\n');
+  await page.keyboard.type(' <b>cafe\u0301</b> \n');
   await press('v');
   await type('To x', '12');
   expect(await page.locator('.problem').innerText()).toContain('would overlap "leaf 2"');
@@ -81,7 +81,7 @@ test('a raw file becomes a tuned, furnished and saved level, which the CLI bakes
   const authored = await file();
   expect(authored).toEqual({
     voxels: 'house.vox',
-    leaves: [room('<b>kitchen</b>', 2), room('leaf 2', 10), { name: 'leaf 3', min: [8, 1, 2], max: [10, 5, 8] }],
+    leaves: [room('<b>caf\u00e9</b>', 2), room('leaf 2', 10), { name: 'leaf 3', min: [8, 1, 2], max: [10, 5, 8] }],
     props: [expect.objectContaining({ model: 'props/old crate.gltf', position: [20, 1, 4], rotation: [0, 45, 0] })],
     doors: [{ name: 'door 1', min: [8, 1, 4], max: [9, 5, 6] }],
   });
@@ -95,9 +95,9 @@ test('a raw file becomes a tuned, furnished and saved level, which the CLI bakes
   await page.reload();
   await settled();
   expect([await file(), await page.locator('.title small').innerText()]).toEqual([authored, 'Saved']);
-  await page.keyboard.type('/kit');
+  await page.keyboard.type('/caf');
   await eventually(() => page.locator('.outliner .member span:not(.swatch)').allInnerTexts()).toEqual([
-    '<b>kitchen</b>',
+    '<b>caf\u00e9</b>',
   ]);
   expect(await page.locator('.editor b').count()).toBe(0);
 
