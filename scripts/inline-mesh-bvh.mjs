@@ -4,7 +4,7 @@ import { readFileSync } from 'node:fs';
 import { basename, dirname } from 'node:path';
 import { build } from 'vite';
 
-const MODULE = 'dist/src/three/furnish/model-tools.js';
+const MODULE = 'dist/src/three/furnish/model-bvh.js';
 const licence = readFileSync('node_modules/three-mesh-bvh/LICENSE', 'utf8');
 const isModule = (path = '') => basename(path) === basename(MODULE);
 

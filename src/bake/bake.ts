@@ -1,4 +1,5 @@
 import { checkBounds } from '../import/limits.js';
+import { centreVoxel } from '../light/body-light.js';
 import type { LevelDesign } from '../pack/content.js';
 import { writePack } from '../pack/write-pack.js';
 import { chooseLeaves } from '../visibility/choose-leaves.js';
@@ -55,7 +56,9 @@ async function runSteps(source: BakeSource, settings: BakeSettings): Promise<Uin
 
   await begin('light');
   const obstacles = [...design.doors, ...props.filter((prop) => prop.collides).map((prop) => prop.bounds)];
-  const lit = await startLight({ chunks: voxels.chunks, materials, bounds, obstacles, start: design.start }, settings);
+  const bodies = { props: props.map((prop) => prop.bounds), doors: design.doors.map(centreVoxel) };
+  const job = { chunks: voxels.chunks, materials, bounds, obstacles, start: design.start, bodies };
+  const lit = await startLight(job, settings);
 
   await begin('leaves');
   const grid = OpacityGrid.fromVoxels(voxels, occluderTable(materials), inner);
@@ -67,8 +70,8 @@ async function runSteps(source: BakeSource, settings: BakeSettings): Promise<Uin
   );
 
   await begin('pack');
-  const { chunks, start } = await lit.result;
-  const content = { ...design, props, start };
+  const { chunks, start, bakedLight } = await lit.result;
+  const content = { ...design, props, start, bakedLight };
   const pack = writePack({ chunks, materials, bounds, voxelCount, tree, rows, content, quality, attachments });
   onProgress?.({ step: 'pack', fraction: 1 });
   return pack;

@@ -24,6 +24,7 @@ import { type Place, Pvs } from './query/pvs.js';
 import { type RayHit, type RayOptions, castRay, hasLineOfSight, loadAndCastRay } from './query/raycast.js';
 import type { ReachedLeaf, WalkOptions } from './query/walk.js';
 import { RecentLoads } from './recent-loads.js';
+import type { SharedFetcher } from './shared-fetcher.js';
 
 export interface LevelEvents {
   /** A block could not be fetched, or edits could not be saved or applied. The level goes on. */
@@ -65,6 +66,8 @@ export class Level extends Emitter<LevelEvents> {
   /** What stops sight now: loaded voxels, edits and closed doors. */
   readonly grid: OpacityGrid;
   readonly collision: CollisionWorld;
+  /** Where a worker can fetch the pack for itself. */
+  fetcher: SharedFetcher | undefined;
   private readonly state: LevelState;
   private readonly editing: LazyEditor;
   private readonly loads: RecentLoads;
@@ -127,11 +130,16 @@ export class Level extends Emitter<LevelEvents> {
 
   /** The leaves that may be seen from this one, itself included, ascending. */
   async visibleFrom(index: number): Promise<number[]> {
-    await this.state.rows.load([this.checkLeaf(index)]);
+    await this.loadRow(index);
     return Array.from(this.state.rows.peek(index)!);
   }
 
-  /** The same, once it has been fetched. The array is the level's own: do not change it. */
+  /** Fetches what `peekRow` needs. */
+  async loadRow(index: number): Promise<void> {
+    await this.state.rows.load([this.checkLeaf(index)]);
+  }
+
+  /** The same as `visibleFrom`, once it has been fetched. The array is the level's own: do not change it. */
   peekRow(index: number): Int32Array | undefined {
     return this.state.rows.peek(index);
   }
@@ -284,7 +292,9 @@ export class Level extends Emitter<LevelEvents> {
 
   /** Relights about `budget` voxels. Call it once a frame to pace the light; with no calls it goes on by itself. */
   step(budget: number): void {
-    this.state.reader.readsAhead = true;
+    const { reader } = this.state;
+    reader.startReadingAhead(reader.index.byteLength);
+    this.fetcher?.startReadingAhead();
     if (!this.disposal) this.editing.editor?.step(budget);
   }
 

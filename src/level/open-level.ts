@@ -7,6 +7,7 @@ import { inNode } from '../workers/platform.js';
 import type { EditStore } from './edit/edit-store.js';
 import { findSaves } from './edit/find-saves.js';
 import { Level } from './level.js';
+import { SharedFetcher } from './shared-fetcher.js';
 
 /** A pack's bytes, which are neither copied nor detached, or its address. Under Node a string may be a path. */
 export type PackInput = Uint8Array | ArrayBuffer | URL | string;
@@ -15,7 +16,7 @@ export interface OpenOptions {
   /** Gives up opening. It has no effect once the level is open. */
   signal?: AbortSignal;
   onProgress?: (progress: Progress) => void;
-  /** In place of the global one: to add headers, say. */
+  /** In place of the global one: to add headers, say. It keeps every request on this thread. */
   fetch?: Fetch;
   retry?: Partial<RetryOptions>;
   /**
@@ -47,7 +48,10 @@ export async function openLevel(input: PackInput, options: OpenOptions = {}): Pr
     const edits = options.edits ?? defaultEditsName(source, url, reader.index.description.id);
     const saves = edits === false ? undefined : await findSaves(edits, reader.index);
     lifetime.signal.throwIfAborted();
-    return new Level(reader, url?.href, saves, lifetime);
+    const level = new Level(reader, url?.href, saves, lifetime);
+    const needsPage = inNode || options.fetch || !(source instanceof HttpSource) || source.whole;
+    if (!needsPage) level.fetcher = new SharedFetcher(reader, source.url);
+    return level;
   } finally {
     signal?.removeEventListener('abort', abort);
   }

@@ -15,6 +15,13 @@ export const FULL_SKY = 0xf000;
 /** The level, 0 to 15, of the channel at `shift`. */
 export const lightChannel = (light: number, shift: number): number => (light >> shift) & MAX_LIGHT;
 
+const BYTE_SHIFTS = [...COLOR_SHIFTS, SKY_SHIFT];
+
+/** Writes red, green, blue and sky as four bytes, in which 255 is full light. */
+export function writeLightBytes(light: number, bytes: Record<number, number>, at: number): void {
+  for (let channel = 0; channel < 4; channel++) bytes[at + channel] = 17 * lightChannel(light, BYTE_SHIFTS[channel]);
+}
+
 /** The light that a material gives off. Its strongest channel is at `material.emissive`, and a black one is white. */
 export function emissionOf({ color, emissive }: Material): number {
   const channels = COLOR_SHIFTS.map((shift) => (color >> (2 * shift)) & 255);

@@ -25,11 +25,11 @@ export class HttpSource implements ByteSource {
   readonly name: string;
   readonly isRemote = true;
   size?: number;
-  private readonly url: string;
+  readonly url: string;
   private readonly fetch: Fetch;
   private readonly retry: RetryOptions;
   /** The whole file, from a server that ignores `Range`. */
-  private whole?: Uint8Array;
+  whole?: Uint8Array;
 
   constructor(url: URL, fetch: Fetch, retry: RetryOptions) {
     // A query often holds a token, which has no place in a message.

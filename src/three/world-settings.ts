@@ -11,6 +11,8 @@ export interface WorldSettings {
   speed: number;
   /** Loads started in a sixtieth of a second. A load is a leaf of up to 8,192 voxels; a larger one counts as more. */
   loadsPerFrame: number;
+  /** The main thread's time, in a sixtieth of a second, for leaves that an eye must move to see. */
+  prefetchTime: number;
   /** Voxels relit in a frame after an edit. */
   lightStepsPerFrame: number;
   /** Bytes of meshes to keep resident. What is drawn stays, even past this. */
@@ -30,7 +32,7 @@ export interface WorldSettings {
 const SPRINT = 5;
 
 const AT_LEAST_ZERO = ['checkInterval', 'speed', 'memoryBudget', 'unloadDelay'] as const;
-const ABOVE_ZERO = ['viewDistance', 'loadsPerFrame', 'lightStepsPerFrame'] as const;
+const ABOVE_ZERO = ['viewDistance', 'loadsPerFrame', 'prefetchTime', 'lightStepsPerFrame'] as const;
 
 export function createSettings(level: Level, given: Partial<WorldSettings>): WorldSettings {
   const settings: WorldSettings = {
@@ -38,6 +40,7 @@ export function createSettings(level: Level, given: Partial<WorldSettings>): Wor
     checkInterval: given.checkInterval ?? 500,
     speed: given.speed ?? SPRINT * level.content.start.height,
     loadsPerFrame: given.loadsPerFrame ?? 16,
+    prefetchTime: given.prefetchTime ?? 0.5,
     lightStepsPerFrame: given.lightStepsPerFrame ?? 4096,
     memoryBudget: given.memoryBudget ?? 256 * 2 ** 20,
     unloadDelay: given.unloadDelay ?? 10_000,

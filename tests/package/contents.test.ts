@@ -37,7 +37,7 @@ describe('the tarball', () => {
   test('credits the libraries that it carries', () => {
     for (const page of ['viewer', 'editor'])
       expect(core.read(`${INSTALLED}/dist/app/${page}/licenses.md`)).toMatch(/^## three /m);
-    expect(core.read(`${INSTALLED}/dist/src/three/furnish/model-tools.js`)).toMatch(/three-mesh-bvh\.\s+MIT License/);
+    expect(core.read(`${INSTALLED}/dist/src/three/furnish/model-bvh.js`)).toMatch(/three-mesh-bvh\.\s+MIT License/);
   });
 
   test('holds nothing that an older build left in dist/', () => {

@@ -20,18 +20,28 @@ const isolated =
     return route(request, response, path);
   };
 
+const counted =
+  (route: Route, sent: { bytes: number }): Route =>
+  (request, response, path) => {
+    response.on('finish', () => (sent.bytes += Number(response.getHeader('Content-Length') ?? 0)));
+    return route(request, response, path);
+  };
+
 /** Chromium on the GPU if there is one, and a loopback server with the benchmark's page and a folder of packs. */
 export class BenchBrowser {
   static async start(folder: string): Promise<BenchBrowser> {
     const chromium = await startChromium(['--enable-gpu']);
-    const server = await startServer({ 'GET /': isolated(servePage('bench')), 'GET /levels/': serveFolder(folder) }, 0);
-    return new BenchBrowser(chromium, server, folder);
+    const sent = { bytes: 0 };
+    const routes = { 'GET /': isolated(servePage('bench')), 'GET /levels/': counted(serveFolder(folder), sent) };
+    return new BenchBrowser(chromium, await startServer(routes, 0), folder, sent);
   }
 
   private constructor(
     readonly chromium: Browser,
     private readonly server: LocalServer,
     private readonly folder: string,
+    /** Of the files in the folder, to any page or worker. */
+    readonly sent: { bytes: number },
   ) {}
 
   urlOf(file: string): string {

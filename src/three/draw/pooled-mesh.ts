@@ -1,13 +1,14 @@
-import { type PieceMesh, TRANSLUCENT_RANGE } from '../../mesh/piece-mesh.js';
+import { TRANSLUCENT_RANGE } from '../../mesh/piece-mesh.js';
 import { TranslucentFaces, type Viewpoint } from '../../mesh/translucent-order.js';
 import { VERTEX_WORDS } from '../../mesh/vertex-format.js';
 import type { Box } from '../../voxels/box.js';
 import { SIDES } from '../../voxels/materials.js';
+import type { Part } from './split-mesh.js';
 import type { VertexPool } from './vertex-pool.js';
 
 const NO_VERTICES = new Uint32Array(0);
 
-/** The mesh of one piece, with its vertices in a pool and its indices ready to be copied into a batch. */
+/** A part of one piece, with its vertices in a pool and its indices ready to be copied into a batch. */
 export class PooledMesh {
   /** Around the voxels that own its faces. */
   readonly bounds: Box;
@@ -22,16 +23,17 @@ export class PooledMesh {
   private readonly order: TranslucentFaces | undefined;
   private sorted: Uint32Array;
 
-  /** `box` is the whole piece. */
+  /** `box` is the whole piece. The mesh's indices become its own. */
   constructor(
-    mesh: PieceMesh,
+    mesh: Part,
     readonly box: Box,
     readonly pool: VertexPool,
   ) {
     this.bounds = mesh.bounds;
     this.first = pool.add(mesh.vertices);
     this.vertexCount = mesh.vertices.length / VERTEX_WORDS;
-    this.indices = shifted(mesh.indices, this.first);
+    this.indices = mesh.indices;
+    shift(mesh.indices, this.first);
     this.sides = SIDES.map((_, side) => this.indices.subarray(mesh.ranges[side], mesh.ranges[side + 1]));
     this.sorted = this.translucent = this.indices.subarray(mesh.ranges[TRANSLUCENT_RANGE]);
     this.order = mesh.sorting && new TranslucentFaces({ ...mesh, vertices: NO_VERTICES });
@@ -40,12 +42,12 @@ export class PooledMesh {
 
   /** The translucent faces from far to near: the same array as last time, unless their order has changed. */
   sortedFor(view: Viewpoint): Uint32Array {
-    const { first, sorted } = this;
+    const { sorted } = this;
     const order = this.order?.sortedFor(view);
     if (!order) return sorted;
     let same = 0;
-    while (same < order.length && sorted[same] === order[same] + first) same++;
-    if (same < order.length) this.sorted = shifted(order, first);
+    while (same < order.length && sorted[same] === order[same]) same++;
+    if (same < order.length) this.sorted = new Uint32Array(order);
     return this.sorted;
   }
 
@@ -54,8 +56,6 @@ export class PooledMesh {
   }
 }
 
-function shifted(indices: Uint16Array | Uint32Array, by: number): Uint32Array {
-  const result = new Uint32Array(indices);
-  for (let at = 0; at < result.length; at++) result[at] += by;
-  return result;
+function shift(indices: Uint32Array, by: number): void {
+  for (let at = 0; at < indices.length; at++) indices[at] += by;
 }

@@ -5,6 +5,11 @@ export class RangeAllocator {
   /** Below `end`, ascending. No two touch. */
   private readonly gaps: { start: number; length: number }[] = [];
 
+  /** Whether a range would end at or below `limit`. */
+  fits(length: number, limit: number): boolean {
+    return this.end + length <= limit || this.gaps.some((gap) => gap.length >= length);
+  }
+
   allocate(length: number): number {
     const at = this.gaps.findIndex((gap) => gap.length >= length);
     if (at < 0) {

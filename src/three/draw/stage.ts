@@ -68,7 +68,7 @@ export class Stage extends Object3D {
   private refill(): void {
     const { batches, streamer } = this;
     const { leaves, count } = this.demand.sight;
-    while (batches.length < streamer.residency.pools.length)
+    while (batches.length < streamer.residency.pools.all.length)
       batches.push({ opaque: this.addBatch('opaque'), translucent: this.addBatch('translucent') });
     for (const { opaque, translucent } of batches) {
       opaque.begin();
@@ -109,12 +109,12 @@ export class Stage extends Object3D {
     comparePieces(this.streamer.level.tree, this.demand.sight.views[0], a.box, b.box);
 
   private batchesFor({ pool }: PooledMesh): Record<FaceKind, Batch> {
-    return this.batches[this.streamer.residency.pools.indexOf(pool)];
+    return this.batches[this.streamer.residency.pools.all.indexOf(pool)];
   }
 
   private addBatch(kind: FaceKind): Batch {
     const { materials, layers } = this.world;
-    const batch = new Batch(this.streamer.residency.pools[this.batches.length]);
+    const batch = new Batch(this.streamer.residency.pools.all[this.batches.length]);
     materials.applyTo(batch, kind);
     batch.layers = layers;
     batch.onBeforeRender = (renderer) => materials.useRenderer(renderer);

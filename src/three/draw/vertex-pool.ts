@@ -6,9 +6,7 @@ import { VERTEX_STRIDE, attachVoxelAttributes } from '../material/attributes.js'
 import { RangeAllocator } from './range-allocator.js';
 import { capacityFor, flagRange } from './upload.js';
 
-const FIRST_CAPACITY = 2 ** 17;
-
-/** One buffer for the vertices of every resident piece in a region. It keeps its copy, so a lost context recovers. */
+/** One buffer for the vertices of many pieces in a region. It keeps its copy, so a lost context recovers. */
 export class VertexPool {
   readonly origin: Vector3;
   /** Holds the attributes that every pass shares. Replaced when the pool grows. */
@@ -17,16 +15,25 @@ export class VertexPool {
   private words = new Uint32Array(0);
   private readonly ranges = new RangeAllocator();
 
-  constructor(origin: Vec3) {
+  /** `capacity` is in vertices. */
+  constructor(
+    origin: Vec3,
+    public capacity: number,
+  ) {
     this.origin = new Vector3(...origin);
-    this.resize(FIRST_CAPACITY);
+    this.resize();
+  }
+
+  /** Whether it would take this many more vertices without growing. */
+  fits(count: number): boolean {
+    return this.ranges.fits(count, this.capacity);
   }
 
   /** Returns the index of the first vertex. */
   add(vertices: Uint32Array): number {
     const count = vertices.length / VERTEX_WORDS;
     const first = this.ranges.allocate(count);
-    if (this.ranges.end * VERTEX_WORDS > this.words.length) this.resize(capacityFor(this.ranges.end, FIRST_CAPACITY));
+    if (this.ranges.end > this.capacity) this.resize();
     this.words.set(vertices, first * VERTEX_WORDS);
     flagRange(this.buffer, first * VERTEX_STRIDE, count * VERTEX_STRIDE);
     return first;
@@ -48,8 +55,9 @@ export class VertexPool {
     return this.buffer.array[vertex * VERTEX_STRIDE + 3];
   }
 
-  private resize(capacity: number): void {
-    const words = new Uint32Array(capacity * VERTEX_WORDS);
+  private resize(): void {
+    this.capacity = capacityFor(this.ranges.end, this.capacity);
+    const words = new Uint32Array(this.capacity * VERTEX_WORDS);
     words.set(this.words);
     this.words = words;
     this.layout = new BufferGeometry();

@@ -127,6 +127,6 @@ export class Fittings {
 
   dispose(): void {
     for (const stop of this.stops) stop();
-    for (const part of [this.entities, this.props, this.lights]) part.dispose();
+    for (const part of [this.entities, this.props, this.files, this.lights]) part.dispose();
   }
 }

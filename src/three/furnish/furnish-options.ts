@@ -2,7 +2,7 @@ import type { Object3D } from 'three';
 import type { Level } from '../../level/level.js';
 import type { VoxelMaterials } from '../material/voxel-materials.js';
 import type { Sight } from '../sight/sight.js';
-import type { ModelOptions } from './model-files.js';
+import type { ModelOptions } from './fetch-model.js';
 
 export interface FurnishOptions extends ModelOptions {
   /** The slots for point lights, and for spot lights. Every slot costs every pixel. Default: 4. */

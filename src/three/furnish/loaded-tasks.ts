@@ -25,6 +25,10 @@ export class LoadedTasks {
     return this.waiting.get(item) ?? Promise.resolve();
   }
 
+  allDone(): Promise<unknown> {
+    return Promise.all(this.waiting.values());
+  }
+
   dispose(): void {
     this.disposed = true;
   }

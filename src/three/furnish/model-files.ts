@@ -1,25 +1,29 @@
-import type { GLTFLoader } from 'three/addons/loaders/GLTFLoader.js';
+import type { Remote } from 'comlink';
+import type { BufferGeometry } from 'three';
 import type { Level } from '../../level/level.js';
-import { type Fetch, HttpSource } from '../../pack/http-source.js';
 import { DEFAULT_RETRY } from '../../pack/retry.js';
 import { VoxleafError } from '../../voxels/errors.js';
+import { inNode } from '../../workers/platform.js';
+import { WorkerPool } from '../../workers/worker-pool.js';
+import { type ModelOptions, fetchModel } from './fetch-model.js';
 import type { ModelPart } from './model-geometry.js';
+import { postedGeometry, reviveGeometry, reviveParts } from './model-post.js';
+import type { ModelApi } from './model-worker.js';
 
-export type ModelTools = typeof import('./model-tools.js');
-
-export interface ModelOptions {
-  /** What the paths of models are relative to. Default: the pack's address, or else the page's. */
-  baseUrl?: string | URL;
-  /** Your own loader, set up for Draco or KTX2. Its manager's URL modifier is respected. */
-  gltfLoader?: GLTFLoader;
-  fetch?: Fetch;
-}
-
-/** Fetches and parses glTF files, and the `.vox` models that the bake put in the pack. */
+/**
+ * Fetches and parses glTF files, and the `.vox` models that the bake put in the pack. In a browser a worker does that.
+ * The page does it for the user's own loader, and tries again whatever the worker failed at.
+ */
 export class ModelFiles {
   /** Loaded along with the first model. */
-  tools: ModelTools | undefined;
-  private loader: GLTFLoader | undefined;
+  bvh: typeof import('./model-bvh.js') | undefined;
+  private readonly pool = new WorkerPool<ModelApi>(
+    {
+      path: 'three/furnish/model-worker.js',
+      web: () => new Worker(new URL('./model-worker.js', import.meta.url), { type: 'module' }),
+    },
+    { size: 1, jobsPerWorker: Infinity },
+  );
 
   constructor(
     private readonly level: Level,
@@ -28,22 +32,57 @@ export class ModelFiles {
 
   async load(path: string, signal: AbortSignal): Promise<ModelPart[]> {
     try {
-      const packed = this.level.hasAttachment(path);
-      const url = packed ? undefined : this.addressOf(path);
-      const [tools, bytes] = await Promise.all([
-        import('./model-tools.js'),
-        url ? this.fetch(url, signal) : this.level.readAttachment(path),
-      ]);
-      this.tools = tools;
-      this.loader ??= this.options.gltfLoader ?? tools.defaultLoader();
-      const folder = url?.href.replace(/[^/]*$/, '') ?? '';
-      const { scene } = await this.loader.parseAsync(bytes.slice().buffer, folder);
-      return tools.flatten(scene);
+      const [parts] = await Promise.all([this.read(path, signal), this.bvh ?? this.importBvh()]);
+      return parts;
     } catch (cause) {
       const why = cause instanceof SyntaxError ? 'it is not a glTF file' : (cause as Error).message;
       const code = cause instanceof VoxleafError ? cause.code : 'input';
       throw new VoxleafError(code, `The prop model ${path} was left out: ${why}`, { cause });
     }
+  }
+
+  /** Copies that are simplified to `ratio`, or else mirrored. */
+  async derive(
+    geometries: BufferGeometry[],
+    ratio: number | undefined,
+    signal: AbortSignal,
+  ): Promise<BufferGeometry[]> {
+    const derived = await this.onWorker((worker) => worker.derive(geometries.map(postedGeometry), ratio), signal);
+    return derived?.map(reviveGeometry) ?? (await import('./model-jobs.js')).derive(geometries, ratio);
+  }
+
+  dispose(): void {
+    this.pool.dispose();
+  }
+
+  private async importBvh(): Promise<void> {
+    this.bvh = await import('./model-bvh.js');
+  }
+
+  private async read(path: string, signal: AbortSignal): Promise<ModelPart[]> {
+    const { level, options } = this;
+    const url = level.hasAttachment(path) ? undefined : this.addressOf(path);
+    const folder = url?.href.replace(/[^/]*$/, '') ?? '';
+    let bytes: Promise<Uint8Array> | undefined;
+    const readHere = (): Promise<Uint8Array> =>
+      (bytes ??= url ? fetchModel(url, options, DEFAULT_RETRY, signal) : level.readAttachment(path));
+    if (!options.gltfLoader) {
+      const file = url && !options.fetch ? url.href : await readHere();
+      const parts = await this.onWorker((worker) => worker.load(file, folder), signal);
+      if (parts) return reviveParts(parts);
+    }
+    const [{ parse }, file] = await Promise.all([import('./model-jobs.js'), readHere()]);
+    return parse(file, folder, options.gltfLoader);
+  }
+
+  /** Undefined if the job fails, and under Node, which has no frames to keep smooth. */
+  private async onWorker<Result>(
+    job: (worker: Remote<ModelApi>) => Promise<Result>,
+    signal: AbortSignal,
+  ): Promise<Result | undefined> {
+    const result = inNode ? undefined : await this.pool.run(job).catch(() => undefined);
+    signal.throwIfAborted();
+    return result;
   }
 
   private addressOf(path: string): URL {
@@ -52,17 +91,5 @@ export class ModelFiles {
     if (!base) throw new Error('a level opened from bytes needs a baseUrl');
     // It is a file's name, in which these characters mean themselves.
     return new URL(path.replace(/[%#?]/g, encodeURIComponent), new URL(base, page));
-  }
-
-  private fetch(url: URL, signal: AbortSignal): Promise<Uint8Array> {
-    const { gltfLoader, fetch: request = fetch } = this.options;
-    const address = new URL(gltfLoader?.manager.resolveURL(url.href) ?? url, url);
-    const wholeFile: Fetch = (href, init) =>
-      request(href, {
-        signal: init.signal,
-        headers: gltfLoader?.requestHeader,
-        credentials: gltfLoader?.withCredentials ? 'include' : 'same-origin',
-      });
-    return new HttpSource(address, wholeFile, DEFAULT_RETRY).read(0, Number.MAX_SAFE_INTEGER, { signal });
   }
 }

@@ -2,6 +2,10 @@ import { Box3, type Material, Texture } from 'three';
 import type { BatchMesh } from './instance-batch.js';
 import type { ModelFiles } from './model-files.js';
 import type { ModelPart } from './model-geometry.js';
+import { Trickle } from './trickle.js';
+
+/** A leaf may bring a dozen models, which start this many milliseconds apart so that they arrive in different frames. */
+const START_INTERVAL = 16;
 
 /** A file's model, or a simpler or mirrored version of another. It is in memory only while some prop uses it. */
 export class PropModel {
@@ -47,7 +51,7 @@ export class PropModels {
   private readonly byKey = new Map<string, PropModel>();
   /** three drops a shader with its last user, and would compile it again in the next room. So one user stays. */
   private readonly keepers = new Map<string, BatchMesh>();
-
+  private readonly starts = new Trickle(START_INTERVAL);
   private wireframe = false;
 
   constructor(
@@ -62,7 +66,7 @@ export class PropModels {
     if (model) return model;
     const source = mirror || ratio < 1 ? this.get(path, mirror ? ratio : 1, false) : undefined;
     const make = (signal: AbortSignal): Promise<ModelPart[]> =>
-      source ? this.derive(source, mirror ? undefined : ratio) : this.files.load(path, signal);
+      source ? this.derive(source, mirror ? undefined : ratio, signal) : this.files.load(path, signal);
     model = new PropModel(this.all.length, make, source);
     this.all.push(model);
     this.byKey.set(key, model);
@@ -87,6 +91,11 @@ export class PropModels {
     model.state = 'unused';
   }
 
+  /** Starts every model that waits its turn, since one is needed now. */
+  hurry(): void {
+    this.starts.flush();
+  }
+
   showWireframe(wireframe: boolean): void {
     // Models that arrive while it is on need it too.
     if (!wireframe && !this.wireframe) return;
@@ -104,6 +113,7 @@ export class PropModels {
 
   /** Every model must have been released. */
   dispose(): void {
+    this.hurry();
     for (const mesh of this.keepers.values()) {
       mesh.dispose();
       mesh.material.dispose();
@@ -113,16 +123,15 @@ export class PropModels {
 
   private async load(model: PropModel, signal: AbortSignal): Promise<void> {
     try {
+      await this.starts.wait();
+      if (signal.aborted) return;
       const parts = await model.make(signal);
       if (signal.aborted) return model.source ? undefined : this.freeMaterials(parts);
       if (!model.source)
         for (const material of new Set(parts.map((part) => part.material))) this.hooks.prepare(material);
       model.parts = parts;
       model.bounds.makeEmpty();
-      for (const { geometry } of parts) {
-        geometry.computeBoundingBox();
-        model.bounds.union(geometry.boundingBox ?? model.bounds);
-      }
+      for (const { geometry } of parts) model.bounds.union(geometry.boundingBox ?? model.bounds);
       model.state = model.source?.state ?? 'loaded';
     } catch (error) {
       if (signal.aborted) return;
@@ -133,14 +142,15 @@ export class PropModels {
   }
 
   /** Simplifies to `ratio`, or else mirrors. */
-  private async derive(source: PropModel, ratio: number | undefined): Promise<ModelPart[]> {
-    const [change] = await Promise.all([
-      ratio === undefined
-        ? import('./model-tools.js').then(({ mirrored }) => mirrored)
-        : import('./simplify.js').then(({ simplifier }) => simplifier(ratio)),
-      source.settled,
-    ]);
-    return source.parts.map(({ geometry, material }) => ({ geometry: change(geometry), material }));
+  private async derive(source: PropModel, ratio: number | undefined, signal: AbortSignal): Promise<ModelPart[]> {
+    await source.settled;
+    const { parts } = source;
+    const geometries = await this.files.derive(
+      parts.map(({ geometry }) => geometry),
+      ratio,
+      signal,
+    );
+    return parts.map(({ material }, at) => ({ geometry: geometries[at], material }));
   }
 
   private freeMaterials(parts: ModelPart[]): void {

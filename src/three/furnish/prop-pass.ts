@@ -1,14 +1,9 @@
 import { InstancedBufferAttribute, type Object3D, Vector3 } from 'three';
-import { COLOR_SHIFTS, SKY_SHIFT, lightChannel } from '../../light/light-value.js';
+import { writeLightBytes } from '../../light/light-value.js';
 import type { Seen } from '../world-part.js';
 import { InstanceBatch } from './instance-batch.js';
 import type { PropModel } from './prop-models.js';
 import type { PropState, Props } from './props.js';
-
-const LIGHT_SHIFTS = [...COLOR_SHIFTS, SKY_SHIFT];
-
-/** From a light level, 0 to 15, to a byte. */
-const LEVEL_TO_BYTE = 17;
 
 /** The model for a distance. While that one is loading, or if it failed, a nearer one stands in. */
 function modelAt({ levels }: PropState, distance: number): PropModel | undefined {
@@ -52,8 +47,7 @@ class Copies {
       changed = true;
       lights[at] = light;
       batch.matrices.set(matrix.elements, 16 * at);
-      for (let channel = 0; channel < 4; channel++)
-        batch.extra.array[4 * at + channel] = LEVEL_TO_BYTE * lightChannel(light, LIGHT_SHIFTS[channel]);
+      writeLightBytes(light, batch.extra.array, 4 * at);
     }
     if (changed) batch.show(wanted.length);
     this.written = wanted;
@@ -97,7 +91,10 @@ export class PropPass {
     for (let at = 0; at < this.count; at++) {
       const state = this.props.all[this.inSight[at]];
       const model = state.light !== undefined && modelAt(state, state.centre.distanceTo(eye) / lodScale);
-      if (!model) continue;
+      if (!model) {
+        if (state.levels[0].model.state === 'loading') this.props.models.hurry();
+        continue;
+      }
       const copies = this.copiesOf(model);
       copies.wanted.push(state);
       this.drawn++;

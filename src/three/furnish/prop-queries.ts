@@ -24,24 +24,24 @@ function toBox3({ min, max }: Box): Box3 {
 /** Casts against the full model of every resident prop, drawn or not. `object` stands where the level does. */
 export function raycastProps(
   props: Props,
-  { tools }: ModelFiles,
+  { bvh }: ModelFiles,
   object: Object3D,
   raycaster: Raycaster,
   hits: Intersection[],
 ): void {
-  if (!tools) return;
+  if (!bvh) return;
   ray.copy(raycaster.ray).applyMatrix4(matrix.copy(object.matrixWorld).invert());
   props.all.forEach((state, instanceId) => {
     if (!state.resident || !ray.intersectsBox(toBox3(state.bounds))) return;
     matrix.multiplyMatrices(object.matrixWorld, state.matrix);
     for (const part of state.levels[0].model.parts)
-      for (const hit of tools.raycastPart(part, matrix, raycaster))
+      for (const hit of bvh.raycastPart(part, matrix, raycaster))
         hits.push(Object.assign(hit, { object, instanceId, prop: state.data }) satisfies PropHit);
   });
 }
 
 /** Whether a colliding prop's surface meets a box; undefined while one that might is still loading. */
-export function propsBlock(props: Props, { tools }: ModelFiles, box: Box): boolean | undefined {
+export function propsBlock(props: Props, { bvh }: ModelFiles, box: Box): boolean | undefined {
   let waits = false;
   for (const prop of props.index.overlapping(box)) {
     const state = props.all[prop];
@@ -49,7 +49,8 @@ export function propsBlock(props: Props, { tools }: ModelFiles, box: Box): boole
     props.load(prop);
     const { model } = state.levels[0];
     waits ||= model.state === 'loading';
-    if (model.parts.some((part) => tools?.partMeetsBox(part, state.matrix, toBox3(box)))) return true;
+    if (model.parts.some((part) => bvh?.partMeetsBox(part, state.matrix, toBox3(box)))) return true;
   }
+  if (waits) props.models.hurry();
   return waits ? undefined : false;
 }

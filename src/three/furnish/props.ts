@@ -1,8 +1,8 @@
 import { Box3, Euler, MathUtils, Matrix4, Quaternion, Vector3 } from 'three';
 import type { Level } from '../../level/level.js';
-import { brighter } from '../../light/light-value.js';
+import { bodyLight, bodyLightBox } from '../../light/body-light.js';
 import type { PlacedProp } from '../../pack/content.js';
-import { type Box, growBox, intersectBox, unionBox, vec3, voxelBox } from '../../voxels/box.js';
+import { type Box, growBox, unionBox, vec3 } from '../../voxels/box.js';
 import type { Seen } from '../world-part.js';
 import { LeafIndex } from './leaf-index.js';
 import { LoadedTasks } from './loaded-tasks.js';
@@ -54,8 +54,12 @@ export class Props {
     );
     this.lighting = new LoadedTasks(
       level,
-      (prop) => lightBox(this.all[prop]),
-      (prop) => this.sampleLight(this.all[prop]),
+      (prop) => bodyLightBox(this.all[prop].data.bounds),
+      (prop) =>
+        this.setLight(
+          this.all[prop],
+          bodyLight(this.all[prop].data.bounds, (box) => level.readLight(box)),
+        ),
     );
     this.alwaysDrawn = [...this.all.keys()].filter((prop) => this.all[prop].data.alwaysDrawn);
     for (const prop of this.alwaysDrawn) this.load(prop);
@@ -92,19 +96,15 @@ export class Props {
     if (state.resident) return;
     state.resident = true;
     for (const { model } of state.levels) this.models.acquire(model);
-    this.lighting.run(prop);
+    this.findLight(prop);
   }
 
-  /** Resolves when each prop in sight can be drawn as it will stay, or has failed. */
+  /** Resolves when each prop that is in sight or resident can be drawn as it will stay, or has failed. */
   async ready(seen: Seen): Promise<void> {
     const props = new Int32Array(this.all.length);
-    const waits = new Set<Promise<void>>();
-    for (const prop of props.subarray(0, this.collect(seen, props))) {
-      this.load(prop);
-      waits.add(this.lighting.done(prop));
-      for (const { model } of this.all[prop].levels) waits.add(model.settled);
-    }
-    await Promise.all(waits);
+    for (const prop of props.subarray(0, this.collect(seen, props))) this.load(prop);
+    this.models.hurry();
+    await Promise.all([this.lighting.allDone(), ...this.models.all.map(({ settled }) => settled)]);
   }
 
   dispose(): void {
@@ -145,33 +145,37 @@ export class Props {
     if (model.bounds.isEmpty()) return;
     for (const prop of model.copies) {
       const state = this.all[prop];
-      box3.copy(model.bounds).applyMatrix4(state.matrix);
-      const bounds = unionBox(state.bounds, { min: box3.min.toArray(), max: box3.max.toArray() });
-      if (
-        bounds.min.some(
-          (low, axis) => low < state.bounds.min[axis] - 1e-3 || bounds.max[axis] > state.bounds.max[axis] + 1e-3,
-        )
-      )
-        this.index.enlarge(prop, (state.bounds = bounds));
+      if (fitsIn(model.bounds, state.matrix, state.bounds)) continue;
+      const { min, max } = box3.copy(model.bounds).applyMatrix4(state.matrix);
+      this.index.enlarge(prop, (state.bounds = unionBox(state.bounds, { min: min.toArray(), max: max.toArray() })));
     }
   }
 
-  /** The light at its centre. If that is in a wall, the brightest of its voxels near there. */
-  private sampleLight(state: PropState): void {
+  /** Until an edit reaches a prop, it has the light that the bake found, and needs no voxels. */
+  private findLight(prop: number): void {
+    const { level } = this;
+    const state = this.all[prop];
+    const light = level.content.bakedLight?.props[prop];
+    if (light === undefined || level.isEdited(state.data.bounds)) this.lighting.run(prop);
+    else this.setLight(state, light);
+  }
+
+  private setLight(state: PropState, light: number): void {
     if (!state.resident) return;
-    const { x, y, z } = state.centre;
-    state.light =
-      this.level.readLight(voxelBox(Math.floor(x), Math.floor(y), Math.floor(z)))[0] ||
-      this.level.readLight(lightBox(state)).reduce(brighter, 0);
+    state.light = light;
     this.version++;
   }
 }
 
-function lightBox({ centre, data }: PropState): Box {
-  const min = vec3((axis) => Math.floor(centre.getComponent(axis)));
-  const around = {
-    min: vec3((axis) => Math.floor(data.bounds.min[axis])),
-    max: vec3((axis) => Math.floor(data.bounds.max[axis]) + 1),
-  };
-  return intersectBox(growBox(voxelBox(...min), 2), around);
+/** Whether a box, placed by a matrix, lies in `bounds`, give or take rounding. A model may have thousands of copies. */
+function fitsIn({ min, max }: Box3, { elements }: Matrix4, bounds: Box): boolean {
+  for (let axis = 0; axis < 3; axis++) {
+    const x = elements[axis];
+    const y = elements[axis + 4];
+    const z = elements[axis + 8];
+    const centre = elements[axis + 12] + (x * (min.x + max.x) + y * (min.y + max.y) + z * (min.z + max.z)) / 2;
+    const half = (Math.abs(x) * (max.x - min.x) + Math.abs(y) * (max.y - min.y) + Math.abs(z) * (max.z - min.z)) / 2;
+    if (centre - half < bounds.min[axis] - 1e-3 || centre + half > bounds.max[axis] + 1e-3) return false;
+  }
+  return true;
 }

@@ -1,8 +1,8 @@
 import { BoxGeometry, BufferAttribute, Group, Mesh, MeshLambertMaterial } from 'three';
 import type { Level } from '../../level/level.js';
-import { MAX_LIGHT } from '../../light/light-value.js';
+import { writeLightBytes } from '../../light/light-value.js';
 import type { Door } from '../../pack/content.js';
-import { type Box, type Vec3, boxContains, boxSize, vec3 } from '../../voxels/box.js';
+import { type Box, type Vec3, boxContains, boxSize, vec3, voxelBox } from '../../voxels/box.js';
 import type { VoxelMaterials } from '../material/voxel-materials.js';
 import type { Streamer } from '../stream/streamer.js';
 import type { GameObjects } from './game-objects.js';
@@ -26,13 +26,15 @@ export class Doors extends Group {
   ) {
     super();
     this.level = level;
+    const { doors, bakedLight } = level.content;
     this.stops = [
       level.on('door', ({ name }) => this.show(name)),
       level.on('change', ({ box }) => this.lightWithin(box)),
-      residency.on('load', ({ box }) => box && this.lightWithin(box)),
+      residency.on('load', ({ box }) => box && (!bakedLight || level.isEdited(box)) && this.lightWithin(box)),
     ];
-    for (const door of level.content.doors) {
+    for (const [at, door] of doors.entries()) {
       const mesh = this.createMesh(door);
+      setLight(mesh, bakedLight?.doors[at] ?? 0);
       this.meshes.set(door.name, mesh);
       this.add(mesh);
       objects.cull(mesh);
@@ -52,22 +54,12 @@ export class Doors extends Group {
     if (mesh) mesh.visible = !this.level.isDoorOpen(name);
   }
 
-  /** Gives the doors in a box, which must be loaded, the baked light of their doorways. */
+  /** Gives the doors in a box, which must be loaded, the light of their doorways. */
   private lightWithin(box: Box): void {
-    for (const { position, geometry } of this.meshes.values()) {
-      const { x, y, z } = position;
-      const light = boxContains(box, x, y, z) && this.level.lightAt(x, y, z);
-      if (!light) continue;
-      const baked = geometry.getAttribute('bakedLight');
-      for (let vertex = 0; vertex < baked.count; vertex++)
-        baked.setXYZW(
-          vertex,
-          light.red / MAX_LIGHT,
-          light.green / MAX_LIGHT,
-          light.blue / MAX_LIGHT,
-          light.sky / MAX_LIGHT,
-        );
-      baked.needsUpdate = true;
+    for (const mesh of this.meshes.values()) {
+      const { x, y, z } = mesh.position;
+      if (boxContains(box, x, y, z))
+        setLight(mesh, this.level.readLight(voxelBox(Math.floor(x), Math.floor(y), Math.floor(z)))[0]);
     }
   }
 
@@ -87,4 +79,10 @@ export class Doors extends Group {
     mesh.matrixAutoUpdate = false;
     return mesh;
   }
+}
+
+function setLight({ geometry }: DoorMesh, light: number): void {
+  const baked = geometry.getAttribute('bakedLight');
+  for (let vertex = 0; vertex < baked.count; vertex++) writeLightBytes(light, baked.array, 4 * vertex);
+  baked.needsUpdate = true;
 }

@@ -1,5 +1,5 @@
 import type { Level } from '../../level/level.js';
-import { AXES, type Box, boxSize, boxVolume, boxesOverlap, intersectBox, vec3 } from '../../voxels/box.js';
+import { type Box, boxSize, boxVolume, boxesOverlap, growBox, intersectBox, vec3 } from '../../voxels/box.js';
 import { chunkBox, chunkKeyAt, chunkKeysIn } from '../../voxels/chunk-store.js';
 import type { PooledMesh } from '../draw/pooled-mesh.js';
 
@@ -13,7 +13,7 @@ const LOAD_VOLUME = 8192;
 
 export const loadCost = (box: Box): number => Math.ceil(boxVolume(box) / LOAD_VOLUME);
 
-/** A leaf's share of one chunk, with faces. */
+/** The opaque or the translucent faces of a leaf's share of one chunk. */
 export interface Piece {
   readonly key: number;
   readonly mesh: PooledMesh;
@@ -24,12 +24,21 @@ export class Cluster {
   /** Ascending by key while it is resident. A load makes a new list. */
   pieces: Piece[] | undefined;
   loading: Promise<void> | undefined;
+  /** Whether a frame lacks it, or someone waits for it. */
+  urgent = false;
   /** Of its meshes when it was last resident. */
   bytes = 0;
   /** When a check last wanted it. */
   wantedAt = 0;
   /** Its place in the queue being made: how far it is from an eye, and more if that eye must move to see it. */
   distance = 0;
+  /** Whether the last plan found that an eye could see it from the leaf that it is in. */
+  imminent = false;
+  /** The last round of `Prefetch` that listed it. */
+  listedIn = 0;
+  /** In loads. */
+  readonly cost: number;
+  private chunkKeys: number[] | undefined;
 
   /**
    * A leaf is resident while its `head` is, which is wanted whenever the leaf is. The head of a vast leaf has
@@ -39,7 +48,14 @@ export class Cluster {
     readonly leaf: number,
     readonly head: boolean,
     readonly box?: Box,
-  ) {}
+  ) {
+    this.cost = box ? loadCost(box) : 1;
+  }
+
+  /** The keys of the chunks in and beside it: those that meshing it reads. */
+  get chunks(): number[] {
+    return (this.chunkKeys ??= this.box ? chunkKeysIn(growBox(this.box, 1)) : []);
+  }
 
   pieceBox(key: number): Box {
     return intersectBox(this.box ?? chunkBox(key), chunkBox(key));
@@ -92,7 +108,7 @@ export class Clusters {
     const { min, max } = this.level.bounds;
     if (leaf < firstOutside || !box) return 63;
     let sides = 0;
-    for (const axis of AXES) {
+    for (let axis = 0; axis < 3; axis++) {
       if (min[axis] < inner.min[axis] || max[axis] > inner.max[axis]) return 63;
       if (box.max[axis] === inner.min[axis]) sides |= 1 << (2 * axis);
       if (box.min[axis] === inner.max[axis]) sides |= 2 << (2 * axis);

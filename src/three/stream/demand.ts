@@ -35,7 +35,7 @@ export class Demand {
     return missing;
   }
 
-  /** How far the eye is from where it was at the last `keep`. Not a number before the first. */
+  /** How far the eye is from where it was at the last `markEye`. Not a number before the first. */
   get movedSincePlan(): number {
     const { eye } = this.sight;
     const from = this.plannedEye;
@@ -56,10 +56,13 @@ export class Demand {
     return this.clusters.of(leaf).filter((cluster) => !cluster.pieces && this.needs(cluster));
   }
 
+  markEye(): void {
+    this.plannedEye.set(this.sight.eye);
+  }
+
   /** Marks what is resident and in sight as wanted. */
   keep(now: number): void {
-    const { leaves, count, eye } = this.sight;
-    this.plannedEye.set(eye);
+    const { leaves, count } = this.sight;
     for (let at = 0; at < count; at++)
       for (const cluster of this.clusters.peek(leaves[at]) ?? [])
         if (cluster.pieces && this.needs(cluster)) cluster.wantedAt = now;

@@ -1,24 +1,23 @@
-interface Waiter {
-  cost: number;
-  proceed(): void;
-}
+import type { Cluster } from './clusters.js';
 
-/** Spreads loads over frames. It counts work and not time, so a slow machine streams the same way as a fast one. */
+/** Spreads over frames the work that loads do on this thread. */
 export class LoadBudget {
   /** Negative after a load that was larger than what was left. */
   private left = 0;
   private lifts = 0;
-  private readonly urgent: Waiter[] = [];
-  private readonly later: Waiter[] = [];
+  /** In the order in which they came. */
+  private readonly waiting = new Map<Cluster, () => void>();
 
   get lifted(): boolean {
     return this.lifts > 0;
   }
 
+  get hasWaiting(): boolean {
+    return this.waiting.size > 0;
+  }
+
   refill(loads: number): void {
     this.left = Math.min(this.left, 0) + loads;
-    this.serve(this.urgent);
-    this.serve(this.later);
   }
 
   trySpend(cost: number): boolean {
@@ -28,15 +27,24 @@ export class LoadBudget {
     return true;
   }
 
-  async spend(cost: number, urgent: boolean): Promise<void> {
-    if (this.trySpend(cost)) return;
-    await new Promise<void>((proceed) => (urgent ? this.urgent : this.later).push({ cost, proceed }));
+  /** Does a cluster's work when its turn comes: at once if it is urgent and the budget allows, or else in `serve`. */
+  spend<Result>(cluster: Cluster, work: () => Result): Promise<Result> {
+    return new Promise((resolve) => {
+      this.waiting.set(cluster, () => resolve(new Promise((done) => done(work()))));
+      if (cluster.urgent || this.lifted) this.admit(cluster);
+    });
+  }
+
+  /** Urgent clusters go first, and the others only while there is time. */
+  serve(hasTime: () => boolean): void {
+    for (const cluster of this.waiting.keys()) if (cluster.urgent) this.admit(cluster);
+    for (const cluster of this.waiting.keys()) if (!hasTime() || !this.admit(cluster)) break;
   }
 
   /** Lets every load through while someone waits for `task`, since there may be no frames until it is done. */
   async lift(task: () => Promise<void>): Promise<void> {
     this.lifts++;
-    this.refill(0);
+    this.serve(() => true);
     try {
       await task();
     } finally {
@@ -44,7 +52,11 @@ export class LoadBudget {
     }
   }
 
-  private serve(queue: Waiter[]): void {
-    while (queue.length > 0 && this.trySpend(queue[0].cost)) queue.shift()?.proceed();
+  private admit(cluster: Cluster): boolean {
+    if (!this.trySpend(cluster.cost)) return false;
+    const work = this.waiting.get(cluster);
+    this.waiting.delete(cluster);
+    work?.();
+    return true;
   }
 }

@@ -1,8 +1,8 @@
 import type { Cluster } from './clusters.js';
-import { LOADS_IN_FLIGHT, type Loader, clusterCost } from './loader.js';
+import { LOADS_IN_FLIGHT, type Loader } from './loader.js';
 import { nearestFirst } from './nearest.js';
 
-/** A plan's loads start over this many frames, so that decoding their chunks does not fall on one. */
+/** A plan's loads start over this many frames, so that their work does not fall on one. */
 const PLAN_FRAMES = 10;
 
 /** Clusters that wait to load: those that a frame lacks, and then those of the plan. */
@@ -10,6 +10,7 @@ export class LoadQueue {
   /** Both nearest last. */
   private urgent: Cluster[] = [];
   private planned: Cluster[] = [];
+  private imminent: Cluster[] = [];
   private loadsAFrame = 0;
   private allowance = 0;
 
@@ -23,14 +24,21 @@ export class LoadQueue {
     return this.planned.length > 0;
   }
 
+  /** Whether merely turning could show a hole. */
+  get isBehind(): boolean {
+    return this.imminent.some((cluster) => !cluster.pieces);
+  }
+
   setUrgent(clusters: Cluster[]): void {
+    for (const cluster of clusters) if (cluster.loading) cluster.urgent = true;
     this.urgent = clusters.sort(nearestFirst).reverse();
   }
 
   setPlanned(clusters: Cluster[]): void {
     const lacking = clusters.filter((cluster) => !cluster.pieces && !cluster.loading);
+    this.imminent = clusters.filter((cluster) => cluster.imminent && !cluster.pieces);
     // A new plan must not slow down what is left of the last.
-    const pace = lacking.reduce((sum, cluster) => sum + clusterCost(cluster), 0) / PLAN_FRAMES;
+    const pace = lacking.reduce((sum, cluster) => sum + cluster.cost, 0) / PLAN_FRAMES;
     this.loadsAFrame = Math.max(pace, this.hasPlanned ? this.loadsAFrame : 1);
     this.planned = lacking.sort(nearestFirst).reverse();
   }
@@ -45,8 +53,8 @@ export class LoadQueue {
   }
 
   /** Leaves half of the room in flight for what a frame turns out to need. */
-  startPlanned(): void {
-    while (this.hasPlanned && this.allowance > 0 && this.loader.inFlight < LOADS_IN_FLIGHT / 2)
+  startPlanned(hasTime: () => boolean): void {
+    while (this.hasPlanned && this.allowance > 0 && this.loader.inFlight < LOADS_IN_FLIGHT / 2 && hasTime())
       this.allowance -= this.startNext(this.planned);
   }
 
@@ -55,6 +63,6 @@ export class LoadQueue {
     const cluster = queue.pop();
     if (!cluster || cluster.pieces || cluster.loading || !this.loader.mayTry(cluster)) return 0;
     this.follow(this.loader.load(cluster, queue === this.urgent));
-    return clusterCost(cluster);
+    return cluster.cost;
   }
 }

@@ -2,15 +2,14 @@ import type { Hold } from '../../level/chunk-cache.js';
 import type { Level } from '../../level/level.js';
 import { type Box, boxesOverlap, growBox } from '../../voxels/box.js';
 import { Backoff } from './backoff.js';
-import { type Cluster, loadCost } from './clusters.js';
+import type { Cluster } from './clusters.js';
 import { LoadBudget } from './load-budget.js';
 import type { MeshWorkers, Meshed } from './mesh-workers.js';
-import type { MeshedPiece, Residency } from './residency.js';
+import type { MeshedOccluders } from './meshed-occluders.js';
+import type { Residency } from './residency.js';
 
 /** The most loads under way at once: enough to hide a network's latency, and few enough to change course. */
 export const LOADS_IN_FLIGHT = 256;
-
-export const clusterCost = ({ box }: Cluster): number => (box ? loadCost(box) : 1);
 
 /** Fetches PVS rows, and takes clusters from the pack through the workers into the vertex pools. */
 export class Loader {
@@ -26,6 +25,7 @@ export class Loader {
     private readonly level: Level,
     private readonly workers: MeshWorkers,
     private readonly residency: Residency,
+    private readonly occluders: MeshedOccluders,
     private readonly signal: AbortSignal,
     now: () => number,
   ) {
@@ -40,7 +40,7 @@ export class Loader {
   loadRow(leaf: number): Promise<void> {
     let loading = this.rows.get(leaf);
     if (!loading) {
-      loading = this.backoff.watch(leaf, this.level.visibleFrom(leaf)).finally(() => this.rows.delete(leaf));
+      loading = this.backoff.watch(leaf, this.level.loadRow(leaf)).finally(() => this.rows.delete(leaf));
       this.rows.set(leaf, loading);
     }
     return loading;
@@ -49,11 +49,13 @@ export class Loader {
   /** An urgent load goes before the others when a frame's budget is short. */
   load(cluster: Cluster, urgent: boolean): Promise<void> {
     if (cluster.pieces) return Promise.resolve();
+    cluster.urgent ||= urgent;
     if (!cluster.loading) {
-      this.inFlight += clusterCost(cluster);
-      cluster.loading = this.backoff.watch(cluster, this.run(cluster, urgent)).finally(() => {
-        this.inFlight -= clusterCost(cluster);
+      this.inFlight += cluster.cost;
+      cluster.loading = this.backoff.watch(cluster, this.run(cluster)).finally(() => {
+        this.inFlight -= cluster.cost;
         cluster.loading = undefined;
+        cluster.urgent = false;
       });
     }
     return cluster.loading;
@@ -64,40 +66,53 @@ export class Loader {
     return this.level.hold(growBox(box, 1));
   }
 
-  /** Reads the voxels of every piece before it returns. */
-  mesh(cluster: Cluster, keys: number[]): Promise<MeshedPiece[]> {
-    return Promise.all(keys.map(async (key) => ({ key, mesh: await this.workers.mesh(cluster.pieceBox(key)) })));
-  }
-
-  /** Decoding is most of a load's work, so a worker does it, unless this thread must have the voxels anyway. */
-  private async run(cluster: Cluster, urgent: boolean): Promise<void> {
-    const { level, signal } = this;
+  private async run(cluster: Cluster): Promise<void> {
+    const { signal, occluders } = this;
     const { box } = cluster;
     let hold = this.holdIfNeeded(box);
-    // A door takes its light from its doorway when the cluster arrives.
-    const doorways = level.content.doors.flatMap((door) => (box && boxesOverlap(door, box) ? level.hold(door) : []));
+    occluders.retain(cluster.chunks);
     try {
-      const blocks = await (hold?.ready ?? (box && level.readBlocks(growBox(box, 1))));
-      for (const { ready } of doorways) await ready;
-      await this.budget.spend(clusterCost(cluster), urgent);
-      signal.throwIfAborted();
-      const keys = box ? level.chunkKeysNear(box) : [];
-      const { pieces, opacity }: Meshed = blocks
-        ? await this.workers.meshBlocks(cluster, keys, blocks)
-        : { pieces: await this.mesh(cluster, keys) };
-      // An edit or a reader may have come meanwhile.
-      hold ??= this.holdIfNeeded(box);
-      if (hold) await hold.ready;
-      signal.throwIfAborted();
-      this.residency.load(cluster, pieces, hold ? undefined : opacity);
+      const meshed = box && (await this.mesh(cluster, box, hold));
+      const land = (): boolean => {
+        signal.throwIfAborted();
+        // An edit or a reader may have come meanwhile.
+        if (!hold && (hold = this.holdIfNeeded(box))) return false;
+        this.residency.load(cluster, meshed?.pieces ?? [], hold ? undefined : meshed?.opacity);
+        return true;
+      };
+      do await hold?.ready;
+      while (!(await this.budget.spend(cluster, land)));
     } finally {
-      for (const held of [hold, ...doorways]) held?.release();
+      hold?.release();
+      occluders.release(cluster.chunks);
     }
   }
 
-  /** Whoever waits for a load may go on to query or edit what it shows. */
+  /** Fetching and decoding are most of a load's work, so workers do those too where they can. */
+  private async mesh(cluster: Cluster, box: Box, hold: Hold | undefined): Promise<Meshed | undefined> {
+    const { level, workers } = this;
+    const { fetcher } = level;
+    const { chunks } = cluster;
+    if (hold && level.isEdited(growBox(box, 1))) {
+      await hold.ready;
+      return workers.meshLoaded(cluster, level.chunkKeysNear(box));
+    }
+    const opacityOf = chunks.filter((key) => !this.occluders.has(key));
+    const meshed =
+      fetcher &&
+      (await workers.meshBaked(
+        box,
+        chunks.map((key) => [key, fetcher.refOf(key)]),
+        opacityOf,
+      ));
+    return meshed ?? workers.meshBaked(box, await level.readBlocks(growBox(box, 1)), opacityOf);
+  }
+
   private holdIfNeeded(box: Box | undefined): Hold | undefined {
-    const needed = box && (this.budget.lifted || this.voxelReaders.size > 0 || this.level.isEdited(growBox(box, 1)));
+    if (!box) return undefined;
+    const { doors, bakedLight } = this.level.content;
+    const lightsDoor = !bakedLight && doors.some((door) => boxesOverlap(door, box));
+    const needed = lightsDoor || this.voxelReaders.size > 0 || this.level.isEdited(growBox(box, 1));
     return needed ? this.holdAround(box) : undefined;
   }
 }

@@ -1,49 +1,79 @@
-import { transfer } from 'comlink';
+import { transfer, wrap } from 'comlink';
+import type { FetchApi } from '../../level/fetch-worker.js';
 import { type MeshOptions, Mesher } from '../../mesh/mesh-piece.js';
-import type { PieceMesh } from '../../mesh/piece-mesh.js';
-import { inFile } from '../../pack/bytes.js';
-import { type Box, growBox } from '../../voxels/box.js';
-import type { Material } from '../../voxels/materials.js';
+import { type Box, growBox, intersectBox } from '../../voxels/box.js';
+import { chunkBox, chunkKeysIn } from '../../voxels/chunk-store.js';
+import { type Material, occluderTable } from '../../voxels/materials.js';
+import { occluderRows } from '../../voxels/opacity-grid.js';
 import { serve } from '../../workers/serve.js';
-import { BlockDecoder, type Opacity } from './block-decoder.js';
+import { type Part, splitMesh } from '../draw/split-mesh.js';
+import { BlockDecoder, type Blocks } from './block-decoder.js';
+
+/** The `occluderRows` of chunks, by key. A chunk with no voxels is absent. */
+export type Opacity = Map<number, Int32Array>;
 
 export interface MeshInput {
   box: Box;
-  /** Its voxels and light. Without them, it is read from the blocks that come with it. */
+  /** The voxels and light of a box within one chunk. Without them, it is read from the job's blocks. */
   copies?: [voxels: Uint16Array, light: Uint16Array];
 }
 
+export interface MeshJob {
+  inputs: MeshInput[];
+  blocks: Blocks;
+  /** The chunks, among the blocks, whose opacity is asked for. */
+  opacityOf: Set<number>;
+}
+
+export interface MeshedPiece {
+  /** Of its chunk. */
+  key: number;
+  box: Box;
+  parts: Part[];
+}
+
 export interface MeshOutput {
-  meshes: (PieceMesh | undefined)[];
-  /** Of the blocks. */
+  /** For each input. Of one that was read from blocks, only the pieces with faces. */
+  pieces: MeshedPiece[][];
   opacity: Opacity;
 }
 
-let materials: readonly Material[] = [];
-let decoder: BlockDecoder;
-let packName: string;
+let level: { materials: readonly Material[]; occluders: Uint8Array; inner: Box; decoder: BlockDecoder };
 let current: { mesher: Mesher; options: string } | undefined;
 
-const buffersOf = ({ vertices, indices, sorting }: PieceMesh): ArrayBuffer[] =>
+const buffersOf = ({ vertices, indices, sorting }: Part): ArrayBuffer[] =>
   [vertices, indices, ...(sorting ? [sorting.places] : [])].map((array) => array.buffer);
 
 const api = {
-  open(name: string, levelMaterials: readonly Material[], inner: Box): void {
-    packName = name;
-    materials = levelMaterials;
-    decoder = new BlockDecoder(materials, inner);
+  /** `port` leads to the level's `SharedFetcher`. */
+  open(name: string, materials: readonly Material[], inner: Box, port: MessagePort | undefined): void {
+    const fetcher = port && wrap<FetchApi>(port);
+    const decoder = new BlockDecoder(name, materials.length, async (refs) => fetcher?.read(refs));
+    level = { materials, occluders: occluderTable(materials), inner, decoder };
   },
 
-  mesh(pieces: MeshInput[], blocks: Map<number, Uint8Array>, meshOptions: MeshOptions): MeshOutput {
+  /** Undefined if a block could not be fetched. */
+  async mesh({ inputs, blocks, opacityOf }: MeshJob, meshOptions: MeshOptions): Promise<MeshOutput | undefined> {
+    const chunks = await level.decoder.decode(blocks);
+    if (!chunks) return undefined;
     const options = JSON.stringify(meshOptions);
-    if (current?.options !== options) current = { mesher: new Mesher(materials, meshOptions), options };
+    if (current?.options !== options) current = { mesher: new Mesher(level.materials, meshOptions), options };
     const { mesher } = current;
-    const { voxels, light, opacity } = inFile(packName, () => decoder.decode(blocks));
-    const read = (box: Box): [Uint16Array, Uint16Array] => [voxels.read(box), light.read(box)];
-    const meshes = pieces.map(({ box, copies = read(growBox(box, 1)) }) => mesher.mesh(box, ...copies));
+    const meshPiece = (key: number, { box: whole, copies }: MeshInput): MeshedPiece[] => {
+      const box = intersectBox(whole, chunkBox(key));
+      const around = growBox(box, 1);
+      if (!copies && !chunkKeysIn(around).some((near) => chunks.voxels.chunks.has(near))) return [];
+      const [voxels, light] = copies ?? [chunks.voxels.read(around), chunks.light.read(around)];
+      const mesh = mesher.mesh(box, voxels, light);
+      return mesh || copies ? [{ key, box, parts: mesh ? splitMesh(mesh) : [] }] : [];
+    };
+    const pieces = inputs.map((input) => chunkKeysIn(input.box).flatMap((key) => meshPiece(key, input)));
+    const opacity: Opacity = new Map();
+    for (const [key, voxels] of chunks.voxels.chunks)
+      if (opacityOf.has(key)) opacity.set(key, occluderRows(key, voxels, level.occluders, level.inner));
     return transfer(
-      { meshes, opacity },
-      meshes.flatMap((mesh) => (mesh ? buffersOf(mesh) : [])),
+      { pieces, opacity },
+      pieces.flat().flatMap(({ parts }) => parts.flatMap(buffersOf)),
     );
   },
 };

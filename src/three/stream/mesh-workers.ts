@@ -1,32 +1,30 @@
 import { transfer } from 'comlink';
 import type { Level } from '../../level/level.js';
-import type { PieceMesh } from '../../mesh/piece-mesh.js';
+import type { BlockRef } from '../../pack/block.js';
 import { type Box, boxVolume, growBox } from '../../voxels/box.js';
 import { coreCount } from '../../workers/platform.js';
 import { WorkerPool } from '../../workers/worker-pool.js';
 import type { WorldSettings } from '../world-settings.js';
-import type { Opacity } from './block-decoder.js';
 import type { Cluster } from './clusters.js';
-import type { MeshApi, MeshInput, MeshOutput } from './mesh-worker.js';
-import type { MeshedPiece } from './residency.js';
+import type { MeshApi, MeshInput, MeshJob, MeshOutput, MeshedPiece, Opacity } from './mesh-worker.js';
 
 const MAX_WORKERS = 4;
 
 /** A message is sent once it holds this many voxels, so that other workers take the rest. */
 const JOB_VOLUME = 2 ** 17;
 
-type Blocks = Awaited<ReturnType<Level['readBlocks']>>;
-
 export interface Meshed {
   pieces: MeshedPiece[];
-  opacity?: Opacity;
+  opacity: Opacity;
 }
 
-interface Job {
-  pieces: MeshInput[];
-  blocks: Map<number, Uint8Array>;
+/** Chunks as they were baked: each one's block, or where a worker is to fetch it. Plain air has neither. */
+type BlockList = [key: number, block: Uint8Array | BlockRef | undefined][];
+
+interface Batch {
+  job: MeshJob;
   volume: number;
-  output: Promise<MeshOutput>;
+  output: Promise<MeshOutput | undefined>;
 }
 
 /** Meshes pieces off the main thread. Those asked for in one turn travel together. */
@@ -34,7 +32,8 @@ export class MeshWorkers {
   /** The requests that workers have yet to answer. */
   pending = 0;
   private readonly pool: WorkerPool<MeshApi>;
-  private open: Job | undefined;
+  /** By whether they fetch, so that a slow network holds up no edit. */
+  private readonly open = new Map<boolean, Batch>();
 
   constructor(
     private readonly level: Level,
@@ -47,59 +46,64 @@ export class MeshWorkers {
       },
       {
         size: Math.min(MAX_WORKERS, coreCount() - 1),
-        setup: (worker) => worker.open(level.name, level.materials, level.tree.inner),
+        // A job may spend most of its time waiting for its blocks.
+        jobsPerWorker: Infinity,
+        setup: async (worker) => {
+          const port = await level.fetcher?.connect();
+          await worker.open(level.name, level.materials, level.tree.inner, port && transfer(port, [port]));
+        },
       },
     );
   }
 
-  /** Copies the voxels in and around the box at once, so they must be loaded, and later edits do not show. */
-  async mesh(box: Box): Promise<PieceMesh | undefined> {
-    const around = growBox(box, 1);
-    const copies: MeshInput['copies'] = [this.level.readVoxels(around), this.level.readLight(around)];
-    return (await this.send([{ box, copies }], [])).meshes[0];
+  /** Copies the voxels in and around the pieces at once, so they must be loaded, and later edits do not show. */
+  async meshLoaded(cluster: Cluster, keys: number[]): Promise<Meshed> {
+    const inputs = keys.map((key): MeshInput => {
+      const box = cluster.pieceBox(key);
+      const around = growBox(box, 1);
+      return { box, copies: [this.level.readVoxels(around), this.level.readLight(around)] };
+    });
+    return (await this.send(inputs, [], []))!;
   }
 
-  /** Meshes pieces of a cluster as they were baked, from the blocks in and around it. */
-  async meshBlocks(cluster: Cluster, keys: number[], blocks: Blocks): Promise<Meshed> {
-    const { meshes, opacity } = await this.send(
-      keys.map((key) => ({ box: cluster.pieceBox(key) })),
-      blocks,
-    );
-    return { pieces: keys.map((key, at) => ({ key, mesh: meshes[at] })), opacity };
+  /** Meshes a box from the blocks in and around it. Undefined if a worker could not fetch one. */
+  meshBaked(box: Box, blocks: BlockList, opacityOf: number[]): Promise<Meshed | undefined> {
+    return this.send([{ box }], blocks, opacityOf);
   }
 
   dispose(): void {
     this.pool.dispose();
   }
 
-  private async send(pieces: MeshInput[], blocks: Blocks): Promise<MeshOutput> {
-    const job = (this.open ??= this.startJob());
-    const end = job.pieces.push(...pieces);
+  private async send(inputs: MeshInput[], blocks: BlockList, opacityOf: number[]): Promise<Meshed | undefined> {
+    const fetches = blocks.some(([, block]) => block && 'offset' in block);
+    const batch = this.open.get(fetches) ?? this.startBatch(fetches);
+    const { job } = batch;
+    const end = job.inputs.push(...inputs);
     for (const [key, block] of blocks) if (block) job.blocks.set(key, block);
-    for (const { box } of pieces) job.volume += boxVolume(growBox(box, 1));
-    if (job.volume >= JOB_VOLUME) this.open = undefined;
+    for (const key of opacityOf) job.opacityOf.add(key);
+    for (const { box } of inputs) batch.volume += boxVolume(box);
+    if (batch.volume >= JOB_VOLUME) this.open.delete(fetches);
     this.pending++;
-    try {
-      const { meshes, opacity } = await job.output;
-      return { meshes: meshes.slice(end - pieces.length, end), opacity };
-    } finally {
-      this.pending--;
-    }
+    const output = await batch.output.finally(() => this.pending--);
+    return output && { pieces: output.pieces.slice(end - inputs.length, end).flat(), opacity: output.opacity };
   }
 
-  private startJob(): Job {
-    const pieces: MeshInput[] = [];
-    const blocks = new Map<number, Uint8Array>();
-    // A pool never starts a job in the turn that asked for it, so the list can grow until then.
+  private startBatch(fetches: boolean): Batch {
+    const job: MeshJob = { inputs: [], blocks: new Map(), opacityOf: new Set() };
+    const close = (): void => {
+      if (this.open.get(fetches) === batch) this.open.delete(fetches);
+    };
+    // A pool never starts a job in the turn that asked for it, so the job can grow until then.
     const output = this.pool.run((worker) => {
-      if (this.open?.pieces === pieces) this.open = undefined;
+      close();
       const { smoothLight, ambientOcclusion } = this.settings;
-      const buffers = pieces.flatMap(({ copies = [] }) => copies.map(({ buffer }) => buffer));
-      return worker.mesh(transfer(pieces, buffers), blocks, { smoothLight, ambientOcclusion });
+      const buffers = job.inputs.flatMap(({ copies = [] }) => copies.map(({ buffer }) => buffer));
+      return worker.mesh(transfer(job, buffers), { smoothLight, ambientOcclusion });
     });
-    output.catch(() => {
-      if (this.open?.pieces === pieces) this.open = undefined;
-    });
-    return { pieces, blocks, volume: 0, output };
+    output.catch(close);
+    const batch = { job, volume: 0, output };
+    this.open.set(fetches, batch);
+    return batch;
   }
 }

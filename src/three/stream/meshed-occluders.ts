@@ -1,11 +1,11 @@
 import type { LeafTree } from '../../leaves/leaf-tree.js';
 import type { Level } from '../../level/level.js';
 import { Culler } from '../../visibility/culler.js';
-import { type Box, boxesOverlap, growBox, intersectBox } from '../../voxels/box.js';
+import { type Box, boxesOverlap, intersectBox } from '../../voxels/box.js';
 import { chunkBox, chunkKeysIn } from '../../voxels/chunk-store.js';
 import { OpacityGrid } from '../../voxels/opacity-grid.js';
 import type { Occluders } from '../sight/sight.js';
-import type { Opacity } from './block-decoder.js';
+import type { Opacity } from './mesh-worker.js';
 
 const MAX_KEPT_ROWS = 256;
 
@@ -29,8 +29,9 @@ export class MeshedOccluders implements Occluders {
   readonly tree: LeafTree;
   readonly culler: Culler;
   private readonly grid: OpacityGrid;
-  /** For each chunk, how many resident clusters lie in or beside it. */
+  /** For each chunk, how many resident or loading clusters lie in or beside it. */
   private readonly users = new Map<number, number>();
+  private readonly filled = new Set<number>();
   /** Edited in the level, but not yet in the meshes. */
   private readonly unseenEdits = new Set<Box>();
   /** The rows used last, which the level may tighten around a wall that is not drawn yet. */
@@ -46,22 +47,30 @@ export class MeshedOccluders implements Occluders {
     return this.grid.version + this.level.visibilityVersion;
   }
 
-  /** The chunks in and beside the box must be loaded, or else be unedited and have their opacity in `baked`. */
-  retain(box: Box, baked?: Opacity): void {
-    for (const key of chunkKeysIn(growBox(box, 1))) {
-      const users = this.users.get(key) ?? 0;
-      this.users.set(key, users + 1);
-      if (users > 0) continue;
+  /** Whether it has the opacity of a chunk, which it keeps for as long as the chunk is retained. */
+  has(key: number): boolean {
+    return this.filled.has(key);
+  }
+
+  retain(keys: number[]): void {
+    for (const key of keys) this.users.set(key, (this.users.get(key) ?? 0) + 1);
+  }
+
+  /** Those that it lacks of some retained chunks must be loaded, or else be unedited and be in `baked`. */
+  fill(keys: number[], baked?: Opacity): void {
+    for (const key of keys) {
+      if (this.has(key)) continue;
+      this.filled.add(key);
       if (baked) this.take(key, baked.get(key));
       else this.copy(key);
     }
   }
 
-  release(box: Box): void {
-    for (const key of chunkKeysIn(growBox(box, 1))) {
+  release(keys: number[]): void {
+    for (const key of keys) {
       const users = (this.users.get(key) ?? 1) - 1;
       if (users > 0) this.users.set(key, users);
-      else if (this.users.delete(key)) this.grid.copyChunk(key, undefined);
+      else if (this.users.delete(key) && this.filled.delete(key)) this.grid.copyChunk(key, undefined);
     }
   }
 
@@ -83,7 +92,7 @@ export class MeshedOccluders implements Occluders {
   }
 
   private keptChunksIn(box: Box): number[] {
-    return chunkKeysIn(box).filter((key) => this.users.has(key));
+    return chunkKeysIn(box).filter((key) => this.has(key));
   }
 
   private copy(key: number): void {

@@ -2,7 +2,7 @@ import type { Level } from '../../level/level.js';
 import { AXES, type Box, type Vec3, growBox } from '../../voxels/box.js';
 import type { Sight } from '../sight/sight.js';
 import type { Cluster, Clusters } from './clusters.js';
-import { distanceToBox, distanceToLeaf, nearestLeaves } from './nearest.js';
+import { distanceToBox, distanceToLeaf, nearestFirst, nearestLeaves } from './nearest.js';
 
 /** The most leaves around one eye whose rows are used. */
 const MAX_NEAR_LEAVES = 128;
@@ -12,6 +12,8 @@ const OUTSIDE_RANGE = 128;
 
 /** A voxel that an eye must move before it can see a leaf puts the leaf this many voxels back in the queue. */
 const DETOUR_WEIGHT = 16;
+
+const LEAVES_A_STEP = 256;
 
 /** An eye, and how far it may move before the next plan has loaded. */
 export interface Lookout {
@@ -23,18 +25,25 @@ export interface Lookout {
   parallel?: Sight;
 }
 
+/** A leaf that an eye can reach. */
+interface Source {
+  lookout: Lookout;
+  /** How far from the eye its row is used. */
+  range: number;
+  /** How far the eye must move to get there. */
+  detour: number;
+  /** Of this plan, in which each lookout starts a new round. */
+  firstRound: number;
+}
+
 /** Works out what eyes may see soon, whichever way they move and turn, and whichever doors open. */
 export class Prefetch {
-  /** For each leaf, the last round that listed it. */
-  private readonly listedIn: Uint32Array;
   private round = 0;
 
   constructor(
     private readonly level: Level,
     private readonly clusters: Clusters,
-  ) {
-    this.listedIn = new Uint32Array(level.tree.count);
-  }
+  ) {}
 
   /** The leaves that an eye can reach. All outside leaves share a row, so the first stands for them. */
   reachableLeaves({ eye, reach, parallel }: Lookout): number[] {
@@ -55,21 +64,34 @@ export class Prefetch {
 
   /** The clusters in the loaded rows of all reachable leaves, each with its `distance`. */
   wanted(lookouts: Lookout[]): Cluster[] {
-    const wanted = new Set<Cluster>();
+    const wanted: Cluster[] = [];
+    Array.from(this.list(lookouts, wanted));
+    return wanted;
+  }
+
+  /** The same, a little at each step. Two lists must not be in the making at once. */
+  *list(lookouts: Lookout[], wanted: Cluster[]): Generator<void> {
     const { tree } = this.level;
+    const firstRound = this.round + 1;
     for (const lookout of lookouts) {
       const { eye, reach, parallel } = lookout;
       this.round++;
-      const detourTo = (leaf: number): number => (parallel ? 0 : this.distanceToSource(eye, leaf));
-      for (const from of this.reachableLeaves(lookout).sort((a, b) => detourTo(a) - detourTo(b))) {
-        const notYetOutside = from === tree.firstOutside && !parallel && !this.isOutside(eye);
+      const sources = this.reachableLeaves(lookout).map((leaf) => ({
+        leaf,
+        distance: parallel ? 0 : this.distanceToSource(eye, leaf),
+      }));
+      for (const { leaf, distance: detour } of sources.sort(nearestFirst)) {
+        const notYetOutside = leaf === tree.firstOutside && !parallel && !this.isOutside(eye);
         const range = reach + Math.min(lookout.range, notYetOutside ? OUTSIDE_RANGE : Infinity);
-        for (const leaf of this.unlistedIn(this.level.peekRow(from)))
-          if (parallel ? liesAhead(lookout, tree.box(leaf)) : distanceToLeaf(eye, tree, leaf) <= range)
-            this.addClusters(leaf, lookout, range, DETOUR_WEIGHT * detourTo(from), wanted);
+        const row = this.level.peekRow(leaf);
+        for (let at = 0; row && at < row.length; at += LEAVES_A_STEP) {
+          this.listRow(row.subarray(at, at + LEAVES_A_STEP), { lookout, range, detour, firstRound }, wanted);
+          yield;
+        }
+        // Its row was cut short, so the later ones must look at the same leaves again.
+        if (notYetOutside) this.round++;
       }
     }
-    return [...wanted];
   }
 
   private distanceToSource(eye: Vec3, leaf: number): number {
@@ -83,27 +105,34 @@ export class Prefetch {
     return this.level.tree.leafAt(...eye) >= this.level.tree.firstOutside;
   }
 
-  private unlistedIn(row: Int32Array | undefined): number[] {
-    const { listedIn, round } = this;
-    const leaves: number[] = [];
-    for (let at = 0; row && at < row.length; at++) {
-      if (listedIn[row[at]] !== round) leaves.push(row[at]);
-      listedIn[row[at]] = round;
+  private listRow(row: Int32Array, source: Source, wanted: Cluster[]): void {
+    const { lookout, range } = source;
+    const { tree } = this.level;
+    for (let at = 0; at < row.length; at++) {
+      const leaf = row[at];
+      // An earlier row of the same lookout had no greater detour.
+      if (this.clusters.peek(leaf)?.[0].listedIn === this.round) continue;
+      if (lookout.parallel ? !liesAhead(lookout, tree.box(leaf)) : distanceToLeaf(lookout.eye, tree, leaf) > range) continue;
+      const clusters = this.clusters.of(leaf);
+      for (let cell = 0; cell < clusters.length; cell++) this.listCluster(clusters[cell], source, wanted);
     }
-    return leaves;
   }
 
-  private addClusters(leaf: number, lookout: Lookout, range: number, delay: number, wanted: Set<Cluster>): void {
-    for (const cluster of this.clusters.of(leaf)) {
-      const { box, head } = cluster;
-      const distance = box ? distanceToBox(lookout.eye, box) : 0;
-      if (box && !head) {
-        if ((facingSides(lookout, box) & this.clusters.possibleSides(cluster)) === 0) continue;
-        if (lookout.parallel ? !liesAhead(lookout, box) : distance > range) continue;
-      }
-      cluster.distance = Math.min(distance + delay, wanted.has(cluster) ? cluster.distance : Infinity);
-      wanted.add(cluster);
+  private listCluster(cluster: Cluster, { lookout, range, detour, firstRound }: Source, wanted: Cluster[]): void {
+    const { box, head } = cluster;
+    const distance = box ? distanceToBox(lookout.eye, box) : 0;
+    if (box && !head) {
+      if (lookout.parallel ? !liesAhead(lookout, box) : distance > range) return;
+      if ((facingSides(lookout, box) & this.clusters.possibleSides(cluster)) === 0) return;
     }
+    if (cluster.listedIn < firstRound) {
+      wanted.push(cluster);
+      cluster.distance = Infinity;
+      cluster.imminent = false;
+    }
+    cluster.listedIn = this.round;
+    cluster.distance = Math.min(cluster.distance, distance + DETOUR_WEIGHT * detour);
+    cluster.imminent ||= detour === 0 && distance <= lookout.range;
   }
 }
 
@@ -115,7 +144,7 @@ function liesAhead({ parallel, reach }: Lookout, box: Box): boolean {
 function facingSides({ eye, reach, parallel }: Lookout, box: Box): number {
   if (parallel) return parallel.facingSides(box);
   let sides = 0;
-  for (const axis of AXES)
+  for (let axis = 0; axis < 3; axis++)
     sides |=
       (Number(eye[axis] - reach <= box.max[axis]) | (Number(eye[axis] + reach >= box.min[axis]) << 1)) << (2 * axis);
   return sides;

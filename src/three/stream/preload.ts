@@ -2,7 +2,7 @@ import type { Level } from '../../level/level.js';
 import type { Progress } from '../../pack/pack-reader.js';
 import type { Cluster } from './clusters.js';
 import type { Demand } from './demand.js';
-import { LOADS_IN_FLIGHT, type Loader, clusterCost } from './loader.js';
+import { LOADS_IN_FLIGHT, type Loader } from './loader.js';
 import { nearestFirst } from './nearest.js';
 import type { Lookout, Prefetch } from './prefetch.js';
 
@@ -16,6 +16,9 @@ export interface PreloadOptions {
 // The rest of a wide view streams in afterwards.
 const TURNING_LOADS = 2048;
 const MOVING_LOADS = 512;
+
+/** About as many as the fetcher keeps. */
+const PREFETCHED_CHUNKS = 256;
 
 interface Parts {
   readonly level: Level;
@@ -41,10 +44,10 @@ export class Preload {
     // Only the first rows tell whether the outside is within reach.
     for (let round = 0; round < 2; round++)
       await Promise.all(prefetch.lackingRows([lookout]).map((leaf) => loader.loadRow(leaf)));
-    const nearest = (reach: number, loads: number): Cluster[] =>
-      firstCosting(prefetch.wanted([{ ...lookout, reach }]).sort(nearestFirst), loads);
-    const clusters = new Set([...nearest(0, TURNING_LOADS), ...nearest(lookout.reach, MOVING_LOADS)]);
-    await this.load([...clusters], () => this.parts.hasRoom);
+    const nearest = (reach: number): Cluster[] => prefetch.wanted([{ ...lookout, reach }]).sort(nearestFirst);
+    const turning = new Set(firstCosting(nearest(0), TURNING_LOADS));
+    const moving = nearest(lookout.reach).filter((cluster) => !turning.has(cluster));
+    await this.load([...turning, ...firstCosting(moving, MOVING_LOADS)], () => this.parts.hasRoom);
   }
 
   /** Loads until nothing in sight is missing. What has not loaded hides nothing, so each wave narrows the sight. */
@@ -63,6 +66,8 @@ export class Preload {
     const queue = clusters.filter((cluster) => !cluster.pieces).reverse();
     const running = new Set<Promise<void>>();
     progress.total += queue.length;
+    const chunks = new Set(queue.toReversed().flatMap((cluster) => cluster.chunks));
+    parts.level.fetcher?.prefetch([...chunks].slice(0, PREFETCHED_CHUNKS));
     while (queue.length > 0 || running.size > 0) {
       options.signal?.throwIfAborted();
       if (!hasRoom()) progress.total -= queue.splice(0).length;
@@ -91,6 +96,6 @@ export function abortable<Result>(task: Promise<Result>, signal: AbortSignal | u
 
 function firstCosting(clusters: Cluster[], limit: number): Cluster[] {
   let [count, cost] = [0, 0];
-  while (count < clusters.length && cost < limit) cost += clusterCost(clusters[count++]);
+  while (count < clusters.length && cost < limit) cost += clusters[count++].cost;
   return clusters.slice(0, count);
 }

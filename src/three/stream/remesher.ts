@@ -4,6 +4,7 @@ import { type Box, growBox, intersectBox } from '../../voxels/box.js';
 import { chunkKeysIn } from '../../voxels/chunk-store.js';
 import { type Cluster, type Clusters, loadCost } from './clusters.js';
 import type { Loader } from './loader.js';
+import type { MeshWorkers } from './mesh-workers.js';
 import type { MeshedOccluders } from './meshed-occluders.js';
 import type { Residency } from './residency.js';
 
@@ -14,6 +15,7 @@ interface Parts {
   level: Level;
   clusters: Clusters;
   loader: Loader;
+  workers: MeshWorkers;
   residency: Residency;
   occluders: MeshedOccluders;
 }
@@ -79,7 +81,7 @@ export class Remesher {
   }
 
   private async run(work: Work): Promise<void> {
-    const { loader, residency, occluders } = this.parts;
+    const { loader, workers, residency, occluders } = this.parts;
     const edits: Box[] = [];
     const edited: Work = new Map();
     const holds = new Map<Cluster, Hold>();
@@ -99,12 +101,12 @@ export class Remesher {
       const resident = [...work].filter(([cluster]) => cluster.pieces);
       const before = resident.map(([cluster]) => cluster.pieces);
       const [meshed] = await Promise.all([
-        Promise.all(resident.map(([cluster, keys]) => loader.mesh(cluster, [...keys]))),
+        Promise.all(resident.map(([cluster, keys]) => workers.meshLoaded(cluster, [...keys]))),
         edits.length > 0 && this.loadRevealed(),
       ]);
 
       resident.forEach(([cluster], at) => {
-        if (cluster.pieces === before[at]) for (const piece of meshed[at]) residency.replace(cluster, piece);
+        if (cluster.pieces === before[at]) for (const piece of meshed[at].pieces) residency.replace(cluster, piece);
       });
       occluders.endEdits(edits);
       for (const cluster of edited.keys()) if (cluster.pieces) residency.emit('edit', cluster);

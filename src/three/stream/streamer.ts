@@ -5,11 +5,11 @@ import type { WorldSettings } from '../world-settings.js';
 import { Backoff } from './backoff.js';
 import { Clusters } from './clusters.js';
 import { Demand } from './demand.js';
-import { evict, withinBudget } from './eviction.js';
 import { LoadQueue } from './load-queue.js';
 import { LOADS_IN_FLIGHT, Loader } from './loader.js';
 import { MeshWorkers } from './mesh-workers.js';
 import { MeshedOccluders, liveOccluders } from './meshed-occluders.js';
+import { Planner } from './planner.js';
 import { type Lookout, Prefetch } from './prefetch.js';
 import { Preload, type PreloadOptions, abortable } from './preload.js';
 import { Remesher } from './remesher.js';
@@ -18,7 +18,7 @@ import { Residency } from './residency.js';
 /** The milliseconds allowed for what a check asks for to be fetched and meshed. */
 const LOAD_TIME = 300;
 
-/** `loadsPerFrame` is for a frame of this many milliseconds. */
+/** `loadsPerFrame` and `prefetchTime` are for a frame of this many milliseconds. */
 const FRAME_TIME = 1000 / 60;
 const MAX_FRAMES = 8;
 
@@ -43,29 +43,31 @@ export class Streamer {
   readonly workers: MeshWorkers;
   readonly loader: Loader;
   readonly prefetch: Prefetch;
+  readonly queue: LoadQueue;
   readonly remesher: Remesher;
   private readonly remeshing: Backoff<Remesher>;
   /** The sights that had holes since the last step. */
   private readonly lacking = new Set<Demand>();
-  private readonly queue: LoadQueue;
+  private readonly planner = new Planner(this);
   private readonly stops: (() => void)[];
   private style: number;
   private frameAt = Infinity;
+  /** The milliseconds that this frame has for prefetching, until a step takes them. */
+  private timeToSpend = 0;
   private afterEdits: Demand | undefined;
-  private planDue = false;
-  private evictionDue = false;
+  private plansFirst = false;
   private awake = false;
 
   constructor(
     readonly level: Level,
-    private readonly settings: WorldSettings,
-    private readonly host: StreamerHost,
+    readonly settings: WorldSettings,
+    readonly host: StreamerHost,
   ) {
     this.clusters = new Clusters(level);
     this.occluders = new MeshedOccluders(level);
     this.residency = new Residency(this.occluders);
     this.workers = new MeshWorkers(level, settings);
-    this.loader = new Loader(level, this.workers, this.residency, host.signal, host.now);
+    this.loader = new Loader(level, this.workers, this.residency, this.occluders, host.signal, host.now);
     this.prefetch = new Prefetch(level, this.clusters);
     this.remesher = new Remesher(this, () => this.loadRevealed().catch((error: unknown) => host.fail(error)));
     this.queue = new LoadQueue(this.loader, (load) => this.follow(load));
@@ -104,14 +106,17 @@ export class Streamer {
 
   /** A slow frame gets the loads of the frames that it stands for, up to a limit. */
   beginFrame(): void {
+    const { budget } = this.loader;
     const now = this.host.now();
     const frames = Math.min(Math.max(1, Math.round((now - this.frameAt) / FRAME_TIME)), MAX_FRAMES);
     this.frameAt = now;
     this.followSettings();
-    this.loader.budget.refill(frames * this.settings.loadsPerFrame);
+    this.timeToSpend = frames * this.settings.prefetchTime;
+    budget.refill(frames * this.settings.loadsPerFrame);
     // Half is kept for what a frame turns out to need.
     this.queue.beginFrame(frames, this.settings.loadsPerFrame / 2);
-    if (this.remesher.hasWork || (this.queue.hasPlanned && this.hasRoom)) this.wake();
+    const hasLoads = budget.hasWaiting || (this.queue.hasPlanned && this.hasRoom);
+    if (hasLoads || this.remesher.hasWork || this.planner.hasWork) this.wake();
   }
 
   /** Asks at once for what a sight lacks, and plans ahead of the next check if its eye outruns the last plan. */
@@ -124,7 +129,7 @@ export class Streamer {
   }
 
   check(): void {
-    this.evictionDue = true;
+    this.planner.evicts = true;
     this.replan();
   }
 
@@ -133,6 +138,8 @@ export class Streamer {
     const signal = AbortSignal.any([this.host.signal, ...(options.signal ? [options.signal] : [])]);
     const loading = this.loader.budget.lift(async () => {
       signal.throwIfAborted();
+      // The task makes lists of its own.
+      this.planner.finish();
       this.followSettings();
       await this.remesher.flush();
       await task(new Preload(this, { ...options, signal }));
@@ -145,6 +152,7 @@ export class Streamer {
     this.workers.dispose();
     // Loads that wait for a frame would otherwise hold their chunks for good.
     this.loader.budget.refill(Infinity);
+    this.loader.budget.serve(() => true);
     for (const cluster of this.residency.clusters) this.residency.unload(cluster);
   }
 
@@ -152,7 +160,7 @@ export class Streamer {
   private change(box: Box, voxels: boolean): void {
     if (voxels) this.remesher.edit(box);
     else this.remesher.relight(box);
-    this.planDue ||= voxels;
+    this.planner.due ||= voxels;
   }
 
   /** Meshes everything again if a setting that shapes meshes has changed. */
@@ -164,7 +172,7 @@ export class Streamer {
   }
 
   private replan(): void {
-    this.planDue = true;
+    this.planner.due = true;
     this.wake();
   }
 
@@ -176,12 +184,28 @@ export class Streamer {
   private readonly step = (): void => {
     this.awake = false;
     if (this.host.signal.aborted) return;
+    const { queue, loader, timeToSpend } = this;
+    const end = this.host.now() + timeToSpend;
+    this.timeToSpend = 0;
     this.startRemeshing();
-    if (this.planDue) this.plan();
-    if (this.lacking.size > 0 && this.loader.inFlight < LOADS_IN_FLIGHT) this.listUrgent();
-    this.queue.startUrgent();
-    if (this.hasRoom) this.queue.startPlanned();
+    if (this.lacking.size > 0 && loader.inFlight < LOADS_IN_FLIGHT) this.listUrgent();
+    queue.startUrgent();
+    if (timeToSpend > 0) this.prefetchUntil(end);
+    else loader.budget.serve(() => false);
   };
+
+  /** Every frame takes one step at least. Plans and loads take turns to go first, so that neither starves. */
+  private prefetchUntil(end: number): void {
+    const { queue, planner, host } = this;
+    const { budget } = this.loader;
+    let steps = 0;
+    const hasTime = (): boolean => steps++ === 0 || host.now() < end || budget.lifted || queue.isBehind;
+    const plansFirst = (this.plansFirst = !this.plansFirst);
+    if (plansFirst) planner.work(hasTime);
+    budget.serve(hasTime);
+    if (this.hasRoom && !budget.hasWaiting) queue.startPlanned(hasTime);
+    if (!plansFirst) planner.work(hasTime);
+  }
 
   private startRemeshing(): void {
     const round = this.remeshing.allows(this.remesher) && this.remesher.start();
@@ -197,21 +221,6 @@ export class Streamer {
     }
   }
 
-  private plan(): void {
-    const now = this.host.now();
-    const demands = this.host.demands();
-    for (const demand of demands) demand.keep(now);
-    // The six faces of a cube share an eye.
-    const lookouts = demands.map(({ sight }) => this.lookoutOf(sight)).filter(isFirstAtItsEye);
-    this.loadRows(this.prefetch.lackingRows(lookouts));
-    const wanted = withinBudget(this.prefetch.wanted(lookouts), this.settings.memoryBudget);
-    for (const cluster of wanted) cluster.wantedAt = now;
-    this.queue.setPlanned(wanted);
-    // Someone is waiting for loads that no pass wants yet.
-    if (this.evictionDue && !this.loader.budget.lifted) evict(this.residency, this.settings, now);
-    this.planDue = this.evictionDue = false;
-  }
-
   private listUrgent(): void {
     const clusters = [...this.lacking].flatMap((demand) => {
       const { sight } = demand;
@@ -224,7 +233,7 @@ export class Streamer {
   }
 
   /** Returns whether any is on its way. */
-  private loadRows(leaves: number[]): boolean {
+  loadRows(leaves: number[]): boolean {
     const lacking = leaves.filter((leaf) => !this.level.peekRow(leaf) && this.loader.mayTry(leaf));
     if (lacking.length > 0)
       this.follow(Promise.all(lacking.map((leaf) => this.loader.loadRow(leaf))).then(() => this.replan()));
@@ -238,9 +247,3 @@ export class Streamer {
 
 const meshStyle = ({ smoothLight, ambientOcclusion }: WorldSettings): number =>
   Number(smoothLight) + 2 * Number(ambientOcclusion);
-
-function isFirstAtItsEye({ eye, parallel, range }: Lookout, at: number, all: Lookout[]): boolean {
-  const covers = (other: Lookout): boolean =>
-    !other.parallel && other.range > range - 1 && eye.every((value, axis) => Math.abs(value - other.eye[axis]) < 0.5);
-  return parallel !== undefined || all.findIndex(covers) === at;
-}

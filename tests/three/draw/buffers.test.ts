@@ -30,7 +30,7 @@ test('a GPU that takes only the flagged ranges of a batch, and only now and then
   const random = seededRandom(2);
   const ranges = Array.from({ length: 12 }, (_, at) => Uint32Array.from({ length: 150 * at }, () => 1e6 * random()));
   const shown = ranges.map(() => false);
-  const batch = new Batch(new VertexPool([0, 0, 0]));
+  const batch = new Batch(new VertexPool([0, 0, 0], 64));
   let [gpu, uploaded]: [Uint32Array, BufferAttribute?] = [new Uint32Array()];
   for (let frame = 0; frame < 1500; frame++) {
     shown[Math.floor(random() * shown.length)] = random() < 0.6;
@@ -49,7 +49,7 @@ test('a GPU that takes only the flagged ranges of a batch, and only now and then
 });
 
 test('a pool that grows keeps its vertices, and batches move to its new buffer', () => {
-  const pool = new VertexPool([4032, 0, 0]);
+  const pool = new VertexPool([4032, 0, 0], 64);
   const batch = new Batch(pool);
   const vertex = new Uint32Array(Int16Array.of(-16, 32, 8, 7, 0, 0).buffer);
   const first = pool.add(vertex);

@@ -31,7 +31,7 @@ function drawn(world: VoxelWorld): string[] {
 test('leaves that workers decode are drawn, and hide what is behind them, as those that were waited for', async () => {
   const [streamed, awaited] = [await drive(pack, { start: false }), await drive(pack, { start: false })];
   await awaited.ready(camera);
-  const copied = vi.spyOn(MeshWorkers.prototype, 'mesh');
+  const copied = vi.spyOn(MeshWorkers.prototype, 'meshLoaded');
   await streamed.run(1000, camera);
   expect(copied).not.toHaveBeenCalled();
   copied.mockRestore();

@@ -45,10 +45,11 @@ test('an edit meshes only the pieces that it touches', async () => {
   const { world, ready, run, network } = await drive(pack, { culling: 'off' });
   const camera = cameraAt(k, h);
   await ready(camera);
-  const mesh = vi.spyOn(MeshWorkers.prototype, 'mesh');
+  const mesh = vi.spyOn(MeshWorkers.prototype, 'meshLoaded');
   await network.during(world.level.setVoxel(42, 2, 20, 1));
   await run(200, camera);
-  expect(mesh.mock.calls).toEqual([[world.level.tree.box(WELL)]]);
+  const boxes = mesh.mock.calls.flatMap(([cluster, keys]) => keys.map((key) => cluster.pieceBox(key)));
+  expect(boxes).toEqual([world.level.tree.box(WELL)]);
   mesh.mockRestore();
 });
 

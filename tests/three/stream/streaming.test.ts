@@ -161,7 +161,7 @@ describe('budgets', () => {
 
 test('a failed request is an event, leaves a hole and not a wrong mesh, and is tried again', async () => {
   const retry = { attempts: 1, delay: 0, timeout: 600_000 };
-  const { world, run, ready, network } = await drive(roomsPack, { retry });
+  const { world, run, ready, network } = await drive(roomsPack, { retry, start: false });
   const errors: Error[] = [];
   world.on('error', (error) => errors.push(error));
   const camera = cameraAt(FAR_CORNER, MIDDLE);

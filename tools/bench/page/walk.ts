@@ -12,23 +12,17 @@ export interface Walked {
   residentBytes: number;
 }
 
-let visit: { world: VoxelWorld; camera: PerspectiveCamera; clock: { ms: number } };
+/** The clock runs as a real one within a frame, but every frame counts as a sixtieth of a second, as the poses do. */
+let visit: { world: VoxelWorld; camera: PerspectiveCamera; clock: { ms: number; setAt: number } };
 
-/** Opens a level with the default settings. Returns the bytes of the pack that its first complete frame took. */
-export async function arrive({ pack, pose }: { pack: string; pose: Pose }): Promise<number> {
-  let bytes = 0;
-  const counting = async (url: string, init?: RequestInit): Promise<Response> => {
-    const response = await fetch(url, init);
-    if (url.endsWith(pack)) bytes += Number(response.headers.get('content-length'));
-    return response;
-  };
-  const clock = { ms: 0 };
-  const options = { edits: false, start: pose.position, fetch: counting, now: () => clock.ms } as const;
-  const world = await VoxelWorld.load(pack, options);
+/** Opens a level with the default settings, and loads its first complete frame. */
+export async function arrive({ pack, pose }: { pack: string; pose: Pose }): Promise<void> {
+  const clock = { ms: 0, setAt: performance.now() };
+  const now = (): number => clock.ms + Math.min(FRAME_MS, performance.now() - clock.setAt);
+  const world = await VoxelWorld.load(pack, { edits: false, start: pose.position, now });
   visit = { world, camera: place(cameraFor(world.level), pose), clock };
   openDoors(world.level);
   await world.ready(visit.camera);
-  return bytes;
 }
 
 /** Goes on from `arrive`, streaming only through `update`. Each frame leaves marks in the trace. */
@@ -43,6 +37,7 @@ export async function walk({ poses, resolution }: { poses: Pose[]; resolution?: 
     await nextFrame();
     console.timeStamp('frame');
     clock.ms += FRAME_MS;
+    clock.setAt = performance.now();
     if (screen) walked.frames.push(screen.draw(world, place(camera, pose)));
     else cull(world, place(camera, pose));
     console.timeStamp('culled');

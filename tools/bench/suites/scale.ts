@@ -71,7 +71,9 @@ async function visitInTurn(run: Run, levels: BenchLevel[]): Promise<Visit[][]> {
 async function visit(run: Run, level: BenchLevel, poses: Pose[]): Promise<Visit> {
   const browser = await run.browser();
   return browser.withPage(async (call, page) => {
-    const firstBytes = await call('arrive', { pack: browser.urlOf(level.pack), pose: poses[0] });
+    const sentBefore = browser.sent.bytes;
+    await call('arrive', { pack: browser.urlOf(level.pack), pose: poses[0] });
+    const firstBytes = browser.sent.bytes - sentBefore;
     const walked = await call('walk', { poses, resolution: run.settings.resolution });
     const devtools = await page.context().newCDPSession(page);
     await devtools.send('HeapProfiler.collectGarbage');

@@ -1,13 +1,7 @@
-// Everything that only a level with props needs. It is imported on demand, so it stays out of an app's main bundle.
-import { MeshoptDecoder } from 'meshoptimizer/decoder';
+// Picking and collision against a model's triangles. It is imported with the first model.
 import { Box3, type BufferGeometry, type Intersection, Matrix4, Mesh, type Raycaster } from 'three';
 import { MeshBVH, acceleratedRaycast } from 'three-mesh-bvh';
-import { GLTFLoader } from 'three/addons/loaders/GLTFLoader.js';
 import type { ModelPart } from './model-geometry.js';
-
-export { flatten, mirrored } from './model-geometry.js';
-
-export const defaultLoader = (): GLTFLoader => new GLTFLoader().setMeshoptDecoder(MeshoptDecoder);
 
 const probe = new Mesh();
 const inverse = new Matrix4();

@@ -1,0 +1,56 @@
+import { type Remote, createEndpoint } from 'comlink';
+import type { BlockRef } from '../pack/block.js';
+import type { PackReader } from '../pack/pack-reader.js';
+import { WorkerPool } from '../workers/worker-pool.js';
+import type { FetchApi } from './fetch-worker.js';
+
+/**
+ * A worker that fetches a pack's blocks for the page and for other workers, so that each block is fetched once, and
+ * one that only a worker needs never reaches the main thread. It starts with the first `connect`.
+ */
+export class SharedFetcher {
+  private readonly pool: WorkerPool<FetchApi>;
+  private readsAhead = false;
+
+  constructor(
+    private readonly reader: PackReader,
+    url: string,
+  ) {
+    const { retry, signal } = reader.options;
+    this.pool = new WorkerPool<FetchApi>(
+      {
+        path: 'level/fetch-worker.js',
+        web: () => new Worker(new URL('./fetch-worker.js', import.meta.url), { type: 'module' }),
+      },
+      { size: 1, jobsPerWorker: Infinity, setup: (worker) => worker.open(url, retry) },
+    );
+    signal.addEventListener('abort', () => this.pool.dispose());
+  }
+
+  /** A port on which another worker can call its `FetchApi`. */
+  async connect(): Promise<MessagePort> {
+    const port = await this.pool.run((worker) => worker[createEndpoint]());
+    this.reader.proxy = (refs) => this.ask((worker) => worker.read(refs));
+    return port;
+  }
+
+  /** What to ask it for, to get a chunk's block. */
+  refOf(key: number): BlockRef | undefined {
+    return this.reader.index.chunks.ref(key);
+  }
+
+  /** Chunks that are asked for together come in fewer requests than if each job asked for its own. */
+  prefetch(keys: number[]): void {
+    void this.ask((worker) => worker.prefetch(keys.flatMap((key) => this.refOf(key) ?? [])));
+  }
+
+  startReadingAhead(): void {
+    if (this.readsAhead || !this.reader.proxy) return;
+    this.readsAhead = true;
+    void this.ask((worker) => worker.startReadingAhead(this.reader.index.byteLength));
+  }
+
+  private ask<Result>(job: (worker: Remote<FetchApi>) => Promise<Result>): Promise<Result | undefined> {
+    return this.pool.run(job).catch(() => undefined);
+  }
+}

@@ -1,0 +1,33 @@
+import { VERTEX_WORDS, regionOrigin } from '../../mesh/vertex-format.js';
+import type { Box } from '../../voxels/box.js';
+import type { Part } from './split-mesh.js';
+import { VertexPool } from './vertex-pool.js';
+
+/** In vertices. */
+const FIRST_OPAQUE = 2 ** 17;
+const FIRST_TRANSLUCENT = 2 ** 13;
+
+/**
+ * The pools of every region. Growing a pool means copying and uploading it whole, which would stall a frame, so a
+ * full one of opaque faces gets a neighbour as large as all before it. Translucent faces have one pool that grows,
+ * since they are sorted within one draw call.
+ */
+export class VertexPools {
+  readonly all: VertexPool[] = [];
+  private readonly groups = new Map<string, VertexPool[]>();
+
+  /** Where a part of this piece belongs. */
+  poolFor(piece: Box, { vertices, sorting }: Part): VertexPool {
+    const origin = regionOrigin(piece);
+    const name = [origin, !sorting].join();
+    const group = this.groups.get(name) ?? [];
+    let pool = group.find((other) => sorting ?? other.fits(vertices.length / VERTEX_WORDS));
+    if (!pool) {
+      const capacity = group.reduce((sum, other) => sum + other.capacity, 0);
+      pool = new VertexPool(origin, capacity || (sorting ? FIRST_TRANSLUCENT : FIRST_OPAQUE));
+      this.groups.set(name, [...group, pool]);
+      this.all.push(pool);
+    }
+    return pool;
+  }
+}

@@ -1,0 +1,29 @@
+import type { GLTFLoader } from 'three/addons/loaders/GLTFLoader.js';
+import { type Fetch, HttpSource } from '../../pack/http-source.js';
+import type { RetryOptions } from '../../pack/retry.js';
+
+export interface ModelOptions {
+  /** What the paths of models are relative to. Default: the pack's address, or else the page's. */
+  baseUrl?: string | URL;
+  /** Your own loader, set up for Draco or KTX2. Its manager's URL modifier is respected. It runs on the main thread. */
+  gltfLoader?: GLTFLoader;
+  fetch?: Fetch;
+}
+
+/** A whole file, through the browser's cache. */
+export function fetchModel(
+  url: URL,
+  options: ModelOptions,
+  retry: RetryOptions,
+  signal: AbortSignal,
+): Promise<Uint8Array> {
+  const { gltfLoader, fetch: request = fetch } = options;
+  const address = new URL(gltfLoader?.manager.resolveURL(url.href) ?? url, url);
+  const wholeFile: Fetch = (href, init) =>
+    request(href, {
+      signal: init.signal,
+      headers: gltfLoader?.requestHeader,
+      credentials: gltfLoader?.withCredentials ? 'include' : 'same-origin',
+    });
+  return new HttpSource(address, wholeFile, retry).read(0, Number.MAX_SAFE_INTEGER, { signal });
+}
