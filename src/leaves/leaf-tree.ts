@@ -1,11 +1,16 @@
 import { type Box, type Vec3, vec3 } from '../voxels/box.js';
-import { VoxleafError } from '../voxels/errors.js';
 
 /** In place of an axis: the node is a cell, and its second number is its leaf. */
 export const CELL = 3;
 
 /** Stands for infinity in the boxes of outside leaves. */
 const FAR = 2 ** 29;
+
+/** The boxes of this many leaves are worked out together, when one of them is first asked for. */
+const PAGE_BITS = 10;
+
+/** Where a leaf's box starts in `LeafTree.boxesOf`. */
+export const boxAt = (leaf: number): number => 6 * (leaf & ((1 << PAGE_BITS) - 1));
 
 export interface LeafTreeData {
   inner: Box;
@@ -23,8 +28,8 @@ export class LeafTree {
   readonly nodes: Int32Array;
   readonly count: number;
   readonly firstOutside: number;
-  /** Six numbers a leaf, the low corner and then the high one. Outside leaves end very far away. */
-  readonly boxes: Int32Array;
+  /** For each page, the first and the last of its leaves' cells, and its boxes once they are known. */
+  private readonly pages: { first: number; last: number; boxes?: Int32Array }[] = [];
 
   constructor(data: LeafTreeData) {
     const { inner, nodes } = data;
@@ -32,13 +37,29 @@ export class LeafTree {
     this.inner = inner;
     this.nodes = nodes;
     let count = 0;
-    for (let at = 0; at < nodes.length; at += 2) if (nodes[at] === CELL) count = Math.max(count, nodes[at + 1] + 1);
+    for (let node = 0; 2 * node < nodes.length; node++) {
+      if (nodes[2 * node] !== CELL) continue;
+      const leaf = nodes[2 * node + 1];
+      count = Math.max(count, leaf + 1);
+      (this.pages[leaf >> PAGE_BITS] ??= { first: node, last: node, boxes: undefined }).last = node;
+    }
     this.count = count;
-    this.boxes = leafBoxes(nodes, count);
-    const reachesFar = (leaf: number): boolean =>
-      this.boxes.subarray(6 * leaf, 6 * leaf + 6).some((edge) => Math.abs(edge) === FAR);
-    while (count > 0 && reachesFar(count - 1)) count--;
+    const outside = outsideLeaves(nodes);
+    while (outside.has(count - 1)) count--;
     this.firstOutside = count;
+  }
+
+  /**
+   * Holds a leaf's box from `boxAt(leaf)` on: the low corner and then the high one. Outside leaves end very far away.
+   * A player visits little of a large level, so most boxes are never made.
+   */
+  boxesOf(leaf: number): Int32Array {
+    return this.pages[leaf >> PAGE_BITS]?.boxes ?? this.fillPage(leaf >> PAGE_BITS);
+  }
+
+  /** The same six numbers alone. */
+  edges(leaf: number): Int32Array {
+    return this.boxesOf(leaf).subarray(boxAt(leaf), boxAt(leaf) + 6);
   }
 
   leafAt(x: number, y: number, z: number): number {
@@ -52,7 +73,7 @@ export class LeafTree {
   box(leaf: number): Box {
     const corner = (offset: number): Vec3 =>
       vec3((axis) => {
-        const edge = this.boxes[6 * leaf + offset + axis];
+        const edge = this.boxesOf(leaf)[boxAt(leaf) + offset + axis];
         return Math.abs(edge) === FAR ? edge * Infinity : edge;
       });
     return { min: corner(0), max: corner(3) };
@@ -81,6 +102,24 @@ export class LeafTree {
     }
     return test(nodes[2 * node + 1]);
   }
+
+  private fillPage(index: number): Int32Array {
+    const { nodes } = this;
+    const page = (this.pages[index] ??= { first: 0, last: 0 });
+    const boxes = new Int32Array(6 << PAGE_BITS).map((_, at) => (at % 6 < 3 ? FAR : -FAR));
+    const box = resetToRoot(new Int32Array(6));
+    walkNodes(nodes, box, (node) => {
+      if (node > page.last || (node < page.first && lastUnder(nodes, node) < page.first)) return false;
+      if (nodes[2 * node] !== CELL || nodes[2 * node + 1] >> PAGE_BITS !== index) return true;
+      const at = boxAt(nodes[2 * node + 1]);
+      for (let axis = 0; axis < 3; axis++) {
+        boxes[at + axis] = Math.min(boxes[at + axis], box[axis]);
+        boxes[at + axis + 3] = Math.max(boxes[at + axis + 3], box[axis + 3]);
+      }
+      return false;
+    });
+    return (page.boxes = boxes);
+  }
 }
 
 /** Sets `box` to all of space, as the box of the root. */
@@ -100,79 +139,21 @@ export function walkNodes(nodes: Int32Array, box: Int32Array, visit: (node: numb
   box[axis] = low;
 }
 
-function leafBoxes(nodes: Int32Array, count: number): Int32Array {
-  const boxes = new Int32Array(6 * count);
-  for (let at = 0; at < boxes.length; at++) boxes[at] = at % 6 < 3 ? FAR : -FAR;
-  const box = resetToRoot(new Int32Array(6));
-  walkNodes(nodes, box, (node) => {
-    if (nodes[2 * node] !== CELL) return true;
-    const at = 6 * nodes[2 * node + 1];
-    for (let axis = 0; axis < 3; axis++) {
-      boxes[at + axis] = Math.min(boxes[at + axis], box[axis]);
-      boxes[at + axis + 3] = Math.max(boxes[at + axis + 3], box[axis + 3]);
-    }
-    return false;
-  });
-  return boxes;
-}
+export const reachesFar = (box: Int32Array): boolean => box.some((edge) => Math.abs(edge) === FAR);
 
-/**
- * The tree as one small number a node, in preorder. A plane is `2 × (3 × offset + axis) + 1`, with its offset from
- * the low side of its node or of `inner`, whichever is higher. A cell is `2 × (leaf + 1)`, or 0 where its leaf
- * is one more than that of the cell before it on the same side of `inner`.
- */
-export function encodeLeafTree({ inner, nodes, firstOutside }: LeafTree): Int32Array {
-  const numbers = new Int32Array(nodes.length / 2);
+function outsideLeaves(nodes: Int32Array): Set<number> {
+  const leaves = new Set<number>();
   const box = resetToRoot(new Int32Array(6));
-  const previous = [-1, -1];
   walkNodes(nodes, box, (node) => {
-    const axis = nodes[2 * node] & 3;
-    const value = nodes[2 * node + 1];
-    if (axis === CELL) {
-      const outside = Number(value >= firstOutside);
-      numbers[node] = value === previous[outside] + 1 ? 0 : 2 * (value + 1);
-      previous[outside] = value;
-    } else numbers[node] = 2 * (3 * (value - Math.max(box[axis], inner.min[axis])) + axis) + 1;
+    if (!reachesFar(box)) return false;
+    if (nodes[2 * node] === CELL) leaves.add(nodes[2 * node + 1]);
     return true;
   });
-  return numbers;
+  return leaves;
 }
 
-export function decodeLeafTree(inner: Box, numbers: ArrayLike<number>): LeafTree {
-  const nodes = new Int32Array(2 * numbers.length);
-  const box = resetToRoot(new Int32Array(6));
-  const previous = [-1, -1];
-  const damaged = (): VoxleafError => new VoxleafError('pack', 'the leaf tree is damaged');
-  // Fills in the subtree at `node`, and returns the node after it.
-  const read = (node: number, depth: number): number => {
-    if (node >= numbers.length || depth > MAX_DEPTH) throw damaged();
-    const value = numbers[node] >>> 1;
-    if ((numbers[node] & 1) === 0) {
-      const outside = Number(box.some((edge) => Math.abs(edge) === FAR));
-      previous[outside] = value === 0 ? previous[outside] + 1 : value - 1;
-      if (previous[outside] >= numbers.length) throw damaged();
-      nodes[2 * node] = CELL;
-      nodes[2 * node + 1] = previous[outside];
-      return node + 1;
-    }
-    const axis = value % 3;
-    const low = box[axis];
-    const high = box[axis + 3];
-    const plane = Math.max(low, inner.min[axis]) + (value - axis) / 3;
-    if (plane > high) throw damaged();
-    box[axis + 3] = plane;
-    const highChild = read(node + 1, depth + 1);
-    box[axis + 3] = high;
-    box[axis] = plane;
-    const next = read(highChild, depth + 1);
-    box[axis] = low;
-    nodes[2 * node] = (highChild << 2) | axis;
-    nodes[2 * node + 1] = plane;
-    return next;
-  };
-  if (read(0, 0) !== numbers.length) throw damaged();
-  return new LeafTree({ inner, nodes });
+/** The last node of a subtree. */
+function lastUnder(nodes: Int32Array, node: number): number {
+  while (nodes[2 * node] !== CELL) node = nodes[2 * node] >> 2;
+  return node;
 }
-
-/** Far deeper than any partition, and shallow enough to walk by recursion. */
-const MAX_DEPTH = 2000;

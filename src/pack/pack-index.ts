@@ -1,4 +1,5 @@
-import { type LeafTree, decodeLeafTree, encodeLeafTree } from '../leaves/leaf-tree.js';
+import type { LeafTree } from '../leaves/leaf-tree.js';
+import { decodeLeafTree, encodeLeafTree } from '../leaves/tree-codec.js';
 import { type BlockRef, checksum, unpackBlock } from './block.js';
 import { ByteReader, ByteWriter, damaged } from './bytes.js';
 import { ChunkTable, type EncodedChunk, writeChunkTable } from './chunk-table.js';

@@ -1,4 +1,5 @@
-import { CELL, type LeafTree, resetToRoot, walkNodes } from '../leaves/leaf-tree.js';
+import { CELL, type LeafTree, boxAt, resetToRoot, walkNodes } from '../leaves/leaf-tree.js';
+import { grown } from '../voxels/grown.js';
 import type { OpacityGrid } from '../voxels/opacity-grid.js';
 import { EyeSweep } from './eye-sweep.js';
 import type { View } from './view.js';
@@ -18,7 +19,7 @@ export class Culler {
   private readonly sweep: EyeSweep;
   private readonly box = new Int32Array(6);
   /** The leaves that the view starts in, as a list and as flags. */
-  private readonly starts: Int32Array;
+  private starts = new Int32Array(8);
   private readonly isStart: Uint8Array;
   private startCount = 0;
   private view!: View;
@@ -30,8 +31,7 @@ export class Culler {
     this.rowOf = rowOf;
     this.sources = new ViewSources(grid);
     this.sweep = new EyeSweep(grid, tree);
-    this.starts = new Int32Array(tree.firstOutside + 1);
-    this.isStart = new Uint8Array(this.starts.length);
+    this.isStart = new Uint8Array(tree.firstOutside + 1);
   }
 
   cull(view: View, mode: CullingMode, into: VisibleSet): void {
@@ -66,6 +66,7 @@ export class Culler {
 
   private readonly addStart = (leaf: number): false => {
     const start = Math.min(leaf, this.tree.firstOutside);
+    if (this.startCount === this.starts.length) this.starts = grown(this.starts);
     if (this.isStart[start] === 0) this.starts[this.startCount++] = start;
     this.isStart[start] = 1;
     return false;
@@ -99,7 +100,7 @@ export class Culler {
     into.detail = 'leaves';
     for (let start = 0; start < this.startCount; start++) {
       const row = this.rowOf(this.starts[start]) ?? NO_LEAVES;
-      for (let at = 0; at < row.length; at++) if (view.meets(tree.boxes, 6 * row[at])) into.add(row[at]);
+      for (let at = 0; at < row.length; at++) if (view.meets(tree.boxesOf(row[at]), boxAt(row[at]))) into.add(row[at]);
     }
   }
 

@@ -1,4 +1,4 @@
-import type { LeafTree } from '../leaves/leaf-tree.js';
+import { type LeafTree, boxAt } from '../leaves/leaf-tree.js';
 import type { OpacityGrid } from '../voxels/opacity-grid.js';
 import { Orientation, U, V, W } from '../voxels/orientation.js';
 import { Beam } from './beam.js';
@@ -74,7 +74,7 @@ export class EyeSweep {
     const { tree, view, into } = this;
     this.finder.wanted[leaf] = 0;
     const end = leaf === tree.firstOutside ? tree.count : leaf + 1;
-    for (let each = leaf; each < end; each++) if (view.meets(tree.boxes, 6 * each)) into.add(each);
+    for (let each = leaf; each < end; each++) if (view.meets(tree.boxesOf(each), boxAt(each))) into.add(each);
     return false;
   };
 

@@ -1,4 +1,4 @@
-import { CELL, type LeafTree, resetToRoot, walkNodes } from '../leaves/leaf-tree.js';
+import { CELL, type LeafTree, boxAt, resetToRoot, walkNodes } from '../leaves/leaf-tree.js';
 import { grown } from '../voxels/grown.js';
 import { U, V, W } from '../voxels/orientation.js';
 import type { Beam } from './beam.js';
@@ -117,10 +117,10 @@ export class LeafFinder {
   }
 
   private addNear(leaf: number): void {
-    const { boxes, firstOutside } = this.tree;
+    const { tree } = this;
     if (this.nearLength === this.near.length) this.near = grown(this.near);
-    this.beam.orientation.fromLevel(boxes, this.near, 6 * leaf, this.nearLength);
-    this.near[this.nearLength + 6] = Math.min(leaf, firstOutside);
+    this.beam.orientation.fromLevel(tree.boxesOf(leaf), this.near, boxAt(leaf), this.nearLength);
+    this.near[this.nearLength + 6] = Math.min(leaf, tree.firstOutside);
     this.nearLength += 7;
   }
 }

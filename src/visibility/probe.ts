@@ -1,4 +1,4 @@
-import type { LeafTree } from '../leaves/leaf-tree.js';
+import { type LeafTree, boxAt } from '../leaves/leaf-tree.js';
 import { U, V, W } from '../voxels/orientation.js';
 import { seededRandom } from '../voxels/random.js';
 import { VoxelRay } from '../voxels/voxel-ray.js';
@@ -57,9 +57,9 @@ export class Probe {
   private follow(): void {
     const { ray, tree, beam } = this;
     const { grid } = beam.orientation;
-    const { boxes } = tree;
     // A ray from an outside leaf starts in the shell, and then has to enter the level at once.
     if (grid.isOpaque(ray.x, ray.y, ray.z)) return;
+    let boxes = NO_BOXES;
     let at = -1;
     for (ray.step(); !grid.isOpaque(ray.x, ray.y, ray.z); ray.step()) {
       const { x, y, z } = ray;
@@ -69,7 +69,10 @@ export class Probe {
       const leaf = tree.leafAt(x, y, z);
       this.onLeaf(leaf);
       if (leaf >= tree.firstOutside) return;
-      at = 6 * leaf;
+      boxes = tree.boxesOf(leaf);
+      at = boxAt(leaf);
     }
   }
 }
+
+const NO_BOXES: Int32Array = new Int32Array(0);

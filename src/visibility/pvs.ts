@@ -53,7 +53,7 @@ export class PvsSweep {
   private sweepLeaf(leaf: number, bothWays: boolean): Int32Array {
     const { region, openings } = this;
     region.begin([leaf]);
-    openings.find(this.tree.boxes.subarray(6 * leaf, 6 * leaf + 6));
+    openings.find(this.tree.edges(leaf));
     for (const orientation of this.orientations) {
       if (!bothWays && orientation.signs[W] < 0) continue;
       const count = openings.gatherExits(orientation);

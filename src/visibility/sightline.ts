@@ -16,7 +16,7 @@ export function findSightline(grid: OpacityGrid, tree: LeafTree, from: number, t
   const openings = new Openings(Orientation.all(grid));
   const random = seededRandom(1);
   const placesIn = (leaf: number): Box[] => {
-    const { faces, areas } = openings.find(tree.boxes.subarray(6 * leaf, 6 * leaf + 6));
+    const { faces, areas } = openings.find(tree.edges(leaf));
     const doorways = faces
       .filter((_, side) => areas[side] > 0)
       .map((face) => growBox({ min: vec3((axis) => face[axis]), max: vec3((axis) => face[axis + 3]) }, 0.25));

@@ -1,8 +1,9 @@
 import { expect, test } from 'vitest';
-import { decodeLeafTree, encodeLeafTree } from '../../src/leaves/leaf-tree.js';
+import { generate } from '../../src/bake/index.js';
 import { partition } from '../../src/leaves/partition.js';
 import { Profile } from '../../src/leaves/profile.js';
-import { type Box, type Vec3, boxContains, boxesOverlap, growBox, vec3 } from '../../src/voxels/box.js';
+import { decodeLeafTree, encodeLeafTree } from '../../src/leaves/tree-codec.js';
+import { type Box, type Vec3, boxContains, boxVolume, boxesOverlap, growBox, vec3 } from '../../src/voxels/box.js';
 import { OpacityGrid } from '../../src/voxels/opacity-grid.js';
 import { seededRandom } from '../../src/voxels/random.js';
 import { awkwardGrid, boxIn, disjointBoxes, gridOf, pointIn, voxelsIn } from '../support/grids.js';
@@ -26,6 +27,19 @@ test('leaves tile space, keep authored boxes exactly, and survive encoding', () 
     }
     expect(decodeLeafTree(grid.inner, encodeLeafTree(tree)).nodes).toEqual(tree.nodes);
   }
+});
+
+test('in a tree of thousands of leaves, each box that is asked for holds just the points of its leaf', () => {
+  const random = seededRandom(3);
+  const grid = gridOf(generate('rooms', { size: [192, 42, 192] }));
+  const tree = partition(grid, { authored: disjointBoxes(random, grid.inner, 5) });
+  expect(tree.count).toBeGreaterThan(3000);
+  let volume = 0;
+  for (let leaf = tree.count - 1; leaf >= 0; leaf--) {
+    expect(tree.leavesIn(tree.box(leaf))).toEqual([leaf]);
+    if (leaf < tree.firstOutside) volume += boxVolume(tree.box(leaf));
+  }
+  expect(volume).toBe(boxVolume(grid.inner));
 });
 
 test('a profile counts what a loop over the voxels counts', () => {

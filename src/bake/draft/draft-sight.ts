@@ -17,7 +17,7 @@ export interface Layout {
 
 const QUALITY = 'normal';
 
-const boxKey = (tree: LeafTree, leaf: number): string => tree.boxes.subarray(6 * leaf, 6 * leaf + 6).join();
+const boxKey = (tree: LeafTree, leaf: number): string => tree.edges(leaf).join();
 
 /**
  * The leaves and rows of a level that is being edited. Whether two boxes see each other depends on the voxels alone,

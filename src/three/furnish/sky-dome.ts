@@ -9,7 +9,7 @@ import {
   SphereGeometry,
   Vector3,
 } from 'three';
-import type { LeafTree } from '../../leaves/leaf-tree.js';
+import { type LeafTree, boxAt } from '../../leaves/leaf-tree.js';
 import type { Sky } from '../../pack/content.js';
 import type { Seen } from '../world-part.js';
 
@@ -45,11 +45,12 @@ export class SkyDome extends Mesh<SphereGeometry, MeshBasicMaterial> {
   }
 
   /** Leaves it out of a pass whose every line of sight ends on a wall within `range`, the nearer of its two limits. */
-  cull({ leaves, count, eye }: Seen, { boxes, firstOutside }: LeafTree, range: number): void {
-    this.inSight = count === 0 || leaves[count - 1] >= firstOutside;
+  cull({ leaves, count, eye }: Seen, tree: LeafTree, range: number): void {
+    this.inSight = count === 0 || leaves[count - 1] >= tree.firstOutside;
     for (let at = 0; at < count && !this.inSight; at++) {
+      const boxes = tree.boxesOf(leaves[at]);
       let farthest = 0;
-      for (let axis = 0, low = 6 * leaves[at]; axis < 3; axis++, low++)
+      for (let axis = 0, low = boxAt(leaves[at]); axis < 3; axis++, low++)
         farthest += Math.max(eye[axis] - boxes[low], boxes[low + 3] - eye[axis]) ** 2;
       this.inSight = farthest >= range * range;
     }

@@ -1,5 +1,5 @@
 import { type Camera, Matrix4, type Object3D } from 'three';
-import type { LeafTree } from '../../leaves/leaf-tree.js';
+import { type LeafTree, boxAt } from '../../leaves/leaf-tree.js';
 import type { Culler, CullingMode } from '../../visibility/culler.js';
 import { View } from '../../visibility/view.js';
 import { VisibleSet } from '../../visibility/visible-set.js';
@@ -153,15 +153,14 @@ export class Sight implements Seen {
 
   private measure(): void {
     const { bounds, leaves, count } = this;
-    const { boxes } = this.occluders.tree;
-    for (let axis = 0; axis < 3; axis++) {
-      let [low, high] = [2 ** 30, -(2 ** 30)];
-      for (let at = 0; at < count; at++) {
-        low = Math.min(low, boxes[6 * leaves[at] + axis]);
-        high = Math.max(high, boxes[6 * leaves[at] + axis + 3]);
+    bounds.fill(2 ** 30, 0, 3).fill(-(2 ** 30), 3);
+    for (let at = 0; at < count; at++) {
+      const boxes = this.occluders.tree.boxesOf(leaves[at]);
+      const box = boxAt(leaves[at]);
+      for (let axis = 0; axis < 3; axis++) {
+        bounds[axis] = Math.min(bounds[axis], boxes[box + axis]);
+        bounds[axis + 3] = Math.max(bounds[axis + 3], boxes[box + axis + 3]);
       }
-      bounds[axis] = low;
-      bounds[axis + 3] = high;
     }
   }
 }

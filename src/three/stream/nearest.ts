@@ -1,4 +1,4 @@
-import type { LeafTree } from '../../leaves/leaf-tree.js';
+import { type LeafTree, boxAt } from '../../leaves/leaf-tree.js';
 import type { Box } from '../../voxels/box.js';
 
 const gap = (value: number, low: number, high: number): number => Math.max(low - value, 0, value - high);
@@ -9,10 +9,11 @@ export function distanceToBox(eye: ArrayLike<number>, { min, max }: Box): number
   return Math.sqrt(squared);
 }
 
-export function distanceToLeaf(eye: ArrayLike<number>, { boxes }: LeafTree, leaf: number): number {
+export function distanceToLeaf(eye: ArrayLike<number>, tree: LeafTree, leaf: number): number {
+  const boxes = tree.boxesOf(leaf);
+  const at = boxAt(leaf);
   let squared = 0;
-  for (let axis = 0; axis < 3; axis++)
-    squared += gap(eye[axis], boxes[6 * leaf + axis], boxes[6 * leaf + 3 + axis]) ** 2;
+  for (let axis = 0; axis < 3; axis++) squared += gap(eye[axis], boxes[at + axis], boxes[at + 3 + axis]) ** 2;
   return Math.sqrt(squared);
 }
 

@@ -112,7 +112,8 @@ export class Prefetch {
       const leaf = row[at];
       // An earlier row of the same lookout had no greater detour.
       if (this.clusters.peek(leaf)?.[0].listedIn === this.round) continue;
-      if (lookout.parallel ? !liesAhead(lookout, tree.box(leaf)) : distanceToLeaf(lookout.eye, tree, leaf) > range) continue;
+      if (lookout.parallel ? !liesAhead(lookout, tree.box(leaf)) : distanceToLeaf(lookout.eye, tree, leaf) > range)
+        continue;
       const clusters = this.clusters.of(leaf);
       for (let cell = 0; cell < clusters.length; cell++) this.listCluster(clusters[cell], source, wanted);
     }

@@ -163,7 +163,7 @@ test('a draft on workers has the leaves of a full bake, can be stopped, and drop
   expect(await overtaken).toBeUndefined();
   await expect.poll(() => draft.progress, { timeout: 60_000 }).toBe(1);
   const level = await openLevel(await bakeModel(rooms, { leaves }));
-  expect(draft.tree!.boxes).toEqual(level.tree.boxes);
+  expect(draft.tree!.nodes).toEqual(level.tree.nodes);
   const counts = await draft.sumOverPvs(new Float64Array(level.leafCount).fill(1));
   expect(counts![0]).toBe((await draft.pvsOf(0))!.length);
   expect(draft.costs!.triangles[0]).toBeGreaterThan(0);

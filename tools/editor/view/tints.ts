@@ -38,7 +38,7 @@ export function heatColor(share: number): Color {
 /** A hue for each leaf, by its corner, so that an edit elsewhere does not change it. */
 export function leafTints({ tree, names }: Sight): Tints {
   const values = new Uint32Array(tree.count).map((_, leaf) => {
-    const [x, y, z] = tree.boxes.subarray(6 * leaf, 6 * leaf + 3);
+    const [x, y, z] = tree.edges(leaf);
     if (leaf < names.length) return tint(COLORS.authored, 0.3);
     return leaf < tree.firstOutside ? packed(color.setHSL(x * 0.618 + y * 0.271 + z * 0.414, 0.7, 0.4), 0.3) : 0;
   });
