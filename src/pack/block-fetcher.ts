@@ -1,5 +1,5 @@
 import { VoxleafError } from '../voxels/errors.js';
-import { type BlockRef, matches } from './block.js';
+import { type BlockRef, inflateBlock, matches } from './block.js';
 import { ByteCache } from './byte-cache.js';
 import type { ByteSource } from './byte-source.js';
 import { coalesce, endOf } from './coalesce.js';
@@ -51,7 +51,7 @@ export class BlockFetcher {
     this.pages ??= readAhead(this.source, fileLength);
   }
 
-  /** The block as stored. Blocks that are asked for together, and lie together, come in one request. */
+  /** The block, inflated. Blocks that are asked for together, and lie together, come in one request. */
   read(ref: BlockRef): Promise<Uint8Array> {
     const cached = this.cache.get(ref.offset);
     if (cached) return Promise.resolve(cached);
@@ -83,7 +83,7 @@ export class BlockFetcher {
     try {
       const given = this.proxy && (await this.proxy(blocks.map(({ ref }) => ref)));
       given?.forEach((block, at) => this.handOut(blocks[at], block));
-      for (let failures = 0; !given; ) {
+      for (let failures = 0; !given;) {
         left = await this.fetchRange(left, failures > 0);
         if (left.length === 0) break;
         if (failures++ === 0) await this.checkUnchanged?.();
@@ -113,7 +113,7 @@ export class BlockFetcher {
       // A copy, since a view would keep the whole range alive, and take it along to a worker.
       const block = new Uint8Array(bytes.subarray(wanted.offset - offset, endOf(wanted) - offset));
       if (!matches(block, wanted)) return true;
-      this.handOut(wanted, block);
+      void inflateBlock(block).then((plain) => this.handOut(wanted, plain));
       return false;
     });
   }

@@ -1,4 +1,3 @@
-import { inflateSync } from 'fflate';
 import { VoxleafError } from '../voxels/errors.js';
 import { ByteReader, ByteWriter, damaged } from './bytes.js';
 
@@ -39,15 +38,36 @@ export function packBlock(payload: Uint8Array, deflated?: Uint8Array): Uint8Arra
   return writer.finish();
 }
 
+/** The payload of a block that has been through `inflateBlock`, or was never deflated. */
 export function unpackBlock(block: Uint8Array): Uint8Array {
   const reader = new ByteReader(block);
   const head = reader.varint();
-  const length = head >>> 1;
-  if ((head & 1) === 0) return reader.raw(length);
-  if (length > Math.min(MAX_BLOCK_BYTES, MAX_DEFLATE_RATIO * block.length)) throw damaged('a block is too large');
+  if (head & 1) throw damaged('a block does not inflate');
+  return reader.raw(head >>> 1);
+}
+
+/** The same block with its payload as it is. One that cannot be inflated comes back, for `unpackBlock` to refuse. */
+export async function inflateBlock(block: Uint8Array): Promise<Uint8Array> {
+  if ((block[0] & 1) === 0) return block;
   try {
-    return inflateSync(reader.raw(reader.remaining), { out: new Uint8Array(length) });
+    const reader = new ByteReader(block);
+    const length = reader.varint() >>> 1;
+    if (length > Math.min(MAX_BLOCK_BYTES, MAX_DEFLATE_RATIO * block.length)) return block;
+    let end = reader.position;
+    const plain = new Uint8Array(end + length);
+    plain.set(block.subarray(0, end));
+    plain[0] ^= 1;
+    const deflated = new ReadableStream({
+      start(controller) {
+        controller.enqueue(reader.raw(reader.remaining));
+        controller.close();
+      },
+    });
+    // A stream that holds more than it claims makes `set` throw, which ends it.
+    const write = (part: Uint8Array): void => plain.set(part, (end += part.length) - part.length);
+    await deflated.pipeThrough(new DecompressionStream('deflate-raw')).pipeTo(new WritableStream({ write }));
+    return end === plain.length ? plain : block;
   } catch {
-    throw damaged('a block does not inflate');
+    return block;
   }
 }

@@ -1,7 +1,7 @@
 import type { LeafTree } from '../leaves/leaf-tree.js';
 import { decodeLeafTree, encodeLeafTree } from '../leaves/tree-codec.js';
-import { type BlockRef, checksum, unpackBlock } from './block.js';
-import { ByteReader, ByteWriter, damaged } from './bytes.js';
+import { type BlockRef, checksum, inflateBlock, unpackBlock } from './block.js';
+import { ByteReader, ByteWriter, damaged, inFile } from './bytes.js';
 import { ChunkTable, type EncodedChunk, writeChunkTable } from './chunk-table.js';
 import { BlockTable, type Format, HEADER_BYTES, writeBlockTable } from './container.js';
 import { type Description, checkDescription } from './description.js';
@@ -55,12 +55,17 @@ export class PackIndex {
   private readonly rowPages: BlockTable;
   private readonly attachments: BlockTable;
 
-  constructor(root: Uint8Array) {
-    const reader = new ByteReader(unpackBlock(root));
+  /** From the root as it is stored. */
+  static async read(name: string, root: Uint8Array): Promise<PackIndex> {
+    const plain = await inflateBlock(root);
+    return inFile(name, () => new PackIndex(new ByteReader(unpackBlock(plain)), HEADER_BYTES + root.length));
+  }
+
+  private constructor(reader: ByteReader, rootEnd: number) {
     this.description = checkDescription(reader.json());
     const numbers = new Int32Array(reader.count()).map(() => reader.varint());
     this.tree = decodeLeafTree(this.description.inner, numbers);
-    this.rowPages = new BlockTable(reader, HEADER_BYTES + root.length);
+    this.rowPages = new BlockTable(reader, rootEnd);
     this.chunks = new ChunkTable(reader, this.rowPages.end);
     this.attachments = new BlockTable(reader, this.chunks.end);
     this.byteLength = this.attachments.end;

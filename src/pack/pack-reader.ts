@@ -31,17 +31,17 @@ export class PackReader extends BlockFetcher {
   static async open(source: ByteSource, options: ReaderOptions): Promise<PackReader> {
     for (let failures = 1; ; failures++) {
       const root = await readRoot(source, options);
-      if (root) return new PackReader(source, root, options);
+      if (root) return new PackReader(source, root, await PackIndex.read(source.name, root), options);
       if (!source.isRemote || failures >= options.retry.attempts) throw failedChecksum(source, HEADER_BYTES);
       await sleep(backOff(options.retry, failures), options.signal);
     }
   }
 
-  private constructor(source: ByteSource, root: Uint8Array, options: ReaderOptions) {
+  private constructor(source: ByteSource, root: Uint8Array, index: PackIndex, options: ReaderOptions) {
     super(source, options);
     this.name = source.name;
     this.root = root;
-    this.index = inFile(source.name, () => new PackIndex(root));
+    this.index = index;
     if (source.size !== undefined && source.size < this.index.byteLength) throw cutShort(source);
   }
 

@@ -1,7 +1,7 @@
-import { crc32 } from 'node:zlib';
+import { crc32, deflateRawSync } from 'node:zlib';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { checksum, packBlock, unpackBlock } from '../../src/pack/block.js';
+import { checksum, inflateBlock, packBlock, unpackBlock } from '../../src/pack/block.js';
 import { ByteCache } from '../../src/pack/byte-cache.js';
 import { ByteReader, ByteWriter } from '../../src/pack/bytes.js';
 import { decodeChunk, encodeChunk } from '../../src/pack/chunk-codec.js';
@@ -34,14 +34,18 @@ test('numbers come back as written', () => {
   );
 });
 
-test('a block holds any payload, and its checksum is the CRC-32 of zlib', () => {
-  check(
-    fc.property(fc.uint8Array(), fc.nat(20_000), (unit, repeats) => {
-      const payload = new Uint8Array(Buffer.concat(Array.from({ length: repeats }, () => unit)));
-      expect(Buffer.compare(unpackBlock(compressBlock(payload)), payload)).toBe(0);
-      expect(checksum(payload)).toBe(crc32(payload));
-    }),
-  );
+test('a block holds any payload, and its checksum is the CRC-32 of zlib', async () => {
+  for (const [unit, repeats] of fc.sample(fc.tuple(fc.uint8Array(), fc.nat(20_000)), { seed: 1, numRuns: 60 })) {
+    const payload = new Uint8Array(Buffer.concat(Array.from({ length: repeats }, () => unit)));
+    expect(Buffer.compare(unpackBlock(await inflateBlock(compressBlock(payload))), payload)).toBe(0);
+    expect(checksum(payload)).toBe(crc32(payload));
+  }
+});
+
+test.each([-1, 1])('a deflated block whose length is off by %i is refused', async (error) => {
+  const block = packBlock(new Uint8Array(40_000 + error), deflateRawSync(new Uint8Array(40_000)));
+  const inflated = await inflateBlock(block);
+  expect(() => unpackBlock(inflated)).toThrow('a block does not inflate');
 });
 
 test('chunks of boxes, gradients and noise come back as written', () => {
@@ -54,7 +58,7 @@ test('chunks of boxes, gradients and noise come back as written', () => {
         store.fill({ min: [below(32), below(32), below(32)], max: [below(33), 32, below(33)] }, below(32_768));
       const voxels = store.ensureChunk(chunkKey(0, 0, 0)).map((id) => (random() < noise ? below(32_768) : id));
       const light = voxels.map((id, i) => (id % 2 ? below(65_536) : (Math.abs((i & 31) - (i >> 10)) & 15) * 0x1111));
-      const decoded = decodeChunk(compressBlock(encodeChunk({ voxels, light })), 32_768);
+      const decoded = decodeChunk(packBlock(encodeChunk({ voxels, light })), 32_768);
       expect([firstDifference(decoded.voxels!, voxels), firstDifference(decoded.light!, light)]).toEqual([-1, -1]);
     }),
     24,

@@ -1,6 +1,6 @@
 import { beforeAll, expect, test } from 'vitest';
 import { VoxleafError, openLevel } from '../../src/level/index.js';
-import { packBlock, unpackBlock } from '../../src/pack/block.js';
+import { inflateBlock, packBlock, unpackBlock } from '../../src/pack/block.js';
 import { decodeChunk } from '../../src/pack/chunk-codec.js';
 import { endOf } from '../../src/pack/coalesce.js';
 import { compressBlock } from '../../src/pack/compress.js';
@@ -85,7 +85,7 @@ test('a mutated root with a right checksum gives a level or an error of ours', a
 
 test('mutated chunks and row pages decode within their limits, or give an error of ours', async () => {
   const slice = (ref: ReturnType<typeof readHeader>) => pack.subarray(ref.offset, endOf(ref));
-  const index = new PackIndex(slice(readHeader(PACK_FORMAT, pack)));
+  const index = await PackIndex.read('pack', slice(readHeader(PACK_FORMAT, pack)));
   for (const key of index.chunks.keys())
     for (const block of mutations(slice(index.chunks.ref(key)!), 100)) {
       const voxels = await attempt(() => decodeChunk(block, 5).voxels);
@@ -101,7 +101,9 @@ test('a mutated deflated block inflates to no more than it claims, or gives an e
   const block = compressBlock(Uint8Array.from({ length: 40_000 }, (_, i) => (i * i) % 251));
   expect(block.length).toBeLessThan(2000);
   for (const mutated of mutations(block, 500))
-    expect((await attempt(() => unpackBlock(mutated)))?.length ?? 0).toBeLessThanOrEqual(1032 * mutated.length);
+    expect((await attempt(async () => unpackBlock(await inflateBlock(mutated))))?.length ?? 0).toBeLessThanOrEqual(
+      1032 * mutated.length,
+    );
 });
 
 test.each([

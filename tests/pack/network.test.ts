@@ -152,7 +152,9 @@ test('asking on every frame for a block that has failed makes no more requests',
 
 test('a corrupt block fails alone, and its neighbours in the range still load', async () => {
   const root = readHeader(PACK_FORMAT, pack);
-  const { offset } = new PackIndex(pack.subarray(root.offset, endOf(root))).chunks.ref(chunkKeyAt(40, 5, 5))!;
+  const { offset } = (await PackIndex.read('pack', pack.subarray(root.offset, endOf(root)))).chunks.ref(
+    chunkKeyAt(40, 5, 5),
+  )!;
   const server = await host(pack.with(offset + 9, pack[offset + 9] ^ 1));
   const level = await open(server.url, { retry });
   await expect(level.load(level.bounds)).rejects.toThrow('fails its checksum');

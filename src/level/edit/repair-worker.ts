@@ -14,8 +14,8 @@ export interface RepairHost {
 let repair: PvsRepair;
 
 const api = {
-  open(name: string, root: Uint8Array, editedRows: RowChanges): void {
-    const reader = { name, index: new PackIndex(root), read: (ref: BlockRef) => host.read(ref) };
+  async open(name: string, root: Uint8Array, editedRows: RowChanges): Promise<void> {
+    const reader = { name, index: await PackIndex.read(name, root), read: (ref: BlockRef) => host.read(ref) };
     repair = new PvsRepair(reader, editedRows, (keys) => host.readChunks(keys));
   },
 
