@@ -30,7 +30,8 @@ const counted =
 /** Chromium on the GPU if there is one, and a loopback server with the benchmark's page and a folder of packs. */
 export class BenchBrowser {
   static async start(folder: string): Promise<BenchBrowser> {
-    const chromium = await startChromium(['--enable-gpu']);
+    // Without the second, measuring a page's memory waits for a collection that may be 20 seconds away.
+    const chromium = await startChromium(['--enable-gpu', '--enable-blink-features=ForceEagerMeasureMemory']);
     const sent = { bytes: 0 };
     const routes = { 'GET /': isolated(servePage('bench')), 'GET /levels/': counted(serveFolder(folder), sent) };
     return new BenchBrowser(chromium, await startServer(routes, 0), folder, sent);

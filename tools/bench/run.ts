@@ -6,6 +6,8 @@ export interface Settings {
   seed: number;
   /** For each level and method, side by side. */
   views: number;
+  /** The seconds that each streaming sprint lasts. */
+  sprint: number;
   resolution: Resolution;
 }
 

@@ -119,6 +119,7 @@ program
   .argument('[input...]', `${ANY_INPUT} (default: a standard set)`)
   .option('--suite <names>', `with commas between: ${SUITE_NAMES.join(', ')} or all`, suites)
   .option('--views <count>', 'views to draw of each level', wholeNumber(1, 100_000), 40)
+  .option('--sprint <seconds>', 'length of each streaming sprint', wholeNumber(1, 120), 20)
   .addOption(new Option('--resolution <WxH>', 'of the canvas').argParser(resolution).default([640, 360], '640x360'))
   .option('--seed <number>', 'chooses the camera paths', seed, 1)
   .option('-o, --output <folder>', 'for results.json and frames.svg', 'bench-results')

@@ -12,6 +12,8 @@ test('voxleaf bench draws a level by five methods, streams it, and writes JSON a
     'my rooms.vox',
     '--views',
     '10',
+    '--sprint',
+    '3',
     '--resolution',
     '160x90',
   );
@@ -27,7 +29,7 @@ test('voxleaf bench draws a level by five methods, streams it, and writes JSON a
   expect(triangles).toEqual(triangles.toSorted((a: number, b: number) => b - a));
   expect(triangles.at(-1)).toBeGreaterThan(0);
   const [streamed] = suites.streaming.tables[0].rows;
-  expect(streamed.frames).toBe(718);
+  expect(streamed.frames).toBe(2 * (3 * 60 - 1));
   expect(streamed['leaves loaded']).toBeGreaterThan(0);
   expect(streamed['median ms']).toBeGreaterThan(0);
 });

@@ -35,8 +35,7 @@ export async function scale(run: Run): Promise<Findings> {
       atMost(12, 'ten times the rooms: bake memory', whole['peak MiB'] / tenth['peak MiB']),
       atMost(1024, 'rooms-1024: KiB for the first complete frame', visits[2]['first frame KiB, most']),
       atMost(1.5, 'a hundred times the rooms: frame time', overHundredth('median ms')),
-      atMost(1.5, 'a hundred times the rooms: resident meshes and voxels', overHundredth('resident MiB')),
-      atMost(1.5, "a hundred times the rooms: the page's whole heap", overHundredth('heap MiB')),
+      atMost(1.5, 'a hundred times the rooms: resident memory', overHundredth('resident MiB')),
     ],
   };
 }
@@ -54,7 +53,8 @@ async function measureBake(level: BenchLevel): Promise<Record<string, number>> {
 
 interface Visit extends Walked {
   firstBytes: number;
-  heapBytes: number;
+  bytes: number;
+  workerBytes: number;
 }
 
 /** The visits to each level. The levels take turns, so that whatever else the machine does falls on all alike. */
@@ -70,15 +70,12 @@ async function visitInTurn(run: Run, levels: BenchLevel[]): Promise<Visit[][]> {
 
 async function visit(run: Run, level: BenchLevel, poses: Pose[]): Promise<Visit> {
   const browser = await run.browser();
-  return browser.withPage(async (call, page) => {
+  return browser.withPage(async (call) => {
     const sentBefore = browser.sent.bytes;
     await call('arrive', { pack: browser.urlOf(level.pack), pose: poses[0] });
     const firstBytes = browser.sent.bytes - sentBefore;
     const walked = await call('walk', { poses, resolution: run.settings.resolution });
-    const devtools = await page.context().newCDPSession(page);
-    await devtools.send('HeapProfiler.collectGarbage');
-    const { usedSize, backingStorageSize } = await devtools.send('Runtime.getHeapUsage');
-    return { ...walked, firstBytes, heapBytes: usedSize + backingStorageSize };
+    return { ...walked, firstBytes, ...(await call('memory')) };
   });
 }
 
@@ -89,8 +86,9 @@ function summarise(visits: Visit[]): Record<string, number> {
     'first frame KiB, most': Math.max(...visits.map(({ firstBytes }) => firstBytes)) / 1024,
     triangles: mean(frames.map((frame) => frame.triangles)),
     'median ms': median(frames.map((frame) => frame.frameMs)),
-    'resident MiB': mean(visits.map(({ residentBytes }) => residentBytes)) / MIB,
-    'heap MiB': mean(visits.map(({ heapBytes }) => heapBytes)) / MIB,
+    'resident MiB': mean(visits.map(({ bytes }) => bytes)) / MIB,
+    'of that, workers': mean(visits.map(({ workerBytes }) => workerBytes)) / MIB,
+    'of that, meshes': mean(visits.map(({ residentBytes }) => residentBytes)) / MIB,
   };
 }
 

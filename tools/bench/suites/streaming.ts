@@ -1,25 +1,25 @@
 import type { BenchBrowser } from '../browser.js';
 import { sprints } from '../paths.js';
-import type { Pose } from '../pose.js';
+import { FRAME_MS, type Pose } from '../pose.js';
 import { type Findings, atMost } from '../report.js';
 import type { Run } from '../run.js';
 import { median, percentile, repeat, sum } from '../statistics.js';
 import { TRACE_CATEGORIES, type FrameCost, type TraceEvent, frameCosts } from '../trace.js';
 
 const SPRINTS = 2;
-const FRAMES = 360;
 
-/** In its first second a page is still fetching the surroundings of the start, with cold code. */
-const FIRST_FRAMES = 60;
+/** Six seconds, in which the code is still cold, and the browser makes the full collection that follows a page load. */
+const FIRST_FRAMES = 360;
 
 const streamingMs = (costs: FrameCost[]): number[] => costs.map(({ all, culling }) => all - culling);
 
 /** Sprints through each level at 60 frames a second, over HTTP. Nothing is rendered, so no frame waits for a GPU. */
 export async function streaming(run: Run): Promise<Findings> {
   const browser = await run.browser();
+  const frames = Math.round((1000 * run.settings.sprint) / FRAME_MS);
   const rows = [];
-  for (const level of run.levels('manor', 'rooms', 'caves', 'woodland-mansion')) {
-    const paths = await level.with((opened) => sprints(opened, SPRINTS, FRAMES, run.settings.seed));
+  for (const level of run.levels('manor', 'rooms', 'caves', 'woodland-mansion', 'nether-caves')) {
+    const paths = await level.with((opened) => sprints(opened, SPRINTS, frames, run.settings.seed));
     const walks = await repeat(SPRINTS, (at) => traceWalk(browser, browser.urlOf(level.pack), paths[at]));
     const costs = walks.flatMap((walk) => walk.costs);
     const ms = streamingMs(costs);
@@ -31,7 +31,7 @@ export async function streaming(run: Run): Promise<Findings> {
       'median ms': median(ms),
       'p99 ms': percentile(ms, 0.99),
       'worst ms': Math.max(...ms),
-      'p99 after 1 s': percentile(streamingMs(walks.flatMap((walk) => walk.costs.slice(FIRST_FRAMES))), 0.99),
+      'p99, first 6 s': percentile(streamingMs(walks.flatMap((walk) => walk.costs.slice(0, FIRST_FRAMES))), 0.99),
       'p99 with culling': percentile(
         costs.map(({ all }) => all),
         0.99,
