@@ -7,6 +7,9 @@ import type { Loader } from './loader.js';
 import type { Lookout, Prefetch } from './prefetch.js';
 import type { Residency } from './residency.js';
 
+/** On a machine too slow to make a plan in this many frames, the last takes what it needs: a late plan means holes. */
+const MAX_FRAMES = 12;
+
 interface Parts {
   readonly prefetch: Prefetch;
   readonly queue: LoadQueue;
@@ -25,6 +28,8 @@ export class Planner {
   /** Whether the next plan also unloads what it does not want. */
   evicts = false;
   private steps: Generator<void> | undefined;
+  /** That the plan under way has taken. */
+  private frames = 0;
 
   constructor(private readonly parts: Parts) {}
 
@@ -32,7 +37,9 @@ export class Planner {
     return this.due || this.steps !== undefined;
   }
 
+  /** For once a frame. */
   work(hasTime: () => boolean): void {
+    if (this.hasWork && ++this.frames >= MAX_FRAMES) this.finish();
     while (this.hasWork && hasTime()) this.advance();
   }
 
@@ -42,7 +49,9 @@ export class Planner {
   }
 
   private advance(): void {
-    if ((this.steps ??= this.plan()).next().done) this.steps = undefined;
+    if (!(this.steps ??= this.plan()).next().done) return;
+    this.steps = undefined;
+    this.frames = 0;
   }
 
   private *plan(): Generator<void> {

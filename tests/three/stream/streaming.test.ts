@@ -1,6 +1,6 @@
 import { beforeAll, describe, expect, test } from 'vitest';
 import { generate } from '../../../src/bake/index.js';
-import type { VoxelWorld } from '../../../src/three/index.js';
+import type { VoxelWorld, WorldOptions } from '../../../src/three/index.js';
 import { distanceToBox } from '../../../src/three/stream/nearest.js';
 import type { Vec3 } from '../../../src/voxels/box.js';
 import { bakeModel, modelFromPlan } from '../../support/levels.js';
@@ -93,6 +93,28 @@ describe('budgets', () => {
     }
     expect(distances.length).toBeGreaterThan(15);
     expect(distances).toEqual(distances.toSorted((a, b) => a - b));
+  });
+
+  /** The leaves that are resident after each frame, on a clock by which every step takes a millisecond. */
+  async function residentOnSlowMachine(options: WorldOptions, frames: number) {
+    let time = 0;
+    const { world, run } = await drive(roomsPack, { start: false, speed: 30, now: () => time++, ...options });
+    const camera = cameraAt([80.5, 2.5, 80.5], CORNER);
+    const counts: number[] = [];
+    for (let frame = 0; frame < frames; frame++) {
+      await run(1, camera);
+      counts.push(world.stats.resident);
+    }
+    return { counts, missing: world.missingLeaves };
+  }
+
+  test('prefetchTime slows what an eye must move to see, but never what it sees or could by turning', async () => {
+    const turning = await residentOnSlowMachine({ speed: 0 }, 25);
+    const fast = await residentOnSlowMachine({ prefetchTime: 1000 }, 60);
+    const slow = await residentOnSlowMachine({ unloadDelay: Infinity }, 1000);
+    expect(slow.counts[24]).toBeGreaterThanOrEqual(turning.counts[24]);
+    expect(slow.counts[59]).toBeLessThan(fast.counts[59] / 2);
+    expect([slow.counts.at(-1), slow.missing]).toEqual([fast.counts.at(-1), []]);
   });
 
   test('short of memory, what is drawn stays and the rest goes at the next check', async () => {
