@@ -4,12 +4,13 @@ import { Box3, BoxGeometry, Matrix4, type Mesh, Raycaster, Triangle, Vector3 } f
 import { GLTFLoader } from 'three/addons/loaders/GLTFLoader.js';
 import { expect, test, vi } from 'vitest';
 import { writeVox } from '../../../src/bake/index.js';
+import { openLevel } from '../../../src/level/index.js';
 import type { PropHit } from '../../../src/three/index.js';
 import { type Vec3, growBox } from '../../../src/voxels/box.js';
 import { ChunkStore } from '../../../src/voxels/chunk-store.js';
-import { LAMP } from '../../support/levels.js';
-import { BALL_TRIANGLES, HOUSE, MODELS, glbOf, onFloor, prop } from './fixtures.js';
-import { openHouse } from './world.js';
+import { LAMP, bakeModel } from '../../support/levels.js';
+import { BALL_TRIANGLES, HOUSE, MODELS, glbOf, onFloor, prop, readFrom } from './fixtures.js';
+import { openFurnished, openHouse } from './world.js';
 
 const { a, b, c, s, t } = HOUSE.places;
 
@@ -134,6 +135,26 @@ test('a prop takes the light of its room, and follows it through an edit', async
   const { red, green, blue, sky } = world.level.lightAt(b[0], 1.5, b[2])!;
   expect(red).toBeGreaterThan(10);
   expect(light()).toEqual([red, green, blue, sky]);
+});
+
+test('the light that a bake stores for props is what the runtime finds in a pack without it', async () => {
+  const voxels = new ChunkStore(0, structuredClone(HOUSE.voxels.chunks));
+  voxels.set(10, 4, 4, LAMP);
+  // In the open, sunk into a wall, buried, and high under the sky.
+  const places: Vec3[] = [onFloor(a), [12, 1, 4.5], [11, 2, 2.9], [11, 2, 1], [11, 90, 4]];
+  const props = places.map((at) => prop('crate.glb', at, { alwaysDrawn: true }));
+  const pack = await bakeModel({ ...HOUSE, voxels }, { props }, { readFile: readFrom(MODELS) });
+  const lightsWith = async (isStored: boolean) => {
+    const level = await openLevel(pack);
+    if (!isStored) delete level.content.bakedLight;
+    const { look, drawn } = await openFurnished(level);
+    await look(a, b);
+    expect(level.bytes > 0).toBe(!isStored);
+    return Array.from(new Uint32Array(drawn()[0].geometry.attributes.bakedLight.array.buffer));
+  };
+  const stored = await lightsWith(true);
+  expect(stored.map(Boolean)).toEqual([true, true, true, false, true]);
+  expect(await lightsWith(false)).toEqual(stored);
 });
 
 test('a raycaster picks a mirrored prop from outside, in a moved and scaled world', async () => {

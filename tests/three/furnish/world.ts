@@ -5,10 +5,14 @@ import { VoxelWorld } from '../../../src/three/index.js';
 import type { Vec3 } from '../../../src/voxels/box.js';
 import { MODELS, bakeHouse } from './fixtures.js';
 
+type Input = Parameters<typeof VoxelWorld.load>[0];
 type Options = Parameters<typeof VoxelWorld.load>[1];
 
-/** The house in a scene, with a clock and a server of its own and no renderer. */
-export async function openHouse(design: Partial<LevelDesign>, options: Options = {}, served = MODELS, baked = MODELS) {
+export const openHouse = async (design: Partial<LevelDesign>, options: Options = {}, served = MODELS, baked = MODELS) =>
+  openFurnished(await bakeHouse(design, baked), options, served);
+
+/** A level in a scene, with a clock and a server of its own and no renderer. */
+export async function openFurnished(input: Input, options: Options = {}, served = MODELS) {
   const clock = { now: 0 };
   const fetched: string[] = [];
   const errors: Error[] = [];
@@ -17,7 +21,7 @@ export async function openHouse(design: Partial<LevelDesign>, options: Options =
     fetched.push(path);
     return served[path] ? new Response(served[path].slice()) : new Response(null, { status: 404 });
   };
-  const world = await VoxelWorld.load(await bakeHouse(design, baked), {
+  const world = await VoxelWorld.load(input, {
     baseUrl: 'http://127.0.0.1/models/',
     fetch,
     now: () => clock.now,

@@ -1,4 +1,4 @@
-import { beforeAll, expect, test, vi } from 'vitest';
+import { beforeAll, expect, onTestFinished, test, vi } from 'vitest';
 import { openLevel } from '../../../src/level/index.js';
 import { LoadedTasks } from '../../../src/three/furnish/loaded-tasks.js';
 import { VoxelWorld } from '../../../src/three/index.js';
@@ -28,20 +28,21 @@ function drawn(world: VoxelWorld): string[] {
   });
 }
 
-test('leaves that workers decode are drawn, and hide what is behind them, as those that were waited for', async () => {
-  const [streamed, awaited] = [await drive(pack, { start: false }), await drive(pack, { start: false })];
-  await awaited.ready(camera);
-  const copied = vi.spyOn(MeshWorkers.prototype, 'meshLoaded');
+test('leaves that workers decode are drawn, and hide what is behind them, as those made of loaded voxels', async () => {
+  const [streamed, copied] = [await drive(pack, { start: false }), await drive(pack, { start: false })];
+  const meshLoaded = vi.spyOn(MeshWorkers.prototype, 'meshLoaded');
+  onTestFinished(() => meshLoaded.mockRestore());
   await streamed.run(1000, camera);
-  expect(copied).not.toHaveBeenCalled();
-  copied.mockRestore();
-  await awaited.run(1000, camera);
-  expect(drawn(streamed.world)).toEqual(drawn(awaited.world));
-  expect(streamed.world.stats.drawn).toBe(awaited.world.stats.drawn);
+  expect([meshLoaded.mock.calls.length, streamed.world.level.bytes]).toEqual([0, 0]);
+  vi.spyOn(copied.world.level, 'isEdited').mockReturnValue(true);
+  await copied.run(1000, camera);
+  expect(meshLoaded).toHaveBeenCalled();
+  expect(drawn(streamed.world)).toEqual(drawn(copied.world));
+  expect(streamed.world.stats.drawn).toBe(copied.world.stats.drawn);
   expect(streamed.world.isResident(CELLAR)).toBe(true);
   const closed = streamed.world.stats.drawn;
-  for (const { world } of [streamed, awaited]) world.level.setDoor('cellar', true);
-  expect(drawn(streamed.world)).toEqual(drawn(awaited.world));
+  for (const { world } of [streamed, copied]) world.level.setDoor('cellar', true);
+  expect(drawn(streamed.world)).toEqual(drawn(copied.world));
   expect(streamed.world.stats.drawn).toBeGreaterThan(closed);
 });
 
@@ -55,6 +56,16 @@ test('leaves that stream in after an edit show it, and its light', async () => {
   await network.during(awaited.ready(camera));
   expect(drawn(world)).toEqual(drawn(awaited));
   await awaited.dispose();
+});
+
+test('a door has the same light in a pack that does not store it', async () => {
+  const [stored, found] = [await openLevel(pack), await openLevel(pack)];
+  expect(stored.content.bakedLight!.doors[0]).toBeGreaterThan(0);
+  delete found.content.bakedLight;
+  const worlds = await Promise.all([stored, found].map((level) => VoxelWorld.load(level)));
+  for (const world of worlds) await world.ready(camera);
+  expect(drawn(worlds[1])).toEqual(drawn(worlds[0]));
+  for (const part of [...worlds, stored, found]) await part.dispose();
 });
 
 test('preparing for edits changes nothing', async () => {
