@@ -3,8 +3,12 @@ import { type ViteUserConfig, defineConfig } from 'vitest/config';
 
 const fromRoot = (path: string): string => fileURLToPath(new URL(path, import.meta.url));
 
-// glTF-Transform imports these for its Node reader, which no page uses.
-const rolldownOptions = { external: ['node:fs', 'node:path'] };
+const rolldownOptions = {
+  // glTF-Transform imports these for its Node reader, which no page uses.
+  external: ['node:fs', 'node:path'],
+  // The bake imports its worker pool late so that the CLI starts sooner, and a page has it anyway.
+  checks: { ineffectiveDynamicImport: false },
+};
 
 /** `vite build --mode viewer` makes tools/viewer into dist/app/viewer, a site that works from any path of any host. */
 const page = (name: string): ViteUserConfig => ({
