@@ -1,99 +1,30 @@
-import type { LeafTree } from '../leaves/leaf-tree.js';
-import type { Quality } from '../leaves/quality.js';
-import { COLOR_SHIFTS, SKY_SHIFT, lightChannel } from '../light/light-value.js';
-import { unpackBlock } from '../pack/block.js';
-import { inFile } from '../pack/bytes.js';
-import type { LevelContent } from '../pack/content.js';
 import type { PackReader } from '../pack/pack-reader.js';
-import { type Box, type Vec3, growBox, voxelBox } from '../voxels/box.js';
-import type { CollisionWorld } from '../voxels/collision.js';
-import { VoxleafError } from '../voxels/errors.js';
-import type { Material } from '../voxels/materials.js';
-import type { OpacityGrid } from '../voxels/opacity-grid.js';
+import type { Box, Vec3 } from '../voxels/box.js';
 import { nextTask } from '../workers/platform.js';
-import type { Hold } from './chunk-cache.js';
 import { type Brush, type VoxelList, boxBrush, listBrush, materialId, sphereBrush } from './edit/brushes.js';
 import type { Saves } from './edit/find-saves.js';
 import { LazyEditor } from './edit/lazy-editor.js';
 import type { ImportOptions } from './edit/replay.js';
 import type { StrandedEdits } from './edit/save-slot.js';
-import { Emitter } from './emitter.js';
+import { LevelQueries } from './level-queries.js';
 import { LevelState } from './level-state.js';
-import { colliderBoxes } from './query/collider-boxes.js';
-import { type Place, Pvs } from './query/pvs.js';
-import { type RayHit, type RayOptions, castRay, hasLineOfSight, loadAndCastRay } from './query/raycast.js';
-import type { ReachedLeaf, WalkOptions } from './query/walk.js';
-import { RecentLoads } from './recent-loads.js';
-import type { SharedFetcher } from './shared-fetcher.js';
-
-export interface LevelEvents {
-  /** A block could not be fetched, or edits could not be saved or applied. The level goes on. */
-  error: Error;
-  door: { name: string; open: boolean };
-  /** The voxels in a box within one chunk have changed, or only their light. The rows already allow for it. */
-  change: { box: Box; voxels: boolean };
-}
-
-/** Each from 0 to 15. */
-export interface VoxelLight {
-  sky: number;
-  red: number;
-  green: number;
-  blue: number;
-}
 
 /**
  * An open pack, from `openLevel`. Methods that return a promise fetch what they need. Those that answer at once see
  * only what is loaded. docs/level-api.md and docs/editing.md have the details.
  */
-export class Level extends Emitter<LevelEvents> {
-  /** The pack's address, unless it was opened from bytes. */
-  readonly url: string | undefined;
-  /** What messages call the pack. */
-  readonly name: string;
-  /** Changes with the pack's voxels, light, materials, leaves or rows. */
-  readonly id: string;
-  readonly quality: Quality;
-  /** The baked voxels that are not air. */
-  readonly voxelCount: number;
-  readonly leafCount: number;
-  readonly materials: readonly Material[];
-  readonly content: LevelContent;
-  /** The names of the files that travel in the pack. */
-  readonly attachments: readonly string[];
+export class Level extends LevelQueries {
   readonly strandedEdits: readonly StrandedEdits[];
-  readonly tree: LeafTree;
-  /** What stops sight now: loaded voxels, edits and closed doors. */
-  readonly grid: OpacityGrid;
-  readonly collision: CollisionWorld;
-  /** Where a worker can fetch the pack for itself. */
-  fetcher: SharedFetcher | undefined;
-  private readonly state: LevelState;
   private readonly editing: LazyEditor;
-  private readonly loads: RecentLoads;
   private readonly lifetime: AbortController;
   private readonly reported = new WeakSet<Error>();
   private disposal?: Promise<void>;
 
   constructor(reader: PackReader, url: string | undefined, saves: Saves | undefined, lifetime: AbortController) {
-    super();
-    const { description, tree } = reader.index;
     const slot = saves?.slot;
-    this.state = this.collision = new LevelState(reader, slot?.saved);
-    this.url = url;
-    this.name = reader.name;
-    this.id = description.id;
-    this.quality = description.quality;
-    this.voxelCount = description.voxelCount;
-    this.leafCount = tree.count;
-    this.materials = description.materials;
-    this.content = description.content;
-    this.attachments = description.attachments;
+    super(new LevelState(reader, slot?.saved), url);
     this.strandedEdits = slot?.stranded ?? [];
-    this.tree = tree;
-    this.grid = this.state.grid;
     this.lifetime = lifetime;
-    this.loads = new RecentLoads(this.state.chunks);
     this.editing = new LazyEditor(this.state, saves, {
       signal: lifetime.signal,
       onChange: (box, voxels) => this.emit('change', { box, voxels }),
@@ -101,169 +32,6 @@ export class Level extends Emitter<LevelEvents> {
     });
     reader.onError = (error) => this.report(error, false);
     for (const problem of slot?.problems ?? []) void nextTask().then(() => this.report(problem, true));
-  }
-
-  /** Around the voxels that are not air. Building grows it, and digging does not shrink it. */
-  get bounds(): Box {
-    return this.state.bounds;
-  }
-
-  /** The memory that loaded voxels and light take. */
-  get bytes(): number {
-    return this.state.chunks.bytes;
-  }
-
-  /** Grows when any row arrives or changes. */
-  get visibilityVersion(): number {
-    return this.state.rows.version;
-  }
-
-  leafAt(x: number, y: number, z: number): number {
-    return this.tree.leafAt(x, y, z);
-  }
-
-  /** Leaves outside the level reach to infinity. */
-  leaf(index: number): Box & { name?: string } {
-    const box = this.tree.box(this.checkLeaf(index));
-    return index < this.content.leaves.length ? { name: this.content.leaves[index].name, ...box } : box;
-  }
-
-  /** The leaves that may be seen from this one, itself included, ascending. */
-  async visibleFrom(index: number): Promise<number[]> {
-    await this.loadRow(index);
-    return Array.from(this.state.rows.peek(index)!);
-  }
-
-  /** Fetches what `peekRow` needs. */
-  async loadRow(index: number): Promise<void> {
-    await this.state.rows.load([this.checkLeaf(index)]);
-  }
-
-  /** The same as `visibleFrom`, once it has been fetched. The array is the level's own: do not change it. */
-  peekRow(index: number): Int32Array | undefined {
-    return this.state.rows.peek(index);
-  }
-
-  /** What may be seen from a point or box, to test many targets against. */
-  pvsAt(place: Place): Promise<Pvs> {
-    return Pvs.from(this.state, place);
-  }
-
-  async maySee(from: Place, target: Place): Promise<boolean> {
-    return (await this.pvsAt(from)).maySee(target);
-  }
-
-  /** Whether no opaque voxel, opaque shape or closed door lies between two points. */
-  lineOfSight(from: Readonly<Vec3>, to: Readonly<Vec3>): Promise<boolean> {
-    return hasLineOfSight(this.state, from, to);
-  }
-
-  raycast(origin: Readonly<Vec3>, direction: Readonly<Vec3>, options?: RayOptions): Promise<RayHit | undefined> {
-    return loadAndCastRay(this.state, origin, direction, options);
-  }
-
-  /** The ray passes through voxels that are not loaded. */
-  peekRaycast(origin: Readonly<Vec3>, direction: Readonly<Vec3>, options?: RayOptions): RayHit | undefined {
-    return castRay(this.state, origin, direction, options);
-  }
-
-  /** The leaves within a walking distance, nearest first. */
-  async leavesWithin(from: Readonly<Vec3>, distance: number, options?: WalkOptions): Promise<ReachedLeaf[]> {
-    const start: Vec3 = [...from];
-    return (await import('./query/walk.js')).leavesWithin(this.state, start, distance, options);
-  }
-
-  /** Merged boxes that fill the loaded solid voxels in a box. Doors are not among them. */
-  colliderBoxes(box: Box): Box[] {
-    return colliderBoxes(this.state, box);
-  }
-
-  /** All that a body in the leaf can touch: its own solid voxels, and the layer around it. */
-  async leafColliders(index: number): Promise<Box[]> {
-    const box = growBox(this.leaf(index), 1);
-    return this.state.chunks.with([box], () => this.colliderBoxes(box));
-  }
-
-  /** The material id, and 0 for air. */
-  async voxelAt(x: number, y: number, z: number): Promise<number> {
-    const peek = (): number | undefined => this.peekVoxel(x, y, z);
-    return peek() ?? this.state.chunks.with([voxelBox(Math.floor(x), Math.floor(y), Math.floor(z))], () => peek()!);
-  }
-
-  peekVoxel(x: number, y: number, z: number): number | undefined {
-    return this.state.peekVoxel(x, y, z);
-  }
-
-  /** Undefined while the voxel is not loaded. It then loads, so a character can simply ask each frame. */
-  lightAt(x: number, y: number, z: number): VoxelLight | undefined {
-    const box = voxelBox(Math.floor(x), Math.floor(y), Math.floor(z));
-    const light = this.state.chunks.peekLight(...box.min);
-    if (light === undefined) {
-      this.loads.request(box);
-      return undefined;
-    }
-    const [red, green, blue] = COLOR_SHIFTS.map((shift) => lightChannel(light, shift));
-    return { sky: lightChannel(light, SKY_SHIFT), red, green, blue };
-  }
-
-  isLoaded(x: number, y: number, z: number): boolean {
-    return this.state.chunks.peekLight(x, y, z) !== undefined;
-  }
-
-  /** Loads a box. It stays loaded until later calls have brought in about 256 MiB. */
-  load(box: Box): Promise<void> {
-    return this.loads.load(box);
-  }
-
-  /** Loads a box, and keeps it loaded until it is released. */
-  hold(box: Box): Hold {
-    return this.state.chunks.hold(box);
-  }
-
-  /** The keys of the chunks whose part of a box can hold faces. The box may be infinite. */
-  chunkKeysNear(box: Box): number[] {
-    return this.state.chunks.directory.keysNear(box);
-  }
-
-  /** A dense copy of a loaded box: x fastest, then y, then z. */
-  readVoxels(box: Box): Uint16Array<ArrayBuffer> {
-    return this.state.chunks.voxels.read(box);
-  }
-
-  /** The same for light, as `sky << 12 | red << 8 | green << 4 | blue`. */
-  readLight(box: Box): Uint16Array<ArrayBuffer> {
-    return this.state.chunks.light.read(box);
-  }
-
-  /** Whether an edit has changed voxels or light in any chunk that a box overlaps. */
-  isEdited(box: Box): boolean {
-    return this.state.chunks.isEdited(box);
-  }
-
-  /** The pack's blocks for the chunks in a box, by key, for a worker to decode. They hold no edits. */
-  async readBlocks(box: Box): Promise<[key: number, block: Uint8Array | undefined][]> {
-    const { chunks } = this.state;
-    return Promise.all(chunks.directory.keysIn(box).map(async (key) => [key, (await chunks.readBlocks(key)).baked]));
-  }
-
-  hasAttachment(name: string): boolean {
-    return this.attachments.includes(name);
-  }
-
-  async readAttachment(name: string): Promise<Uint8Array<ArrayBuffer>> {
-    const { reader } = this.state;
-    const ref = reader.index.attachment(name);
-    if (!ref) throw new VoxleafError('input', `The level has no attachment named ${JSON.stringify(name)}`);
-    const block = await reader.read(ref);
-    return new Uint8Array(inFile(reader.name, () => unpackBlock(block)));
-  }
-
-  isDoorOpen(name: string): boolean {
-    return this.state.doors.isOpen(name);
-  }
-
-  setDoor(name: string, open: boolean): void {
-    if (this.state.setDoor(name, open)) this.emit('door', { name, open });
   }
 
   /** Does now what a first dig near a point would wait for: fetches the code, and warms up its worker. */
@@ -341,11 +109,6 @@ export class Level extends Emitter<LevelEvents> {
     if (this.disposal) throw closed();
     const brush = makeBrush();
     return (await this.editing.start()).edit(brush);
-  }
-
-  private checkLeaf(index: number): number {
-    if (Number.isInteger(index) && index >= 0 && index < this.leafCount) return index;
-    throw new VoxleafError('input', `The level has no leaf ${index}: it has ${this.leafCount}`);
   }
 
   /** With no listener, an error that no caller is told of goes to the console. */
