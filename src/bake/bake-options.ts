@@ -21,7 +21,7 @@ export interface BakeProgress {
 export interface BakeOptions {
   /** 'normal' by default. */
   quality?: Quality;
-  /** The most workers that sweep at once, one a core by default. With 1, all runs on the calling thread. */
+  /** The most threads that sweep at once, one a core by default. With 1, all runs on the calling thread. */
   threads?: number;
   /** Reads the models of props. */
   readFile?: ReadFile;

@@ -20,7 +20,7 @@ export interface WorldOptions
   /** Gives up loading. It has no effect once the world has loaded. */
   signal?: AbortSignal;
   onProgress?: (progress: WorldProgress) => void;
-  /** The clock of checks and effects, in milliseconds. */
+  /** The clock of checks, effects and `prefetchTime`, in milliseconds. */
   now?: () => number;
   culling?: CullingMode;
   /** The eye around which leaves load first, or `false` for none. Defaults to the level's start. */
