@@ -1,7 +1,7 @@
 import { transfer } from 'comlink';
 import type { Material } from 'three';
-import { serve } from '../../workers/serve.js';
 import { DEFAULT_RETRY } from '../../pack/retry.js';
+import { serve } from '../../workers/serve.js';
 import { fetchModel } from './fetch-model.js';
 import { derive, parse } from './model-jobs.js';
 import { type PostedGeometry, postedGeometry, reviveGeometry } from './model-post.js';
