@@ -105,6 +105,7 @@ export class VoxelWorld extends Object3D {
       signal: this.lifetime.signal,
       demands: () => this.passes.live.map(({ demand }) => demand),
       createSight: (occluders) => new Sight(occluders, this, this.settings),
+      sharesTime: () => this.furnishings.isLoading,
       fail,
     });
     this.leafCheck = new LeafCheck(level.tree, this.passes, this.events);

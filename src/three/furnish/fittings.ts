@@ -81,6 +81,11 @@ export class Fittings {
     };
   }
 
+  /** Whether models are waiting their turn to load. */
+  get isLoading(): boolean {
+    return this.props.models.starts.hasWaiting;
+  }
+
   blocks(box: Box): boolean | undefined {
     return this.props.all.length > 0 && propsBlock(this.props, this.files, box);
   }

@@ -53,6 +53,11 @@ export class Furnishings extends Emitter<{ wake: Entity; sleep: Entity }> implem
     return this.fittings?.stats ?? { drawn: 0, triangles: 0, resident: 0, total: 0, models: 0, loading: 0 };
   }
 
+  /** @internal */
+  get isLoading(): boolean {
+    return this.fittings?.isLoading ?? false;
+  }
+
   /** Whether a prop that collides meets a box in the level's coordinates; undefined while one that might is loading. */
   blocks(box: Box): boolean | undefined {
     return this.fittings ? this.fittings.blocks(box) : false;

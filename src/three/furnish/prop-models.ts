@@ -48,10 +48,10 @@ function shaderKey({ material, geometry }: BatchMesh): string {
 /** The level's models: fetched for their first user and freed after their last. */
 export class PropModels {
   readonly all: PropModel[] = [];
+  readonly starts = new Trickle(START_INTERVAL);
   private readonly byKey = new Map<string, PropModel>();
   /** three drops a shader with its last user, and would compile it again in the next room. So one user stays. */
   private readonly keepers = new Map<string, BatchMesh>();
-  private readonly starts = new Trickle(START_INTERVAL);
   private wireframe = false;
 
   constructor(

@@ -5,6 +5,10 @@ export class Trickle {
 
   constructor(private readonly milliseconds: number) {}
 
+  get hasWaiting(): boolean {
+    return this.waiting.length > 0;
+  }
+
   /** Even the first waits, since whatever asked for it has just had its own work to do. */
   wait(): Promise<void> {
     this.timer ??= setTimeout(this.next, this.milliseconds);

@@ -29,6 +29,8 @@ export interface StreamerHost {
   /** Of the passes in use. */
   demands(): Demand[];
   createSight(occluders: Occluders): Sight;
+  /** Whether something else is loading at a pace that takes part of each frame. */
+  sharesTime(): boolean;
   fail(error: unknown): void;
 }
 
@@ -54,6 +56,8 @@ export class Streamer {
   private frameAt = Infinity;
   /** The milliseconds that this frame has for prefetching, until a step takes them. */
   private timeToSpend = 0;
+  /** Of `prefetchTime`, for this frame. */
+  private timeShare = 1;
   private afterEdits: Demand | undefined;
   private plansFirst = false;
   private awake = false;
@@ -111,7 +115,9 @@ export class Streamer {
     const frames = Math.min(Math.max(1, Math.round((now - this.frameAt) / FRAME_TIME)), MAX_FRAMES);
     this.frameAt = now;
     this.followSettings();
-    this.timeToSpend = frames * this.settings.prefetchTime;
+    // It doubles for as long as turning could show a hole, so that a slow machine catches up too.
+    this.timeShare = this.queue.isBehind ? 2 * this.timeShare : this.host.sharesTime() ? 0.5 : 1;
+    this.timeToSpend = frames * this.timeShare * this.settings.prefetchTime;
     budget.refill(frames * this.settings.loadsPerFrame);
     // Half is kept for what a frame turns out to need.
     this.queue.beginFrame(frames, this.settings.loadsPerFrame / 2);
@@ -199,7 +205,7 @@ export class Streamer {
     const { queue, planner, host } = this;
     const { budget } = this.loader;
     let steps = 0;
-    const hasTime = (): boolean => steps++ === 0 || host.now() < end || budget.lifted || queue.isBehind;
+    const hasTime = (): boolean => steps++ === 0 || host.now() < end || budget.lifted;
     const plansFirst = (this.plansFirst = !this.plansFirst);
     if (plansFirst) planner.work(hasTime);
     budget.serve(hasTime);

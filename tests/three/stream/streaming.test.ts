@@ -1,4 +1,4 @@
-import { beforeAll, describe, expect, test } from 'vitest';
+import { beforeAll, describe, expect, test, vi } from 'vitest';
 import { generate } from '../../../src/bake/index.js';
 import type { VoxelWorld, WorldOptions } from '../../../src/three/index.js';
 import { distanceToBox } from '../../../src/three/stream/nearest.js';
@@ -96,9 +96,10 @@ describe('budgets', () => {
   });
 
   /** The leaves that are resident after each frame, on a clock by which every step takes a millisecond. */
-  async function residentOnSlowMachine(options: WorldOptions, frames: number) {
+  async function residentOnSlowMachine(options: WorldOptions, frames: number, modelsLoading = false) {
     let time = 0;
     const { world, run } = await drive(roomsPack, { start: false, speed: 30, now: () => time++, ...options });
+    vi.spyOn(world.furnishings, 'isLoading', 'get').mockReturnValue(modelsLoading);
     const camera = cameraAt([80.5, 2.5, 80.5], CORNER);
     const counts: number[] = [];
     for (let frame = 0; frame < frames; frame++) {
@@ -109,12 +110,20 @@ describe('budgets', () => {
   }
 
   test('prefetchTime slows what an eye must move to see, but never what it sees or could by turning', async () => {
-    const turning = await residentOnSlowMachine({ speed: 0 }, 25);
+    const turning = await residentOnSlowMachine({ speed: 0 }, 30);
     const fast = await residentOnSlowMachine({ prefetchTime: 1000 }, 60);
     const slow = await residentOnSlowMachine({ unloadDelay: Infinity }, 1000);
-    expect(slow.counts[24]).toBeGreaterThanOrEqual(turning.counts[24]);
+    expect(slow.counts[29]).toBeGreaterThanOrEqual(turning.counts[29]);
     expect(slow.counts[59]).toBeLessThan(fast.counts[59] / 2);
     expect([slow.counts.at(-1), slow.missing]).toEqual([fast.counts.at(-1), []]);
+  });
+
+  test('while models are loading, prefetching goes at the pace of half its time', async () => {
+    const loadedWith = async (prefetchTime: number, modelsLoading: boolean) =>
+      (await residentOnSlowMachine({ prefetchTime }, 60, modelsLoading)).counts.at(-1)!;
+    const shared = await loadedWith(8, true);
+    expect(shared).toBeLessThan(0.8 * (await loadedWith(8, false)));
+    expect(shared).toBeGreaterThan(0.8 * (await loadedWith(4, false)));
   });
 
   test('short of memory, what is drawn stays and the rest goes at the next check', async () => {
