@@ -17,7 +17,7 @@ export class Batch extends Mesh {
   private kept = 0;
   private keptLength = 0;
 
-  constructor(private readonly pool: VertexPool) {
+  constructor(readonly pool: VertexPool) {
     super();
     this.frustumCulled = false;
     this.position.copy(pool.origin);

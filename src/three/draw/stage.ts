@@ -1,7 +1,7 @@
 import { Object3D } from 'three';
 import { comparePieces } from '../../mesh/translucent-order.js';
 import { SIDES } from '../../voxels/materials.js';
-import type { FaceKind, VoxelMaterials } from '../material/voxel-materials.js';
+import type { VoxelMaterials } from '../material/voxel-materials.js';
 import { ALL_SIDES } from '../sight/sight.js';
 import type { Cluster } from '../stream/clusters.js';
 import type { Demand } from '../stream/demand.js';
@@ -10,6 +10,7 @@ import type { WorldSettings } from '../world-settings.js';
 import { Batch } from './batch.js';
 import type { PooledMesh } from './pooled-mesh.js';
 import { StandIns } from './stand-ins.js';
+import type { VertexPool } from './vertex-pool.js';
 
 /** Batches take their layers and their shadow flags from it. */
 export interface StageOwner extends Object3D {
@@ -17,9 +18,9 @@ export interface StageOwner extends Object3D {
   readonly settings: WorldSettings;
 }
 
-/** What one render pass draws: for each vertex pool, one batch of opaque faces and one of translucent ones. */
+/** What one render pass draws: one batch for each vertex pool. */
 export class Stage extends Object3D {
-  private readonly batches: Record<FaceKind, Batch>[] = [];
+  private readonly batches: Batch[] = [];
   private readonly translucent: PooledMesh[] = [];
   private standIns: StandIns | undefined;
   private sightVersion = -1;
@@ -37,7 +38,7 @@ export class Stage extends Object3D {
   }
 
   get triangles(): number {
-    return this.batches.reduce((sum, { opaque, translucent }) => sum + opaque.length + translucent.length, 0) / 3;
+    return this.batches.reduce((sum, { length }) => sum + length, 0) / 3;
   }
 
   /** Brings the batches up to date with the pass's sight. */
@@ -52,15 +53,15 @@ export class Stage extends Object3D {
       this.sorted = sorted;
       this.refill();
     }
-    for (const { opaque, translucent } of this.batches) {
-      opaque.castShadow = world.castShadow;
-      opaque.receiveShadow = translucent.receiveShadow = world.receiveShadow;
+    for (const batch of this.batches) {
+      batch.castShadow = world.castShadow && batch.pool.kind === 'opaque';
+      batch.receiveShadow = world.receiveShadow;
     }
     this.coverMissing(shadow && world.castShadow && this.demand.missingLeaves.length > 0);
   }
 
   override dispose(): void {
-    for (const batch of this.batches.flatMap(({ opaque, translucent }) => [opaque, translucent])) batch.dispose();
+    for (const batch of this.batches) batch.dispose();
     this.standIns?.dispose();
     super.dispose();
   }
@@ -68,22 +69,16 @@ export class Stage extends Object3D {
   private refill(): void {
     const { batches, streamer } = this;
     const { leaves, count } = this.demand.sight;
-    while (batches.length < streamer.residency.pools.all.length)
-      batches.push({ opaque: this.addBatch('opaque'), translucent: this.addBatch('translucent') });
-    for (const { opaque, translucent } of batches) {
-      opaque.begin();
-      translucent.begin();
-    }
+    const pools = streamer.residency.pools.all;
+    while (batches.length < pools.length) batches.push(this.addBatch(pools[batches.length]));
+    for (const batch of batches) batch.begin();
     this.translucent.length = 0;
     for (let at = 0; at < count; at++) {
       const clusters = streamer.clusters.peek(leaves[at]);
       if (clusters) for (const cluster of clusters) this.pushCluster(cluster);
     }
     this.pushTranslucent();
-    for (const { opaque, translucent } of batches) {
-      opaque.end();
-      translucent.end();
-    }
+    for (const batch of batches) batch.end();
   }
 
   private pushCluster({ pieces }: Cluster): void {
@@ -91,35 +86,40 @@ export class Stage extends Object3D {
     const { sight } = this.demand;
     for (const { mesh } of pieces) {
       if (!sight.sees(mesh.bounds)) continue;
-      const facing = sight.mode === 'full' ? sight.facingSides(mesh.bounds) : ALL_SIDES;
-      const { opaque } = this.batchesFor(mesh);
-      for (let side = 0; side < SIDES.length; side++) if ((facing >> side) & 1) opaque.push(mesh.sides[side]);
-      if (mesh.translucent.length > 0 && !this.shadow) this.translucent.push(mesh);
+      if (mesh.pool.kind === 'opaque') this.pushOpaque(mesh);
+      else if (!this.shadow) this.translucent.push(mesh);
     }
+  }
+
+  private pushOpaque(mesh: PooledMesh): void {
+    const { sight } = this.demand;
+    const facing = sight.mode === 'full' ? sight.facingSides(mesh.bounds) : ALL_SIDES;
+    const batch = this.batchFor(mesh);
+    for (let side = 0; side < SIDES.length; side++) if ((facing >> side) & 1) batch.push(mesh.sides[side]);
   }
 
   private pushTranslucent(): void {
     const [view] = this.demand.sight.views;
     if (this.sorted) this.translucent.sort(this.farToNear);
     for (const mesh of this.translucent)
-      this.batchesFor(mesh).translucent.push(this.sorted ? mesh.sortedFor(view) : mesh.translucent);
+      this.batchFor(mesh).push(this.sorted ? mesh.sortedFor(view) : mesh.translucent);
   }
 
   private readonly farToNear = (a: PooledMesh, b: PooledMesh): number =>
     comparePieces(this.streamer.level.tree, this.demand.sight.views[0], a.box, b.box);
 
-  private batchesFor({ pool }: PooledMesh): Record<FaceKind, Batch> {
+  private batchFor({ pool }: PooledMesh): Batch {
     return this.batches[this.streamer.residency.pools.all.indexOf(pool)];
   }
 
-  private addBatch(kind: FaceKind): Batch {
+  private addBatch(pool: VertexPool): Batch {
     const { materials, layers } = this.world;
-    const batch = new Batch(this.streamer.residency.pools.all[this.batches.length]);
-    materials.applyTo(batch, kind);
+    const batch = new Batch(pool);
+    materials.applyTo(batch, pool.kind);
     batch.layers = layers;
     batch.onBeforeRender = (renderer) => materials.useRenderer(renderer);
     // A batch has no one distance to sort by. Drawn first, glass never tints what is in front of it.
-    if (kind === 'translucent') batch.renderOrder = -1;
+    if (pool.kind === 'translucent') batch.renderOrder = -1;
     this.add(batch);
     return batch;
   }

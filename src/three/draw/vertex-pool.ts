@@ -3,6 +3,7 @@ import { VERTEX_WORDS } from '../../mesh/vertex-format.js';
 import { SHAPE_UNITS } from '../../voxels/materials.js';
 import type { Vec3 } from '../../voxels/box.js';
 import { VERTEX_STRIDE, attachVoxelAttributes } from '../material/attributes.js';
+import type { FaceKind } from '../material/voxel-materials.js';
 import { RangeAllocator } from './range-allocator.js';
 import { capacityFor, flagRange } from './upload.js';
 
@@ -19,6 +20,7 @@ export class VertexPool {
   constructor(
     origin: Vec3,
     public capacity: number,
+    readonly kind: FaceKind = 'opaque',
   ) {
     this.origin = new Vector3(...origin);
     this.resize();

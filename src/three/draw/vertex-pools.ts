@@ -4,8 +4,7 @@ import type { Part } from './split-mesh.js';
 import { VertexPool } from './vertex-pool.js';
 
 /** In vertices. */
-const FIRST_OPAQUE = 2 ** 17;
-const FIRST_TRANSLUCENT = 2 ** 13;
+const FIRST_CAPACITY = { opaque: 2 ** 17, translucent: 2 ** 13 };
 
 /**
  * The pools of every region. Growing a pool means copying and uploading it whole, which would stall a frame, so a
@@ -19,12 +18,13 @@ export class VertexPools {
   /** Where a part of this piece belongs. */
   poolFor(piece: Box, { vertices, sorting }: Part): VertexPool {
     const origin = regionOrigin(piece);
-    const name = [origin, !sorting].join();
+    const kind = sorting ? 'translucent' : 'opaque';
+    const name = [origin, kind].join();
     const group = this.groups.get(name) ?? [];
-    let pool = group.find((other) => sorting ?? other.fits(vertices.length / VERTEX_WORDS));
+    let pool = group.find((other) => kind === 'translucent' || other.fits(vertices.length / VERTEX_WORDS));
     if (!pool) {
       const capacity = group.reduce((sum, other) => sum + other.capacity, 0);
-      pool = new VertexPool(origin, capacity || (sorting ? FIRST_TRANSLUCENT : FIRST_OPAQUE));
+      pool = new VertexPool(origin, capacity || FIRST_CAPACITY[kind], kind);
       this.groups.set(name, [...group, pool]);
       this.all.push(pool);
     }
