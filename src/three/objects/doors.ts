@@ -1,8 +1,9 @@
 import { BoxGeometry, BufferAttribute, Group, Mesh, MeshLambertMaterial } from 'three';
 import type { Level } from '../../level/level.js';
+import { centreVoxel } from '../../light/body-light.js';
 import { writeLightBytes } from '../../light/light-value.js';
 import type { Door } from '../../pack/content.js';
-import { type Box, type Vec3, boxContains, boxSize, vec3, voxelBox } from '../../voxels/box.js';
+import { type Box, type Vec3, boxSize, boxesOverlap, vec3 } from '../../voxels/box.js';
 import type { VoxelMaterials } from '../material/voxel-materials.js';
 import type { Streamer } from '../stream/streamer.js';
 import type { GameObjects } from './game-objects.js';
@@ -56,10 +57,9 @@ export class Doors extends Group {
 
   /** Gives the doors in a box, which must be loaded, the light of their doorways. */
   private lightWithin(box: Box): void {
-    for (const mesh of this.meshes.values()) {
-      const { x, y, z } = mesh.position;
-      if (boxContains(box, x, y, z))
-        setLight(mesh, this.level.readLight(voxelBox(Math.floor(x), Math.floor(y), Math.floor(z)))[0]);
+    for (const door of this.level.content.doors) {
+      const centre = centreVoxel(door);
+      if (boxesOverlap(box, centre)) setLight(this.meshes.get(door.name)!, this.level.readLight(centre)[0]);
     }
   }
 
