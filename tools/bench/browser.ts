@@ -11,7 +11,7 @@ export type Call = <Name extends keyof BenchPage>(
   ...args: Parameters<BenchPage[Name]>
 ) => Promise<Awaited<ReturnType<BenchPage[Name]>>>;
 
-/** An isolated page's clock ticks in 5 µs, and any other's in 100. */
+/** Makes the page cross-origin isolated, which improves its clock's resolution from 100 µs to 5 µs. */
 const isolated =
   (route: Route): Route =>
   (request, response, path) => {
@@ -20,6 +20,7 @@ const isolated =
     return route(request, response, path);
   };
 
+/** Adds the size of each response to `sent.bytes`. */
 const counted =
   (route: Route, sent: { bytes: number }): Route =>
   (request, response, path) => {
@@ -27,10 +28,10 @@ const counted =
     return route(request, response, path);
   };
 
-/** Chromium on the GPU if there is one, and a loopback server with the benchmark's page and a folder of packs. */
+/** Runs Chromium, on the GPU if there is one, and a loopback server for the benchmark's page and a folder of packs. */
 export class BenchBrowser {
   static async start(folder: string): Promise<BenchBrowser> {
-    // Without the second, measuring a page's memory waits for a collection that may be 20 seconds away.
+    // Without the second flag, measuring a page's memory waits for a collection that may be 20 seconds away.
     const chromium = await startChromium(['--enable-gpu', '--enable-blink-features=ForceEagerMeasureMemory']);
     const sent = { bytes: 0 };
     const routes = { 'GET /': isolated(servePage('bench')), 'GET /levels/': counted(serveFolder(folder), sent) };
@@ -41,7 +42,7 @@ export class BenchBrowser {
     readonly chromium: Browser,
     private readonly server: LocalServer,
     private readonly folder: string,
-    /** Of the files in the folder, to any page or worker. */
+    /** Counts the bytes of the folder's files that have been sent to any page or worker. */
     readonly sent: { bytes: number },
   ) {}
 

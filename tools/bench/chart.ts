@@ -26,7 +26,7 @@ const escape = (text: string): string =>
 const text = (x: number, y: number, content: string, style = ''): string =>
   `<text x="${x.toFixed(0)}" y="${y}" class="${style}">${escape(content)}</text>`;
 
-/** A panel for each level and a bar for each method, as SVG. `caption` says what it ran on. */
+/** Draws an SVG chart with a panel for each level and a bar for each method. `caption` names the hardware. */
 export function drawChart(rows: FrameRow[], caption: string): string {
   const levels = [...new Set(rows.map((row) => row.level))];
   const columns = Math.min(2, levels.length);

@@ -17,7 +17,7 @@ const FLAGS = [
 const playwright = (): Promise<typeof import('playwright-core')> =>
   optional('playwright-core', import('playwright-core'));
 
-/** In `CHROME_PATH`, on `PATH`, or where Playwright installs it. */
+/** Looks for the browser in `CHROME_PATH`, on `PATH`, and where Playwright installs it. */
 export async function findChromium(): Promise<string | undefined> {
   const { CHROME_PATH, PATH = '' } = process.env;
   if (CHROME_PATH && !existsSync(CHROME_PATH)) throw new Unavailable(`CHROME_PATH names no file: ${CHROME_PATH}`);
@@ -25,7 +25,7 @@ export async function findChromium(): Promise<string | undefined> {
   return CHROME_PATH || [...onPath, (await playwright()).chromium.executablePath()].find((path) => existsSync(path));
 }
 
-/** Headless, and with no traffic of its own. */
+/** Starts a headless browser with its background network traffic turned off. */
 export async function startChromium(flags: string[]): Promise<Browser> {
   const executablePath = await findChromium();
   if (!executablePath)

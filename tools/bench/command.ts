@@ -7,7 +7,7 @@ import { temporaryFolder } from '../cli/temporary-folder.js';
 import { warn } from '../cli/terminal.js';
 import { drawChart } from './chart.js';
 import { Unavailable, optional } from './optional.js';
-import { type Findings, formatTable, targetTable } from './report.js';
+import { type SuiteResult, formatTable, targetTable } from './report.js';
 import { Run, type Settings } from './run.js';
 import { DEFAULT_SUITES, LEVEL_SUITES, SUITE_NAMES, type SuiteName } from './suite-names.js';
 import type { FrameRow } from './suites/frames.js';
@@ -17,11 +17,11 @@ export interface BenchFlags extends Settings {
   output: string;
 }
 
-type Suite = (run: Run) => Promise<Findings & { chart?: FrameRow[] }>;
+type Suite = (run: Run) => Promise<SuiteResult & { chart?: FrameRow[] }>;
 
-/** Imported when they run, since most need three, which a user of the core may not have. */
+/** Each suite is imported only when it runs, because most need three, which is an optional dependency. */
 const SUITES: Record<SuiteName, () => Promise<Suite>> = {
-  bakes: async () => (await import('./suites/files.js')).bakes,
+  bakes: async () => (await import('./suites/bakes.js')).bakes,
   frames: async () => (await import('./suites/frames.js')).frames,
   streaming: async () => (await import('./suites/streaming.js')).streaming,
   meshing: async () => (await import('./suites/meshing.js')).meshing,
@@ -32,7 +32,7 @@ const SUITES: Record<SuiteName, () => Promise<Suite>> = {
   import: async () => (await import('./suites/files.js')).importing,
   commands: async () => (await import('./suites/files.js')).commands,
   scale: async () => (await import('./suites/scale.js')).scale,
-  threads: async () => (await import('./suites/scale.js')).threads,
+  threads: async () => (await import('./suites/bakes.js')).threads,
 };
 
 /** Prints each suite's tables as it ends, and keeps the files in `output` up to date, so a stopped run loses little. */
@@ -41,15 +41,15 @@ export async function bench(inputs: string[], { suite, output, ...settings }: Be
   await mkdir(output, { recursive: true });
   const { folder, remove } = await temporaryFolder('bench');
   const run = new Run(inputs, folder, settings);
-  const found: Record<string, Findings> = {};
+  const found: Record<string, SuiteResult> = {};
   const skipped: Record<string, string> = {};
   try {
     for (const name of chooseSuites(suite, run.hasInputs)) {
       try {
         const measuring = SUITES[name]().then((measure) => measure(run));
-        const { chart, ...findings } = await optional('three', measuring);
-        found[name] = findings;
-        for (const table of findings.tables) if (table.rows.length > 0) console.log(formatTable(table));
+        const { chart, ...result } = await optional('three', measuring);
+        found[name] = result;
+        for (const table of result.tables) if (table.rows.length > 0) console.log(formatTable(table));
         if (chart) await writeAtomically(join(output, 'frames.svg'), drawChart(chart, captionOf(run)));
       } catch (error) {
         if (!(error instanceof Unavailable)) throw error;
@@ -62,7 +62,7 @@ export async function bench(inputs: string[], { suite, output, ...settings }: Be
     await run.close().finally(remove);
   }
   if (Object.keys(found).length === 0) throw new VoxleafError('input', 'no suite could run');
-  const targets = Object.values(found).flatMap((findings) => findings.targets ?? []);
+  const targets = Object.values(found).flatMap((result) => result.targets ?? []);
   if (targets.length > 0) console.log(formatTable(targetTable(targets)));
   console.log(`${captionOf(run)}\nWrote the results to ${output}`);
 }

@@ -1,6 +1,6 @@
 import { type Level, boxSize } from 'voxleaf';
 
-/** Of `voxleaf generate rooms`, whose doorways stop short of the last layer under the ceiling. */
+/** These heights are those of `voxleaf generate rooms`. Its doorways do not reach the last layer under the ceiling. */
 const STOREY_HEIGHT = 7;
 const UNDER_CEILING = 5;
 
@@ -18,7 +18,7 @@ export async function countRooms(level: Level): Promise<number> {
   return rooms;
 }
 
-/** Fills each space of a walled layer in turn. */
+/** Counts the separate spaces in a layer by flood-filling each. The layer must have a wall around it. */
 function countSpaces(layer: Uint16Array, width: number): number {
   let spaces = 0;
   for (let seed = layer.indexOf(0); seed >= 0; seed = layer.indexOf(0, seed), spaces++)

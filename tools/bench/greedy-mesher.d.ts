@@ -1,6 +1,6 @@
 declare module 'greedy-mesher' {
   interface Options<Extra> {
-    /** The axes, fastest first. */
+    /** Lists the axes of the array, starting with the one whose index changes fastest. */
     order: number[];
     extraArgs: 1;
     append(u0: number, v0: number, u1: number, v1: number, value: number, extra: Extra): void;

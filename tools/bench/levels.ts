@@ -7,10 +7,10 @@ import { type VoxelModel, generate, modelFromArray, modelFromFunction, writeVox 
 import { levelName } from '../viewer/site.js';
 import { PACKAGE_FOLDER, type Usage, runCli } from './run-cli.js';
 
-/** Other people's files, which are used where a checkout has them beside it. */
+/** This folder holds levels made by other people. The benchmark uses them if it is there beside the checkout. */
 export const REAL_FILES = join(PACKAGE_FOLDER, '..', 'shared');
 
-type Made = VoxelModel & { start?: Vec3 };
+type ModelWithStart = VoxelModel & { start?: Vec3 };
 
 /** A level to measure. It is made and baked when first needed. */
 export class BenchLevel {
@@ -18,15 +18,16 @@ export class BenchLevel {
   private written: Promise<string> | undefined;
   private baking: Promise<Usage> | undefined;
 
-  /** `folder` is its own. `source` is a file, or makes a model. */
+  /** The level writes its files in `folder`. `source` is the path of a file, or a function that makes a model. */
   constructor(
     readonly name: string,
     readonly folder: string,
-    private readonly source: string | (() => Made | Promise<Made>),
+    private readonly source: string | (() => ModelWithStart | Promise<ModelWithStart>),
   ) {
     this.pack = join(folder, 'level.voxleaf');
   }
 
+  /** Returns the path of the file to bake, which it first writes if the level is generated. */
   input(): Promise<string> {
     return (this.written ??= this.write());
   }
@@ -36,7 +37,8 @@ export class BenchLevel {
     return (this.baking ??= this.input().then((input) => runCli('bake', '-o', this.pack, '--', input)));
   }
 
-  async with<Result>(work: (level: Level) => Promise<Result>): Promise<Result> {
+  /** Opens the baked level for `work`, and disposes of it afterwards. */
+  async use<Result>(work: (level: Level) => Promise<Result>): Promise<Result> {
     await this.bake();
     const level = await openLevel(await readFile(this.pack), { edits: false });
     try {
@@ -70,13 +72,13 @@ const rooms = (size: Vec3) => (): VoxelModel => generate('rooms', { size });
 const GENERATED = {
   'rooms-small': rooms([64, 14, 64]),
   rooms: rooms([256, 42, 256]),
-  // A hundredth, a tenth and the whole of the largest, by floor area.
+  // Each of these three has ten times the floor area of the one before.
   'rooms-102': rooms([102, 128, 102]),
   'rooms-324': rooms([324, 128, 324]),
   'rooms-1024': rooms([1024, 128, 1024]),
   caves: () => generate('caves'),
-  // A bake would start in a cave, and paths keep to places that are like the start.
-  terrain: (): Made => ({ ...generate('terrain'), start: [128, 80, 128] }),
+  // The default start would be in a cave. A start on the surface keeps the camera paths on the surface too.
+  terrain: (): ModelWithStart => ({ ...generate('terrain'), start: [128, 80, 128] }),
   hall,
 };
 
@@ -91,7 +93,7 @@ const FILES = {
 
 export type StandardLevel = keyof typeof GENERATED | keyof typeof FILES;
 
-/** The generated levels, and those of the others that are on this machine. */
+/** Lists the generated levels, and the levels whose files are on this machine. */
 export function standardLevels(folder: string): BenchLevel[] {
   const files = Object.entries(FILES)
     .filter(([, path]) => existsSync(path))
@@ -99,7 +101,7 @@ export function standardLevels(folder: string): BenchLevel[] {
   return [...Object.entries(GENERATED), ...files].map(([name, from]) => new BenchLevel(name, join(folder, name), from));
 }
 
-/** One room, with a tiled floor and ribs along its walls and ceiling, in which nothing hides anything. */
+/** Makes one room with a tiled floor and ribs along its walls and ceiling, in which nothing hides anything. */
 function hall(): VoxelModel {
   const size: Vec3 = [160, 40, 160];
   const idAt = (x: number, y: number, z: number): number => {
@@ -111,7 +113,7 @@ function hall(): VoxelModel {
   return modelFromFunction(idAt, { size, palette: [0xd8d0c0, 0x6b5d52, 0xb8aa92, { color: 0xffe9c4, emissive: 15 }] });
 }
 
-/** Three 32-bit sizes, then a byte a voxel: 1 for opaque and 2 for see-through. */
+/** Reads a gzipped file of three 32-bit sizes, then a byte a voxel: 1 for opaque and 2 for see-through. */
 async function readGrid(path: string): Promise<VoxelModel> {
   const bytes = gunzipSync(await readFile(path));
   const size = vec3((axis) => bytes.readUInt32LE(4 * axis));

@@ -3,27 +3,28 @@
 import { type Box, type Level, type Vec3, boxSize, growBox, intersectBox, isEmptyBox, vec3 } from 'voxleaf';
 import { loadMesher } from 'voxleaf/bake';
 import { optional } from './optional.js';
+import { cubesOver, isOpaqueCube } from './sections/sections.js';
 
-/** three's loader takes no more. */
+/** three's VOXLoader takes no larger model, and no more colours. */
 const MAX_EDGE = 255;
 const COLOURS = 255;
 const CHUNK_SIZE = 32;
 
-/** A level's batches hold 32-bit indices, whatever the mesher gave. */
+/** `VoxelWorld` uploads 32-bit indices, whatever size the mesher made. */
 const INDEX_BYTES = 4;
 
-export interface Meshed {
+export interface MeshSize {
   triangles: number;
-  /** As uploaded. Absent for bare quads, which cannot be drawn. */
+  /** The size of the vertices and indices on the GPU. It is absent for bare quads, which cannot be drawn. */
   gpuBytes?: number;
 }
 
-/** Meshes one volume. Each has its input made ready beforehand, in the form that it takes. */
-export type Contender = () => Meshed;
+/** Runs one mesher once. Its input was prepared beforehand, so that preparing it is not timed. */
+export type MeshJob = () => MeshSize;
 
-/** What all the meshers understand: a level's opaque cubes in 255 colours, with air in place of everything else. */
+/** Holds the input that all the meshers accept: a level's opaque cubes in 255 colours, and air everywhere else. */
 export class Cubes {
-  /** The middle of a level that is too large for three's loader. */
+  /** This is the level's bounds, or their middle part if they are too large for three's loader. */
   readonly box: Box;
   private readonly ids: Uint8Array;
 
@@ -31,12 +32,12 @@ export class Cubes {
     const { min, max } = level.bounds;
     const low = vec3((axis) => Math.floor((min[axis] + max[axis] - MAX_EDGE + 1) / 2));
     this.box = intersectBox(level.bounds, { min: low, max: vec3((axis) => low[axis] + MAX_EDGE) });
-    this.ids = Uint8Array.from(level.materials, ({ kind, shape }, id) =>
-      kind === 'opaque' && !shape ? 1 + ((id - 1) % COLOURS) : 0,
+    this.ids = Uint8Array.from(level.materials, (material, id) =>
+      isOpaqueCube(material) ? 1 + ((id - 1) % COLOURS) : 0,
     );
   }
 
-  /** A dense copy of any box. `this.box` must be loaded. */
+  /** Returns a dense copy of any box. `this.box` must be loaded. */
   read(box: Box): Uint16Array {
     const [width, height, depth] = boxSize(box);
     const voxels = new Uint16Array(width * height * depth);
@@ -60,14 +61,16 @@ export class Cubes {
   }
 }
 
-/** Bare, by chunks; or as a level streams it: by pieces of leaves, with smooth light and ambient occlusion. */
-export async function ourMesher(cubes: Cubes, shaded: boolean): Promise<Contender> {
+/** Meshes whole chunks, or if `shaded`, each leaf's part of a chunk with light and ambient occlusion, as in a game. */
+export async function ourMesher(cubes: Cubes, shaded: boolean): Promise<MeshJob> {
   const { level } = cubes;
   const cube = { name: 'cube', color: 0, kind: 'opaque', opacity: 1, emissive: 0, solid: true } as const;
   const materials = [level.materials[0], ...Array.from({ length: COLOURS }, () => cube)];
   const Mesher = await loadMesher();
   const mesher = new Mesher(materials, { light: shaded, ambientOcclusion: shaded });
-  const pieces = chunksOf(growBox(cubes.box, 1))
+  const around = growBox(cubes.box, 1);
+  const pieces = cubesOver(around, CHUNK_SIZE)
+    .map((chunk) => intersectBox(chunk, around))
     .flatMap((chunk) =>
       shaded ? level.tree.leavesIn(chunk).map((leaf) => intersectBox(chunk, level.leaf(leaf))) : chunk,
     )
@@ -84,17 +87,7 @@ export async function ourMesher(cubes: Cubes, shaded: boolean): Promise<Contende
   };
 }
 
-function chunksOf(box: Box): Box[] {
-  const [x0, y0, z0] = box.min.map((low) => CHUNK_SIZE * Math.floor(low / CHUNK_SIZE));
-  const chunks: Box[] = [];
-  for (let z = z0; z < box.max[2]; z += CHUNK_SIZE)
-    for (let y = y0; y < box.max[1]; y += CHUNK_SIZE)
-      for (let x = x0; x < box.max[0]; x += CHUNK_SIZE)
-        chunks.push(intersectBox(box, { min: [x, y, z], max: [x + CHUNK_SIZE, y + CHUNK_SIZE, z + CHUNK_SIZE] }));
-  return chunks;
-}
-
-export async function voxLoader(cubes: Cubes): Promise<Contender> {
+export async function voxLoader(cubes: Cubes): Promise<MeshJob> {
   const { buildMesh } = await import('three/addons/loaders/VOXLoader.js');
   const [x, y, z] = boxSize(cubes.box);
   const list: number[] = [];
@@ -114,7 +107,7 @@ export async function voxLoader(cubes: Cubes): Promise<Contender> {
 }
 
 /** greedy-mesher merges cells of a plane. Finding each plane's faces is left to its caller. */
-export async function greedyMesher(cubes: Cubes): Promise<Contender> {
+export async function greedyMesher(cubes: Cubes): Promise<MeshJob> {
   const { default: compile } = await optional('greedy-mesher', import('greedy-mesher'));
   const merge = compile<number[]>({
     order: [0, 1],
@@ -143,7 +136,7 @@ export async function greedyMesher(cubes: Cubes): Promise<Contender> {
   };
 }
 
-/** One row of a plane: the colour of each face, negative where it looks back. */
+/** Writes the colour of each face along one row of a plane. It is negative for a face that points towards minus. */
 function findFaces(
   voxels: Uint16Array,
   from: number,

@@ -2,5 +2,5 @@ export const METHODS = ['none', 'frustum', 'section graph', 'PVS', 'full'] as co
 
 export type Method = (typeof METHODS)[number];
 
-/** With no culling every view costs much the same, and more than all the others together, so it draws one in five. */
+/** The method `none` draws only every fifth view, because it is slow and all its views cost about the same. */
 export const UNCULLED_STRIDE = 5;

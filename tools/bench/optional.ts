@@ -1,4 +1,4 @@
-/** Something that a suite needs is not there. The other suites still run. */
+/** A suite throws this when something that it needs is missing. The other suites still run. */
 export class Unavailable extends Error {}
 
 /** Waits for work that imports a package which voxleaf does not install by itself. */

@@ -6,17 +6,17 @@ import { repeat } from './statistics.js';
 
 const FRAME_SECONDS = FRAME_MS / 1000;
 
-/** In body heights a second: the walker's sprint. */
+/** The walker sprints at this many body heights a second. */
 const SPRINT_SPEED = 4.56;
 
-/** Radians a frame. */
+/** The walker turns by at most this many radians a frame. */
 const TURN = 0.12;
 
 const HEADINGS_TRIED = 24;
 const VIEWS_A_WALK = 5;
 const FRAMES_BETWEEN_VIEWS = 20;
 
-/** Poses spread over a level: along its tour if it has one, or else along short runs from seeded places. */
+/** Spreads camera poses over a level: along its tour if it has one, or else along short runs from seeded places. */
 export async function views(level: Level, count: number, seed: number): Promise<Pose[]> {
   const { tour, start } = level.content;
   if (tour.length > 1) {
@@ -31,7 +31,7 @@ export async function views(level: Level, count: number, seed: number): Promise<
     .slice(0, count);
 }
 
-/** Runs at sprint speed with a pose a frame, from seeded places on the level's tour or in the level. */
+/** Records sprints as one pose a frame. Each starts at a seeded place on the level's tour, or else in the level. */
 export function sprints(level: Level, count: number, frames: number, seed: number): Promise<Pose[][]> {
   const { tour, start } = level.content;
   const random = seededRandom(seed);
@@ -44,7 +44,7 @@ export function sprints(level: Level, count: number, frames: number, seed: numbe
   });
 }
 
-/** The real walker, steered down long sightlines, which lead it through doorways and along tunnels. */
+/** Steers the real walker along long lines of sight, which lead it through doorways and along tunnels. */
 async function sprint(level: Level, from: Vec3, frames: number, random: () => number): Promise<Pose[]> {
   const body = new Body(new Collider(level.collision), level.content.start.height);
   body.teleport(from);
@@ -72,14 +72,14 @@ async function chooseCourse(level: Level, body: Body, random: () => number): Pro
     const turn = Math.PI * (2 * random() - 1);
     const hit = await level.raycast(body.eye, headingOf(body.yaw + turn), { maxDistance });
     const distance = hit?.distance ?? maxDistance;
-    // The longest sightline is often the way back.
+    // The longest line of sight is often the way back, so the score favours going ahead.
     const score = distance * (1.5 + Math.cos(turn)) * (0.5 + random());
     if (score > best.score) best = { yaw: body.yaw + turn, score, distance };
   }
   return { yaw: best.yaw, frames: (0.7 * best.distance) / (SPRINT_SPEED * body.height * FRAME_SECONDS) };
 }
 
-/** Whether it is about to run off the level. */
+/** Says whether the body is about to run off the level. */
 function isAtEdge({ bounds }: Level, { position, yaw, height }: Body): boolean {
   const [dx, , dz] = headingOf(yaw);
   return !boxContains(bounds, position[0] + height * dx, bounds.min[1], position[2] + height * dz);

@@ -6,7 +6,7 @@ const TRIES = 2000;
 const isRoofed = async (level: Level, [x, y, z]: Vec3): Promise<boolean> =>
   (await level.raycast([x, y + 0.5, z], [0, 1, 0], { doors: false })) !== undefined;
 
-/** A random place for the feet that is like the level's start: under a roof, or under the sky. */
+/** Picks a random place to stand. It is under a roof if the level's start is, and otherwise under the sky. */
 export async function standingPlace(level: Level, random: () => number): Promise<Vec3> {
   const { bounds, content } = level;
   const size = boxSize(bounds);

@@ -8,18 +8,18 @@ export interface Pose {
 
 export const FRAME_MS = 1000 / 60;
 
-/** It sees to the far end of the level, so that no figure owes anything to a view distance. */
+/** Makes a camera that sees to the far end of the level, so that no view distance affects the figures. */
 export function cameraFor({ bounds, content }: Level, aspect = 16 / 9): PerspectiveCamera {
   return new PerspectiveCamera(70, aspect, content.start.height / 30, 2 * Math.hypot(...boxSize(bounds)) + 100);
 }
 
-export function place(camera: PerspectiveCamera, { position, lookAt }: Pose): PerspectiveCamera {
+export function setPose(camera: PerspectiveCamera, { position, lookAt }: Pose): PerspectiveCamera {
   camera.position.set(...position);
   camera.lookAt(...lookAt);
   return camera;
 }
 
-/** A tour passes through doors, and the baseline knows nothing of them. */
+/** Opens every door, because tours pass through them and the section graph cannot use them as occluders. */
 export function openDoors(level: Level): void {
   for (const { name } of level.content.doors) level.setDoor(name, true);
 }

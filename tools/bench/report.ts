@@ -1,8 +1,8 @@
-export type Row = Record<string, string | number>;
+export type TableRow = Record<string, string | number>;
 
 export interface Table {
   title: string;
-  rows: Row[];
+  rows: TableRow[];
 }
 
 export interface Target {
@@ -13,8 +13,7 @@ export interface Target {
   met: boolean;
 }
 
-/** What one suite found. */
-export interface Findings {
+export interface SuiteResult {
   tables: Table[];
   targets?: Target[];
 }
@@ -35,7 +34,7 @@ export const atMost = (limit: number, what: string, measured: number): Target =>
   met: measured <= limit,
 });
 
-/** Whole from 100 on, and three digits below that. */
+/** Rounds to a whole number from 100 up, and to three significant digits below that. */
 export const formatNumber = (value: number): string =>
   value.toLocaleString('en-US', value >= 100 ? { maximumFractionDigits: 0 } : { maximumSignificantDigits: 3 });
 
@@ -49,7 +48,7 @@ export const targetTable = (targets: Target[]): Table => ({
   })),
 });
 
-/** Markdown, lined up so that it also reads well in a terminal. */
+/** Writes a Markdown table, lined up so that it also reads well in a terminal. */
 export function formatTable({ title, rows }: Table): string {
   const columns = [...new Set(rows.flatMap(Object.keys))].map((key) => {
     const cells = rows.map(({ [key]: cell = '' }) => (typeof cell === 'number' ? formatNumber(cell) : asText(cell)));
@@ -64,8 +63,8 @@ export function formatTable({ title, rows }: Table): string {
 
 const asText = (cell: string): string => cell.replace(/\p{Cc}+/gu, ' ').replaceAll('|', '\\|');
 
-/** A row for each figure, and a column for each level. */
-export function byFigure(levels: Record<string, Row>): Row[] {
+/** Transposes results into a row for each figure and a column for each level. */
+export function byFigure(levels: Record<string, TableRow>): TableRow[] {
   const columns = Object.entries(levels);
   return [...new Set(columns.flatMap(([, figures]) => Object.keys(figures)))].map((figure) => ({
     figure,

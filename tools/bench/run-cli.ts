@@ -13,10 +13,10 @@ export const PACKAGE_FOLDER = dirname(require.resolve('voxleaf/package.json'));
 const CLI = join(PACKAGE_FOLDER, (require('voxleaf/package.json') as { bin: { voxleaf: string } }).bin.voxleaf);
 
 /**
- * Node has no way to ask what a child process used, so the child tells. On Linux its `maxRSS` starts from its parent's
- * size, and `VmHWM` does not.
+ * Node cannot read a child process's resource usage, so this script makes the child report it on exit. On Linux it
+ * reads `VmHWM`, because a child's `maxRSS` starts at its parent's size.
  */
-const TELL_USAGE = `data:text/javascript,
+const REPORT_USAGE = `data:text/javascript,
   import { readFileSync, writeSync } from 'node:fs';
   import { isMainThread } from 'node:worker_threads';
   if (isMainThread) process.on('exit', () => {
@@ -27,26 +27,26 @@ const TELL_USAGE = `data:text/javascript,
 
 export interface Usage {
   seconds: number;
-  /** Of all its threads. */
+  /** The CPU time of all the process's threads together. */
   cpuSeconds: number;
   peakBytes: number;
 }
 
-/** Runs the `voxleaf` command in a process of its own. Its failure is thrown. */
+/** Runs the `voxleaf` command in a process of its own. It throws if the command fails. */
 export async function runCli(...args: string[]): Promise<Usage> {
   const began = performance.now();
-  const child = spawn(process.execPath, ['--import', TELL_USAGE, CLI, ...args], {
+  const child = spawn(process.execPath, ['--import', REPORT_USAGE, CLI, ...args], {
     stdio: ['ignore', 'ignore', 'pipe', 'pipe'],
   });
-  const [errors, told] = [2, 3].map((stream) => text(child.stdio[stream] as Readable));
+  const [errors, usage] = [2, 3].map((stream) => text(child.stdio[stream] as Readable));
   const [status, signal] = await once(child, 'exit');
   const seconds = (performance.now() - began) / 1000;
   if (status !== 0) throw failure(args, (await errors) || `it ended with ${signal ?? status}`);
-  const { userCPUTime, systemCPUTime, maxRSS } = JSON.parse(await told) as NodeJS.ResourceUsage;
+  const { userCPUTime, systemCPUTime, maxRSS } = JSON.parse(await usage) as NodeJS.ResourceUsage;
   return { seconds, cpuSeconds: (userCPUTime + systemCPUTime) / 1e6, peakBytes: 1024 * maxRSS };
 }
 
-/** The seconds until a command that serves a page has printed its address. */
+/** Measures the seconds until a command that serves a page has printed its address. */
 export async function secondsToServe(...args: string[]): Promise<number> {
   const began = performance.now();
   const child = spawn(process.execPath, [CLI, ...args, '--port', '0', '--no-open']);

@@ -1,19 +1,19 @@
 import { BenchBrowser } from './browser.js';
 import { type BenchLevel, type StandardLevel, levelsFromFiles, standardLevels } from './levels.js';
-import type { Resolution } from './page/screen.js';
+import type { Resolution } from './page/timed-renderer.js';
 
 export interface Settings {
   seed: number;
-  /** For each level and method, side by side. */
+  /** How many views of each level are culled by each method. */
   views: number;
   /** The seconds that each streaming sprint lasts. */
   sprint: number;
   resolution: Resolution;
 }
 
-/** What the suites of one run share: levels that are baked once, and one browser. */
+/** Holds what the suites of one run share: levels that are baked once, and one browser. */
 export class Run {
-  /** Of the browser, once a suite has started it. */
+  /** Describes the browser and its renderer, once a suite has started it. */
   graphics: { chromium: string; renderer: string; software: boolean } | undefined;
   private readonly given: BenchLevel[];
   private readonly all: BenchLevel[];
@@ -33,12 +33,12 @@ export class Run {
     return this.given.length > 0;
   }
 
-  /** The user's levels, or without any, these. */
+  /** Returns the levels that the user gave, or the named standard levels if the user gave none. */
   levels(...names: StandardLevel[]): BenchLevel[] {
     return this.hasInputs ? this.given : this.standard(...names);
   }
 
-  /** Those of them that are on this machine. */
+  /** Returns those of the named standard levels that are on this machine. */
   standard(...names: StandardLevel[]): BenchLevel[] {
     return names.flatMap((name) => this.all.filter((level) => level.name === name));
   }

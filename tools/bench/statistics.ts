@@ -2,7 +2,7 @@ export const sum = (values: readonly number[]): number => values.reduce((total, 
 
 export const mean = (values: readonly number[]): number => sum(values) / values.length;
 
-/** The least value that `share` of them do not exceed. */
+/** Returns the least of the values that the fraction `share` of them do not exceed. */
 export const percentile = (values: readonly number[], share: number): number =>
   values.toSorted((a, b) => a - b)[Math.max(0, Math.ceil(share * values.length) - 1)];
 
@@ -14,7 +14,7 @@ export async function millisecondsOf(work: () => unknown): Promise<number> {
   return performance.now() - began;
 }
 
-/** The results of some runs, one after another. */
+/** Runs `work` several times, one after another, and collects the results. */
 export async function repeat<Result>(runs: number, work: (run: number) => Promise<Result>): Promise<Result[]> {
   const results: Result[] = [];
   for (let run = 0; run < runs; run++) results.push(await work(run));

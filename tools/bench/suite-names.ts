@@ -1,7 +1,7 @@
-/** What `voxleaf bench INPUT` runs. */
+/** `voxleaf bench INPUT` runs these suites. */
 export const LEVEL_SUITES = ['bakes', 'frames', 'streaming', 'meshing', 'queries', 'edits'] as const;
 
-/** What runs when no input is given. */
+/** These suites run when no input is given. */
 export const DEFAULT_SUITES = [...LEVEL_SUITES, 'objects', 'level-tool', 'import', 'commands'] as const;
 
 /** The last two bake 50,000 rooms, and run only when asked for. */

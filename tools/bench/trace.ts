@@ -5,14 +5,14 @@ export interface TraceEvent {
   tid: number;
   ts: number;
   dur?: number;
-  /** The CPU time of its thread. Very short tasks have none. */
+  /** The CPU time that the event took. Very short tasks have none. */
   tdur?: number;
-  /** The CPU clock of its thread. */
+  /** The thread's CPU clock when the event began. */
   tts?: number;
   args?: { data?: { message?: string } };
 }
 
-/** Milliseconds of CPU. */
+/** The CPU time of one frame, in milliseconds. */
 export interface FrameCost {
   all: number;
   /** The part from the mark `frame` to the mark `culled`. */
@@ -22,7 +22,7 @@ export interface FrameCost {
 export const TRACE_CATEGORIES = ['devtools.timeline', 'disabled-by-default-devtools.timeline'];
 
 /**
- * What a page's main thread spent on each frame: the task that left the mark `frame` with
+ * Adds up the CPU time of the page's main thread in each frame: the task that left the mark `frame` with
  * `console.timeStamp`, and every task from there to the next such one, so replies and garbage collection count too.
  */
 export function frameCosts(events: TraceEvent[]): FrameCost[] {
@@ -38,6 +38,6 @@ export function frameCosts(events: TraceEvent[]): FrameCost[] {
     while (begun < marks.length && marks[begun].ts <= busyUntil) begun++;
     if (begun > 0) frames[begun - 1].all += tdur / 1000;
   }
-  // The last has no end.
+  // The last frame is dropped, because no mark says where it ends.
   return frames.slice(0, -1);
 }

@@ -4,7 +4,7 @@ import { generate } from '../../../src/bake/index.js';
 import { boxSize, openLevel, seededRandom, vec3 } from '../../../src/level/index.js';
 import { VoxelWorld } from '../../../src/three/index.js';
 import { views } from '../../../tools/bench/paths.js';
-import { cameraFor, place } from '../../../tools/bench/pose.js';
+import { cameraFor, setPose } from '../../../tools/bench/pose.js';
 import { cullBySections } from '../../../tools/bench/sections/cull-by-sections.js';
 import { bakeSections } from '../../../tools/bench/sections/section-pack.js';
 import { bakeModel } from '../../support/levels.js';
@@ -33,7 +33,7 @@ test('the baseline has no more triangles than we do, and draws each section that
   };
   let [byFrustum, byGraph] = [0, 0];
   for (const pose of await views(level, 20, 1)) {
-    place(camera, pose);
+    setPose(camera, pose);
     const drawn = drawnIn('full');
     byGraph += drawn.size;
     byFrustum += drawnIn('frustum').size;

@@ -1,8 +1,15 @@
 import { expect, test } from 'vitest';
 import { generate } from '../../../src/bake/index.js';
 import { type Box, type Vec3, VoxelRay, boxContains, seededRandom, vec3 } from '../../../src/level/index.js';
-import { ENTRIES, FROM_INSIDE, type IsOpaque, connectSection } from '../../../tools/bench/sections/connectivity.js';
-import { SectionGraph, sectionCorners } from '../../../tools/bench/sections/section-graph.js';
+import { ENTRIES, FROM_INSIDE, connectSection } from '../../../tools/bench/sections/connectivity.js';
+import { SectionGraph } from '../../../tools/bench/sections/section-graph.js';
+import { cubesOver } from '../../../tools/bench/sections/sections.js';
+
+type IsOpaque = (x: number, y: number, z: number) => boolean;
+
+const opacityOf = (isOpaque: IsOpaque, [x, y, z]: Vec3) =>
+  Uint8Array.from({ length: 4096 }, (_, at) => Number(isOpaque(x + (at & 15), y + ((at >> 4) & 15), z + (at >> 8))));
+const graphOf = (box: Box, isOpaque: IsOpaque) => new SectionGraph(box, ({ min }) => opacityOf(isOpaque, min));
 
 const boxOf = (size: Vec3): Box => ({ min: [0, 0, 0], max: size });
 const sectionAt = ({ max }: Box, x: number, y: number, z: number) =>
@@ -51,7 +58,7 @@ function noise(share: number, edge: number, seed: number): IsOpaque {
 
 /** Minecraft's search of 2014: faces are joined by any open path, and the search only goes outwards. */
 function searchOf2014(box: Box, isOpaque: IsOpaque) {
-  const corners = sectionCorners(box);
+  const corners = cubesOver(box).map(({ min }) => min);
   const sides = corners.map((corner) => {
     const joined = [0, 0, 0, 0, 0, 0];
     const seen = new Uint8Array(4096);
@@ -89,7 +96,7 @@ function searchOf2014(box: Box, isOpaque: IsOpaque) {
 test.each([0.2, 0.45, 0.55, 0.7])('connectivity equals a voxel by voxel search, with %f opaque', (share) => {
   const isOpaque = noise(share, 16, 7);
   const exits = new Uint8Array(8 * ENTRIES);
-  connectSection(isOpaque, [0, 0, 0], exits);
+  connectSection(opacityOf(isOpaque, [0, 0, 0]), exits);
   const slowly = Uint8Array.from(exits, (_, at) => {
     const [octant, entry] = [Math.floor(at / ENTRIES), at % ENTRIES];
     const along = (cell: number, axis: number) => (cell >> (4 * axis)) & 15;
@@ -114,7 +121,7 @@ test.each([
   ['terrain', generated('terrain', [96, 48, 96])],
   ['dust', { box: boxOf([80, 80, 80]), isOpaque: noise(0.04, 80, 1) }],
 ])('in %s, no ray reaches a section that the search has not found', (_, { box, isOpaque }) => {
-  const graph = new SectionGraph(box, isOpaque);
+  const graph = graphOf(box, isOpaque);
   const random = seededRandom(3);
   for (const eye of openPlaces(box, isOpaque, 40, random)) {
     const [searched, cast] = [search(graph, eye), castRays(box, isOpaque, eye, 4000, random)];
@@ -127,7 +134,7 @@ test.each([
 });
 
 test("in caves it culls all that the rules of 2014 do, and the quarter more that Sodium's authors count", () => {
-  const [graph, old] = [new SectionGraph(caves.box, caves.isOpaque), searchOf2014(caves.box, caves.isOpaque)];
+  const [graph, old] = [graphOf(caves.box, caves.isOpaque), searchOf2014(caves.box, caves.isOpaque)];
   let [now, then] = [0, 0];
   for (const eye of openPlaces(caves.box, caves.isOpaque, 40, seededRandom(3))) {
     const [{ found }, before] = [search(graph, eye), old(eye)];
@@ -141,10 +148,7 @@ test("in caves it culls all that the rules of 2014 do, and the quarter more that
 /** Sections in one layer: `#` is solid, and a letter is an open one with a name. */
 function sectionPlan(plan: string) {
   const rows = plan.trim().split(/\s+/);
-  const graph = new SectionGraph(
-    boxOf([16 * rows[0].length, 16, 16 * rows.length]),
-    (x, _, z) => rows[z >> 4][x >> 4] === '#',
-  );
+  const graph = graphOf(boxOf([16 * rows[0].length, 16, 16 * rows.length]), (x, _, z) => rows[z >> 4][x >> 4] === '#');
   return (eye: Vec3, meetsBox?: (...box: number[]) => boolean) =>
     [...search(graph, eye, meetsBox).found]
       .map((section) => rows.join('')[section])

@@ -1,11 +1,11 @@
 import { memory } from './memory.js';
-import { rendererName } from './screen.js';
+import { rendererName } from './timed-renderer.js';
 import { sideBySide } from './side-by-side.js';
-import { arrive, walk } from './walk.js';
+import { openWorld, walk } from './walk.js';
 
-const bench = { rendererName, sideBySide, arrive, walk, memory };
+const bench = { rendererName, sideBySide, openWorld, walk, memory };
 
-/** What the benchmark calls in its page. */
+/** The benchmark calls these functions in its page. */
 export type BenchPage = typeof bench;
 
 Object.assign(window, { bench });

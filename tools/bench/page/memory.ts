@@ -3,7 +3,7 @@ interface Measured {
   breakdown: { bytes: number; attribution: { scope: string }[] }[];
 }
 
-/** The bytes that the page and its workers hold after a collection, typed arrays included, and the workers' share. */
+/** Measures the memory of the page and its workers after a garbage collection, typed arrays included. */
 export async function memory(): Promise<{ bytes: number; workerBytes: number }> {
   const measuring = performance as Performance & { measureUserAgentSpecificMemory(): Promise<Measured> };
   const { bytes, breakdown } = await measuring.measureUserAgentSpecificMemory();

@@ -1,12 +1,12 @@
 import { type CullingMode, VoxelWorld } from 'voxleaf/three';
 import { METHODS, type Method, UNCULLED_STRIDE } from '../methods.js';
-import { type Pose, cameraFor, openDoors, place } from '../pose.js';
+import { type Pose, cameraFor, openDoors, setPose } from '../pose.js';
 import { cullBySections } from '../sections/cull-by-sections.js';
-import { type Frame, type Resolution, Screen, cull, nextFrame } from './screen.js';
+import { type Frame, type Resolution, TimedRenderer, cull, nextFrame } from './timed-renderer.js';
 
 export interface SideBySide {
   pack: string;
-  /** From `bakeSections`. */
+  /** The URL of the pack that `bakeSections` made. */
   sectionPack: string;
   poses: Pose[];
   resolution: Resolution;
@@ -20,7 +20,7 @@ const MODES: Record<Method, CullingMode> = {
   full: 'full',
 };
 
-/** Draws each pose by each method in turn, so that whatever else the machine does falls on all of them alike. */
+/** Draws each pose by each method in turn, so that other load on the machine affects all of them equally. */
 export async function sideBySide({
   pack,
   sectionPack,
@@ -29,16 +29,16 @@ export async function sideBySide({
 }: SideBySide): Promise<Record<Method, Frame[]>> {
   const [ours, sectioned] = [await loadWhole(pack, poses), await loadWhole(sectionPack, poses)];
   await cullBySections(sectioned);
-  const screen = new Screen(resolution);
+  const renderer = new TimedRenderer(resolution);
   const camera = cameraFor(ours.level, resolution[0] / resolution[1]);
   const worldFor = (method: Method): VoxelWorld =>
     Object.assign(method === 'section graph' ? sectioned : ours, { culling: MODES[method] });
 
-  // Untimed, so that the JavaScript and the shaders are compiled and every buffer has its full size.
+  // Warm up, so that the JavaScript and the shaders are compiled and every buffer has its full size.
   for (const method of METHODS) {
-    for (const pose of poses) cull(worldFor(method), place(camera, pose));
-    screen.draw(worldFor(method), camera);
-    if (method !== 'none') screen.draw(worldFor(method), place(camera, poses[0]));
+    for (const pose of poses) cull(worldFor(method), setPose(camera, pose));
+    renderer.draw(worldFor(method), camera);
+    if (method !== 'none') renderer.draw(worldFor(method), setPose(camera, poses[0]));
     await nextFrame();
   }
 
@@ -48,9 +48,9 @@ export async function sideBySide({
       const method = METHODS[(view + turn) % METHODS.length];
       if (method === 'none' && view % UNCULLED_STRIDE > 0) continue;
       const world = worldFor(method);
-      // Stands for the frame before, so that no method finds the view's work done by another.
-      cull(world, place(camera, { ...pose, lookAt: [pose.lookAt[0] + 0.01, pose.lookAt[1], pose.lookAt[2] + 0.01] }));
-      frames[method].push(screen.draw(world, place(camera, pose)));
+      // Cull a slightly different view first, as the previous frame would, so that no method reuses another's result.
+      cull(world, setPose(camera, { ...pose, lookAt: [pose.lookAt[0] + 0.01, pose.lookAt[1], pose.lookAt[2] + 0.01] }));
+      frames[method].push(renderer.draw(world, setPose(camera, pose)));
       if (world.missingLeaves.length > 0) throw new Error(`a frame of "${method}" had holes`);
     }
     await nextFrame();
@@ -59,7 +59,7 @@ export async function sideBySide({
   return frames;
 }
 
-/** With everything resident and the clock stopped, so that streaming plays no part. */
+/** Loads a world with everything resident and the clock stopped, so that streaming plays no part. */
 async function loadWhole(url: string, poses: Pose[]): Promise<VoxelWorld> {
   const options = { edits: false, start: false, culling: 'off', memoryBudget: Infinity, now: () => 0 } as const;
   const world = await VoxelWorld.load(url, { ...options, unloadDelay: Infinity, checkInterval: Infinity });
@@ -67,6 +67,6 @@ async function loadWhole(url: string, poses: Pose[]): Promise<VoxelWorld> {
   openDoors(world.level);
   await world.ready(camera);
   world.culling = 'pvs';
-  for (const pose of poses) await world.ready(place(camera, pose));
+  for (const pose of poses) await world.ready(setPose(camera, pose));
   return world;
 }

@@ -1,6 +1,4 @@
-import type { Vec3 } from 'voxleaf';
-
-export const SECTION_SIZE = 16;
+import { SECTION_SIZE } from './sections.js';
 
 /** Bit `a` of an octant is set where its rays run towards minus on axis `a`. */
 export const OCTANTS = 8;
@@ -9,33 +7,35 @@ export const OCTANTS = 8;
 export const FROM_INSIDE = 3;
 export const ENTRIES = 4;
 
-export type IsOpaque = (x: number, y: number, z: number) => boolean;
-
 const LAST = SECTION_SIZE - 1;
 const ROWS = SECTION_SIZE ** 2;
 const FULL_ROW = 2 ** SECTION_SIZE - 1;
 
-/** Open voxels, a bit for each x: as they are, then mirrored in x. */
+/** Each row of voxels along x has a bit for each open voxel. The second half holds the same rows mirrored in x. */
 const open = new Uint16Array(2 * ROWS);
 const reached = new Uint16Array(ROWS);
 
 /**
  * Writes, for each octant and entry, a bit for each axis along which a ray may leave the section. A ray never turns
- * back, so only steps in its octant's three directions count.
+ * back, so only steps in its octant's three directions count. `opaque` has a byte a voxel, x fastest.
  */
-export function connectSection(isOpaque: IsOpaque, [x0, y0, z0]: Vec3, exits: Uint8Array): void {
-  open.fill(0);
-  for (let row = 0; row < ROWS; row++)
+export function connectSection(opaque: Uint8Array, exits: Uint8Array): void {
+  for (let row = 0; row < ROWS; row++) {
+    let bits = 0;
+    let mirrored = 0;
     for (let x = 0; x < SECTION_SIZE; x++) {
-      if (isOpaque(x0 + x, y0 + (row & LAST), z0 + (row >> 4))) continue;
-      open[row] |= 1 << x;
-      open[ROWS + row] |= 1 << (LAST - x);
+      const isOpen = Number(opaque[SECTION_SIZE * row + x] === 0);
+      bits |= isOpen << x;
+      mirrored |= isOpen << (LAST - x);
     }
+    open[row] = bits;
+    open[ROWS + row] = mirrored;
+  }
   for (let octant = 0; octant < OCTANTS; octant++)
     for (let entry = 0; entry < ENTRIES; entry++) exits[ENTRIES * octant + entry] = flood(octant, entry);
 }
 
-/** In a frame mirrored so that every step is towards plus, where one pass in order reaches everything. */
+/** Flood-fills from one entry. The section is mirrored so that every step goes towards plus, so one pass is enough. */
 function flood(octant: number, entry: number): number {
   const mirror = (octant & 1 ? ROWS : 0) | (octant & 2 ? LAST : 0) | (octant & 4 ? LAST << 4 : 0);
   let exits = 0;

@@ -1,16 +1,17 @@
 import { boxContains } from 'voxleaf';
 import type { VoxelWorld } from 'voxleaf/three';
 import { SectionGraph } from './section-graph.js';
+import { readOpacity } from './sections.js';
 
 /**
  * Makes a world opened from `bakeSections` cull by the section graph. It stays in `full` mode, so it still leaves out
  * the faces that point away, as Sodium does. A lamp's shadow is culled by the graph too, and the sun's by its frustum.
  */
 export async function cullBySections(world: VoxelWorld): Promise<void> {
-  const { grid, tree } = world.level;
+  const { tree } = world.level;
   const hold = world.level.hold(tree.inner);
   await hold.ready;
-  const graph = new SectionGraph(tree.inner, (x, y, z) => grid.isOpaque(x, y, z));
+  const graph = new SectionGraph(tree.inner, (section) => readOpacity(world.level, section));
   hold.release();
 
   const { culler } = world.createSight().occluders;

@@ -1,5 +1,6 @@
 import { type Box, type Vec3, boxSize, vec3 } from 'voxleaf';
-import { ENTRIES, FROM_INSIDE, type IsOpaque, OCTANTS, SECTION_SIZE, connectSection } from './connectivity.js';
+import { ENTRIES, FROM_INSIDE, OCTANTS, connectSection } from './connectivity.js';
+import { SECTION_SIZE, cubesOver } from './sections.js';
 
 export interface SectionView {
   readonly eye: ArrayLike<number>;
@@ -7,24 +8,15 @@ export interface SectionView {
 }
 
 export interface SectionSet {
-  /** May be given the same section more than once. */
+  /** The search may add the same section more than once. */
   add(section: number): void;
 }
 
 /** The least and greatest slope in each of three planes. Plane `p` has axis `p` as its run and the next as its rise. */
 const SLOPES = 6;
 
-/** In voxels. It covers rounding, and an eye exactly on a border. */
+/** Sections are grown by this many voxels, to allow for rounding and for an eye exactly on a border. */
 const MARGIN = 1e-3;
-
-/** The low corners of the sections that tile a box: x fastest, then y, then z. */
-export function sectionCorners({ min, max }: Box): Vec3[] {
-  const corners: Vec3[] = [];
-  for (let z = min[2]; z < max[2]; z += SECTION_SIZE)
-    for (let y = min[1]; y < max[1]; y += SECTION_SIZE)
-      for (let x = min[0]; x < max[0]; x += SECTION_SIZE) corners.push([x, y, z]);
-  return corners;
-}
 
 /**
  * The baseline: an outward search through the faces of 16³ sections, under the rules of the Sodium renderer in 2026.
@@ -40,32 +32,37 @@ export class SectionGraph {
   private readonly strides: Vec3;
   private readonly corners: Int32Array;
   private readonly exits: Uint8Array;
-  /** For each section and entry, of the rays that come in that way. */
+  /** For each section and entry, this holds the slopes of the rays that come in that way. */
   private readonly slopes: Float64Array;
-  /** A bit for each entry that this search has used. */
+  /** Each section has a bit for each entry that the current search has used. */
   private readonly entered: Uint8Array;
   private readonly queue: Int32Array;
   private queued = 0;
   private escaped = false;
-  /** How far the two faces of the section in hand are from the eye, along each axis. */
+  /** These are the distances from the eye to the current section's two faces along each axis. */
   private readonly near = new Float64Array(3);
   private readonly far = new Float64Array(3);
   private readonly face = new Float64Array(SLOPES);
   private readonly narrowed = new Float64Array(SLOPES);
   private readonly leaving = new Float64Array(SLOPES);
 
-  /** The edges of `box` are whole numbers of sections. */
-  constructor(box: Box, isOpaque: IsOpaque) {
-    const corners = sectionCorners(box);
+  /** `box` is aligned to sections, which are numbered as `cubesOver` lists them. */
+  constructor(box: Box, readOpacity: (section: Box) => Uint8Array) {
+    const sections = cubesOver(box);
     const counts = vec3((axis) => boxSize(box)[axis] / SECTION_SIZE);
     this.box = box;
     this.strides = [1, counts[0], counts[0] * counts[1]];
-    this.corners = Int32Array.from(corners.flat());
-    this.exits = new Uint8Array(corners.length * OCTANTS * ENTRIES);
-    this.slopes = new Float64Array(corners.length * ENTRIES * SLOPES);
-    this.entered = new Uint8Array(corners.length);
-    this.queue = new Int32Array(corners.length);
-    corners.forEach((corner, at) => connectSection(isOpaque, corner, this.exits.subarray(at * OCTANTS * ENTRIES)));
+    this.corners = Int32Array.from(sections.flatMap(({ min }) => min));
+    this.exits = new Uint8Array(sections.length * OCTANTS * ENTRIES);
+    this.slopes = new Float64Array(sections.length * ENTRIES * SLOPES);
+    this.entered = new Uint8Array(sections.length);
+    this.queue = new Int32Array(sections.length);
+    sections.forEach((section, at) => this.setSection(at, readOpacity(section)));
+  }
+
+  /** Recomputes which faces of a section are connected, as an engine must whenever one of its voxels changes. */
+  setSection(section: number, opaque: Uint8Array): void {
+    connectSection(opaque, this.exits.subarray(section * OCTANTS * ENTRIES));
   }
 
   /** Adds the sections that an eye in the box may see. Returns whether it may also see out of the box. */
@@ -80,7 +77,7 @@ export class SectionGraph {
     return this.escaped;
   }
 
-  /** Breadth first, so every way into a section is known before it is left. */
+  /** The search is breadth first, so every way into a section is known before it is left. */
   private searchOctant(view: SectionView, octant: number, start: number, into: SectionSet): void {
     const { queue, entered, corners, near } = this;
     queue[0] = start;
@@ -138,7 +135,7 @@ export class SectionGraph {
     for (let slot = 0; slot < SLOPES; slot++) this.slopes[(next * ENTRIES + axis) * SLOPES + slot] = this.leaving[slot];
   }
 
-  /** Of the rays through the far face along an axis. */
+  /** Finds the slopes of the rays through the current section's far face along an axis. */
   private findFaceSlopes(axis: number): void {
     const { near, far, face } = this;
     const atFace = Math.max(0, far[axis] - 2 * MARGIN);

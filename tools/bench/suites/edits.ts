@@ -2,8 +2,8 @@ import { performance } from 'node:perf_hooks';
 import { AIR, type Level, type RayHit, type Vec3, seededRandom, vec3 } from 'voxleaf';
 import { VoxelWorld } from 'voxleaf/three';
 import { eyePlaces } from '../places.js';
-import { FRAME_MS, cameraFor, place } from '../pose.js';
-import { type Findings, atMost } from '../report.js';
+import { FRAME_MS, cameraFor, setPose } from '../pose.js';
+import { type SuiteResult, atMost } from '../report.js';
 import type { Run } from '../run.js';
 import { median, repeat } from '../statistics.js';
 
@@ -16,13 +16,13 @@ const EDITS: Record<string, (level: Level, hit: RayHit) => Promise<unknown>> = {
   'blast, radius 4': (level, { point }) => level.fillSphere(point, 4, AIR),
 };
 
-/** Edits in view of a camera that is updated 60 times a second, as in a game. */
-export async function edits(run: Run): Promise<Findings> {
+/** Times edits in view of a camera that is updated 60 times a second, as in a game. */
+export async function edits(run: Run): Promise<SuiteResult> {
   const rows = [];
   const [rooms] = run.standard('rooms-m', 'rooms');
   for (const level of run.hasInputs ? run.levels() : [rooms, ...run.standard('caves')])
     for (const [edit, apply] of Object.entries(EDITS)) {
-      const costs = await level.with((opened) => measure(opened, apply, run.settings.seed));
+      const costs = await level.use((opened) => measure(opened, apply, run.settings.seed));
       const middle = (figure: keyof Cost): number => median(costs.map((cost) => cost[figure]));
       const worst = (figure: keyof Cost): number => Math.max(...costs.map((cost) => cost[figure]));
       rows.push({
@@ -45,12 +45,12 @@ export async function edits(run: Run): Promise<Findings> {
 }
 
 interface Cost {
-  /** All that the main thread did until it had settled: light, remeshing and the frames too. */
+  /** The main thread's working time until the edit had settled, including light, remeshing and the frames. */
   busy: number;
-  /** Until voxels and visibility had changed. */
+  /** The time until the voxels and visibility had changed. */
   applied: number;
   busyApplying: number;
-  /** Until the PVS was tight, and the final light was in the meshes. */
+  /** The time until the PVS had been recomputed and the final light was in the meshes. */
   settled: number;
 }
 
@@ -62,7 +62,7 @@ async function measure(level: Level, apply: (typeof EDITS)[string], seed: number
   const costs = await repeat(PLACES, async (at): Promise<Cost[]> => {
     const hit = await findWall(level, eyes[at], random);
     if (!hit) return [];
-    await world.ready(place(camera, { position: eyes[at], lookAt: hit.point }));
+    await world.ready(setPose(camera, { position: eyes[at], lookAt: hit.point }));
     const frames = setInterval(() => world.update(camera), FRAME_MS);
     try {
       await untilIdle(world);
@@ -81,7 +81,7 @@ async function measure(level: Level, apply: (typeof EDITS)[string], seed: number
   return costs.flat();
 }
 
-/** Far enough away that building on it leaves the eye in the open. */
+/** Finds a wall that is far enough away that building on it leaves the eye in the open. */
 async function findWall(level: Level, eye: Vec3, random: () => number): Promise<RayHit | undefined> {
   for (let tried = 0; tried < 32; tried++) {
     const yaw = 2 * Math.PI * random();
@@ -91,7 +91,7 @@ async function findWall(level: Level, eye: Vec3, random: () => number): Promise<
   return undefined;
 }
 
-/** So that prefetching is not charged to the edit. */
+/** Waits for prefetching to end, so that it is not counted as part of the edit. */
 async function untilIdle(world: VoxelWorld): Promise<void> {
   do await new Promise((resolve) => setTimeout(resolve, 2 * FRAME_MS));
   while (world.stats.loading > 0);

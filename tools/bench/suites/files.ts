@@ -1,22 +1,22 @@
 import { existsSync } from 'node:fs';
-import { readFile, readdir, stat } from 'node:fs/promises';
+import { readdir, stat } from 'node:fs/promises';
 import { basename, extname, join } from 'node:path';
 import { isPack, readSource } from 'voxleaf/bake';
 import { folderReader, readInput } from '../../cli/files.js';
 import { REAL_FILES } from '../levels.js';
-import type { Findings, Row } from '../report.js';
+import type { SuiteResult, TableRow } from '../report.js';
 import { runCli, secondsToServe } from '../run-cli.js';
 import type { Run } from '../run.js';
-import { MIB, median, medianTime, repeat } from '../statistics.js';
+import { median, medianTime, repeat } from '../statistics.js';
 
 const RUNS = 5;
 
-/** From bytes in memory to voxels. */
-export async function importing(run: Run): Promise<Findings> {
+/** Times the readers, from bytes in memory to voxels. */
+export async function importing(run: Run): Promise<SuiteResult> {
   const own = await Promise.all(
     run.levels('rooms-small', 'rooms', 'three-rooms', 'manor').map((level) => level.input()),
   );
-  const rows: Row[] = [];
+  const rows: TableRow[] = [];
   for (const path of [...own, ...(run.hasInputs ? [] : await realFiles())]) {
     const bytes = await readInput(path);
     if (isPack(bytes, path)) continue;
@@ -28,7 +28,7 @@ export async function importing(run: Run): Promise<Findings> {
   return { tables: [{ title: 'Reading files', rows }] };
 }
 
-/** The smallest and the largest of each kind. */
+/** Picks the smallest and the largest real file of each format. */
 async function realFiles(): Promise<string[]> {
   const files: { path: string; size: number }[] = [];
   for (const folder of ['formats', 'levels'].map((name) => join(REAL_FILES, name)).filter((path) => existsSync(path)))
@@ -40,8 +40,8 @@ async function realFiles(): Promise<string[]> {
   );
 }
 
-/** Whole processes on a tiny level, so nearly all of it is start-up. */
-export async function commands(run: Run): Promise<Findings> {
+/** Times whole processes on a tiny level, so that nearly all of the time is start-up. */
+export async function commands(run: Run): Promise<SuiteResult> {
   const [vox, pack, site] = ['tiny.vox', 'tiny.voxleaf', 'tiny-site'].map((name) => join(run.folder, name));
   const finish = async (...args: string[]): Promise<number> => (await runCli(...args)).seconds;
   const timers: Record<string, () => Promise<number>> = {
@@ -55,24 +55,8 @@ export async function commands(run: Run): Promise<Findings> {
     'view, until it serves': () => secondsToServe('view', pack),
     'edit, until it serves': () => secondsToServe('edit', vox),
   };
-  const rows: Row[] = [];
+  const rows: TableRow[] = [];
   for (const [command, time] of Object.entries(timers))
     rows.push({ command, ms: 1000 * median(await repeat(RUNS, time)) });
   return { tables: [{ title: 'Commands on a tiny level', rows }] };
-}
-
-export async function bakes(run: Run): Promise<Findings> {
-  const rows: Row[] = [];
-  for (const level of run.levels('rooms-small', 'rooms', 'caves', 'terrain', 'hall', 'manor', 'woodland-mansion')) {
-    const { seconds, cpuSeconds, peakBytes } = await level.bake();
-    rows.push({
-      level: level.name,
-      ...(await level.with(async ({ voxelCount, leafCount }) => ({ voxels: voxelCount, leaves: leafCount }))),
-      seconds,
-      'CPU seconds': cpuSeconds,
-      'peak MiB': peakBytes / MIB,
-      'pack KiB': (await readFile(level.pack)).length / 1024,
-    });
-  }
-  return { tables: [{ title: 'voxleaf bake, with default options', rows }] };
 }

@@ -4,15 +4,15 @@ import { boxVolume } from 'voxleaf';
 import type { BenchLevel } from '../levels.js';
 import { METHODS, type Method } from '../methods.js';
 import { Unavailable } from '../optional.js';
-import type { Frame } from '../page/screen.js';
+import type { Frame } from '../page/timed-renderer.js';
 import { views } from '../paths.js';
-import { type Findings, type Target, atLeast, atMost } from '../report.js';
+import { type SuiteResult, type Target, atLeast, atMost } from '../report.js';
 import type { Run } from '../run.js';
-import { SECTION_SIZE } from '../sections/connectivity.js';
-import { bakeSections, sectionedBox } from '../sections/section-pack.js';
+import { bakeSections } from '../sections/section-pack.js';
+import { SECTION_SIZE, sectionedBox } from '../sections/sections.js';
 import { mean, median, percentile } from '../statistics.js';
 
-/** Side by side, the whole level is resident twice over. */
+/** Larger levels are skipped, because this suite keeps two whole copies of the level in memory. */
 const MAX_SECTIONS = 16_384;
 
 export type FrameRow = {
@@ -25,7 +25,8 @@ export type FrameRow = {
   'p99 ms': number;
 };
 
-export async function frames(run: Run): Promise<Findings & { chart: FrameRow[] }> {
+/** Draws the same views of each level in Chromium with each method of culling. */
+export async function frames(run: Run): Promise<SuiteResult & { chart: FrameRow[] }> {
   const rows: FrameRow[] = [];
   const real = ['woodland-mansion', 'brimstone-mines'] as const;
   for (const level of run.levels('manor', 'three-rooms', 'rooms', 'caves', ...real, 'terrain', 'hall')) {
@@ -40,7 +41,7 @@ async function drawSideBySide(run: Run, level: BenchLevel): Promise<Record<Metho
   const { seed, resolution } = run.settings;
   const browser = await run.browser();
   const sections = join(level.folder, 'sections.voxleaf');
-  const poses = await level.with(async (opened) => {
+  const poses = await level.use(async (opened) => {
     if (boxVolume(sectionedBox(opened)) > MAX_SECTIONS * SECTION_SIZE ** 3)
       throw new Unavailable(`${level.name} spans more than ${MAX_SECTIONS} sections, too many to draw without culling`);
     await writeFile(sections, await bakeSections(opened));

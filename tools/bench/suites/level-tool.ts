@@ -1,17 +1,17 @@
 import { type Level, boxSize, growBox, seededRandom } from 'voxleaf';
 import { type Draft, openDraft, sourceFromLevel } from 'voxleaf/bake';
 import { eyePlaces } from '../places.js';
-import { type Findings, type Row, atMost, byFigure } from '../report.js';
+import { type SuiteResult, type TableRow, atMost, byFigure } from '../report.js';
 import type { Run } from '../run.js';
 import { median, millisecondsOf, repeat } from '../statistics.js';
 
 const EDITS = 5;
 
-/** The live rebake behind `voxleaf edit`, without its page. */
-export async function levelTool(run: Run): Promise<Findings> {
-  const columns: Record<string, Row> = {};
+/** Times the live rebake behind `voxleaf edit`, without its page. */
+export async function levelTool(run: Run): Promise<SuiteResult> {
+  const columns: Record<string, TableRow> = {};
   for (const level of run.levels('rooms-small', 'woodland-mansion', 'rooms'))
-    columns[level.name] = await level.with((opened) => measure(opened, run.settings.seed));
+    columns[level.name] = await level.use((opened) => measure(opened, run.settings.seed));
   const mansion = columns['woodland-mansion']?.['draw a leaf: its PVS, ms'];
   return {
     tables: [{ title: 'The level tool', rows: byFigure(columns) }],
@@ -19,7 +19,7 @@ export async function levelTool(run: Run): Promise<Findings> {
   };
 }
 
-async function measure(level: Level, seed: number): Promise<Row> {
+async function measure(level: Level, seed: number): Promise<TableRow> {
   const { design, ...model } = await sourceFromLevel(level);
   const eyes = await eyePlaces(level, EDITS, seededRandom(seed));
   const draft = await openDraft();
@@ -37,11 +37,11 @@ async function measure(level: Level, seed: number): Promise<Row> {
       const began = performance.now();
       draft.update(model, { leaves: [{ name: 'drawn', ...smaller }], doors: design.doors });
       await until(draft, () => !draft.isBehind);
-      const row = await draft.pvsOf(0);
+      const pvs = await draft.pvsOf(0);
       const shown = performance.now() - began;
       await until(draft, () => draft.progress === 1);
       const rebaked = performance.now() - began;
-      return { shown, rebaked, explained: await millisecondsOf(() => draft.sightline(0, row?.[row.length >> 1] ?? 0)) };
+      return { shown, rebaked, explained: await millisecondsOf(() => draft.sightline(0, pvs?.[pvs.length >> 1] ?? 0)) };
     });
     return {
       'open: leaves shown, ms': leavesShown,

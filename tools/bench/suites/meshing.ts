@@ -1,16 +1,16 @@
 import { type Level, growBox } from 'voxleaf';
-import { type Contender, Cubes, greedyMesher, ourMesher, voxLoader } from '../meshers.js';
-import { type Findings, type Row, type Target, atLeast, atMost } from '../report.js';
+import { type MeshJob, Cubes, greedyMesher, ourMesher, voxLoader } from '../meshers.js';
+import { type SuiteResult, type TableRow, type Target, atLeast, atMost } from '../report.js';
 import type { Run } from '../run.js';
 import { median, millisecondsOf, repeat } from '../statistics.js';
 
 const RUNS = 7;
 
-export async function meshing(run: Run): Promise<Findings> {
-  const rows: Row[] = [];
+export async function meshing(run: Run): Promise<SuiteResult> {
+  const rows: TableRow[] = [];
   const targets: Target[] = [];
   for (const level of run.levels('nether-caves', 'caves', 'rooms')) {
-    const results = await level.with(race);
+    const results = await level.use(compareMeshers);
     const [, greedy, bare, shaded] = results;
     rows.push(...results.map((result) => ({ level: level.name, ...result })));
     targets.push(
@@ -23,18 +23,18 @@ export async function meshing(run: Run): Promise<Findings> {
 
 type Result = { mesher: string; ms: number; triangles: number; 'GPU bytes a face'?: number };
 
-async function race(level: Level): Promise<Result[]> {
+async function compareMeshers(level: Level): Promise<Result[]> {
   const cubes = new Cubes(level);
   await level.load(growBox(cubes.box, 2));
   const faces = cubes.countFaces();
-  const contenders: Record<string, Contender> = {
+  const jobs: Record<string, MeshJob> = {
     "three's VOXLoader": await voxLoader(cubes),
     'greedy-mesher, bare quads': await greedyMesher(cubes),
     voxleaf: await ourMesher(cubes, false),
     'voxleaf, light and ambient occlusion': await ourMesher(cubes, true),
   };
-  // The first run also compiles each. Then they take turns, so that whatever else the machine does falls on all alike.
-  const meshers = Object.entries(contenders).map(([mesher, mesh]) => ({ mesher, mesh, ...mesh() }));
+  // The first run warms each mesher up. Then they take turns, so that other load on the machine affects all equally.
+  const meshers = Object.entries(jobs).map(([mesher, mesh]) => ({ mesher, mesh, ...mesh() }));
   const rounds = await repeat(RUNS, () => repeat(meshers.length, (at) => millisecondsOf(meshers[at].mesh)));
   return meshers.map(({ mesher, triangles, gpuBytes }, at) => ({
     mesher,

@@ -3,8 +3,8 @@ import { type Level, seededRandom } from 'voxleaf';
 import { VoxelWorld } from 'voxleaf/three';
 import { sprints } from '../paths.js';
 import { eyePlaces } from '../places.js';
-import { type Pose, cameraFor, place } from '../pose.js';
-import { type Findings, atMost } from '../report.js';
+import { type Pose, cameraFor, setPose } from '../pose.js';
+import { type SuiteResult, atMost } from '../report.js';
 import type { Run } from '../run.js';
 import { median } from '../statistics.js';
 
@@ -12,11 +12,11 @@ const OBJECTS = 10_000;
 const SPRINTS = 4;
 const FRAMES = 60;
 
-/** What registering objects adds to a frame: to `world.update`, and to the renderer's frustum test of each mesh. */
-export async function objects(run: Run): Promise<Findings> {
+/** Measures the time that registering objects adds to `world.update` and to the renderer's frustum tests. */
+export async function objects(run: Run): Promise<SuiteResult> {
   const rows = [];
   for (const level of run.levels('rooms'))
-    for (const row of await level.with((opened) => measure(opened, run.settings.seed)))
+    for (const row of await level.use((opened) => measure(opened, run.settings.seed)))
       rows.push({ level: level.name, ...row });
   return {
     tables: [{ title: '10,000 objects: world.update and the frustum tests of one pass', rows }],
@@ -56,7 +56,7 @@ async function frameMs(world: VoxelWorld, meshes: Mesh[], poses: Pose[], moving:
   const [frustum, clipFromScene] = [new Frustum(), new Matrix4()];
   const times: number[] = [];
   for (const [frame, pose] of poses.entries()) {
-    await world.ready(place(camera, pose));
+    await world.ready(setPose(camera, pose));
     if (moving) for (const mesh of meshes) mesh.position.x += frame & 1 ? 0.05 : -0.05;
     world.parent?.updateMatrixWorld();
     const began = performance.now();

@@ -2,31 +2,31 @@ import { readFile } from 'node:fs/promises';
 import { type Level, type Vec3, growBox, openLevel, seededRandom, vec3, voxelBox } from 'voxleaf';
 import type { BenchLevel } from '../levels.js';
 import { eyePlaces } from '../places.js';
-import { type Findings, type Row, byFigure } from '../report.js';
+import { type SuiteResult, type TableRow, byFigure } from '../report.js';
 import type { Run } from '../run.js';
 import { medianTime } from '../statistics.js';
 
 const PLACES = 200;
 const RUNS = 5;
 
-export async function queries(run: Run): Promise<Findings> {
+export async function queries(run: Run): Promise<SuiteResult> {
   const levels = run.levels('rooms-small', 'rooms', 'terrain', 'manor');
-  const columns: Record<string, Row> = {};
+  const columns: Record<string, TableRow> = {};
   for (const level of levels)
     columns[level.name] = {
       ...(await timeOpening(level)),
-      ...(await level.with((opened) => timeQueries(opened, run.settings.seed))),
+      ...(await level.use((opened) => timeQueries(opened, run.settings.seed))),
     };
   return { tables: [{ title: 'Opening a level, and queries once their voxels are loaded', rows: byFigure(columns) }] };
 }
 
-async function timeOpening(level: BenchLevel): Promise<Row> {
+async function timeOpening(level: BenchLevel): Promise<TableRow> {
   await level.bake();
   const bytes = await readFile(level.pack);
   return { 'openLevel, ms': await medianTime(RUNS, async () => (await openLevel(bytes, { edits: false })).dispose()) };
 }
 
-async function timeQueries(level: Level, seed: number): Promise<Row> {
+async function timeQueries(level: Level, seed: number): Promise<TableRow> {
   const random = seededRandom(seed);
   const { height } = level.content.start;
   await level.load(level.bounds);
@@ -34,7 +34,7 @@ async function timeQueries(level: Level, seed: number): Promise<Row> {
     const direction = vec3((axis) => (random() - 0.5) * (axis === 1 ? 0.2 : 1));
     return { from, direction, to: vec3((axis) => from[axis] + 20 * height * direction[axis]) };
   });
-  const asks: Record<string, (at: { from: Vec3; direction: Vec3; to: Vec3 }) => unknown> = {
+  const calls: Record<string, (at: { from: Vec3; direction: Vec3; to: Vec3 }) => unknown> = {
     leafAt: ({ from }) => level.leafAt(...from),
     visibleFrom: ({ from }) => level.visibleFrom(level.leafAt(...from)),
     maySee: ({ from, to }) => level.maySee(from, to),
@@ -44,13 +44,13 @@ async function timeQueries(level: Level, seed: number): Promise<Row> {
       level.colliderBoxes(growBox(voxelBox(...vec3((axis) => Math.floor(from[axis]))), 8)),
     'leavesWithin 30 voxels': ({ from }) => level.leavesWithin(from, 30),
   };
-  const row: Row = {};
-  for (const [name, ask] of Object.entries(asks)) {
-    const askAll = async (): Promise<void> => {
-      for (const at of cases) await ask(at);
+  const row: TableRow = {};
+  for (const [name, call] of Object.entries(calls)) {
+    const callAll = async (): Promise<void> => {
+      for (const at of cases) await call(at);
     };
-    await askAll();
-    row[`${name}, µs`] = (1000 * (await medianTime(RUNS, askAll))) / PLACES;
+    await callAll();
+    row[`${name}, µs`] = (1000 * (await medianTime(RUNS, callAll))) / PLACES;
   }
   return row;
 }

@@ -1,23 +1,24 @@
-import { stat } from 'node:fs/promises';
-import { join } from 'node:path';
 import { countRooms } from '../count-rooms.js';
 import type { BenchLevel } from '../levels.js';
-import type { Walked } from '../page/walk.js';
+import type { WalkResult } from '../page/walk.js';
 import { sprints } from '../paths.js';
 import type { Pose } from '../pose.js';
-import { type Findings, atLeast, atMost } from '../report.js';
-import { runCli } from '../run-cli.js';
+import { type SuiteResult, atLeast, atMost } from '../report.js';
 import type { Run } from '../run.js';
 import { MIB, mean, median, repeat } from '../statistics.js';
+import { measureBake } from './bakes.js';
 
 const VISITS = 12;
 const FRAMES = 45;
 
-/** Three buildings of one height, each with ten times the rooms of the one before. */
-export async function scale(run: Run): Promise<Findings> {
+/** Bakes and visits three buildings of one height, each with ten times the rooms of the one before. */
+export async function scale(run: Run): Promise<SuiteResult> {
   await run.browser();
   const levels = run.standard('rooms-102', 'rooms-324', 'rooms-1024');
-  const bakes = await repeat(levels.length, (at) => measureBake(levels[at]));
+  const bakes = await repeat(levels.length, async (at) => ({
+    rooms: await levels[at].use(countRooms),
+    ...(await measureBake(levels[at])),
+  }));
   const visits = (await visitInTurn(run, levels)).map(summarise);
   const [, tenth, whole] = bakes;
   const overHundredth = (figure: string): number => visits[2][figure] / visits[0][figure];
@@ -40,27 +41,16 @@ export async function scale(run: Run): Promise<Findings> {
   };
 }
 
-async function measureBake(level: BenchLevel): Promise<Record<string, number>> {
-  const { seconds, cpuSeconds, peakBytes } = await level.bake();
-  return {
-    ...(await level.with(async (opened) => ({ rooms: await countRooms(opened), leaves: opened.leafCount }))),
-    seconds,
-    'CPU seconds': cpuSeconds,
-    'peak MiB': peakBytes / MIB,
-    'pack MiB': (await stat(level.pack)).size / MIB,
-  };
-}
-
-interface Visit extends Walked {
+interface Visit extends WalkResult {
   firstBytes: number;
   bytes: number;
   workerBytes: number;
 }
 
-/** The visits to each level. The levels take turns, so that whatever else the machine does falls on all alike. */
+/** Returns the visits to each level. The levels take turns, so that other load on the machine affects all equally. */
 async function visitInTurn(run: Run, levels: BenchLevel[]): Promise<Visit[][]> {
   const paths = await repeat(levels.length, (at) =>
-    levels[at].with((level) => sprints(level, VISITS, FRAMES, run.settings.seed)),
+    levels[at].use((level) => sprints(level, VISITS, FRAMES, run.settings.seed)),
   );
   const rounds = await repeat(VISITS, (round) =>
     repeat(levels.length, (at) => visit(run, levels[at], paths[at][round])),
@@ -72,7 +62,7 @@ async function visit(run: Run, level: BenchLevel, poses: Pose[]): Promise<Visit>
   const browser = await run.browser();
   return browser.withPage(async (call) => {
     const sentBefore = browser.sent.bytes;
-    await call('arrive', { pack: browser.urlOf(level.pack), pose: poses[0] });
+    await call('openWorld', { pack: browser.urlOf(level.pack), pose: poses[0] });
     const firstBytes = browser.sent.bytes - sentBefore;
     const walked = await call('walk', { poses, resolution: run.settings.resolution });
     return { ...walked, firstBytes, ...(await call('memory')) };
@@ -89,25 +79,5 @@ function summarise(visits: Visit[]): Record<string, number> {
     'resident MiB': mean(visits.map(({ bytes }) => bytes)) / MIB,
     'of that, workers': mean(visits.map(({ workerBytes }) => workerBytes)) / MIB,
     'of that, meshes': mean(visits.map(({ residentBytes }) => residentBytes)) / MIB,
-  };
-}
-
-/** The whole `voxleaf bake` process, reading and writing included. */
-export async function threads(run: Run): Promise<Findings> {
-  const rows = [];
-  for (const level of run.levels('rooms-1024')) {
-    const bake = ['bake', '-o', join(level.folder, 'threads.voxleaf'), '--threads'];
-    const input = await level.input();
-    const [one, two] = await repeat(2, (at) => runCli(...bake, String(at + 1), '--', input));
-    rows.push({
-      level: level.name,
-      '1 thread s': one.seconds,
-      '2 threads s': two.seconds,
-      times: one.seconds / two.seconds,
-    });
-  }
-  return {
-    tables: [{ title: 'Bake threads', rows }],
-    targets: run.hasInputs ? [] : rows.map((row) => atLeast(1.7, `${row.level}: two threads over one`, row.times)),
   };
 }

@@ -1,25 +1,25 @@
 import type { BenchBrowser } from '../browser.js';
 import { sprints } from '../paths.js';
 import { FRAME_MS, type Pose } from '../pose.js';
-import { type Findings, atMost } from '../report.js';
+import { type SuiteResult, atMost } from '../report.js';
 import type { Run } from '../run.js';
 import { median, percentile, repeat, sum } from '../statistics.js';
 import { TRACE_CATEGORIES, type FrameCost, type TraceEvent, frameCosts } from '../trace.js';
 
 const SPRINTS = 2;
 
-/** Six seconds, in which the code is still cold, and the browser makes the full collection that follows a page load. */
+/** The first six seconds are also reported apart: the code is still cold, and the browser does a full collection. */
 const FIRST_FRAMES = 360;
 
 const streamingMs = (costs: FrameCost[]): number[] => costs.map(({ all, culling }) => all - culling);
 
 /** Sprints through each level at 60 frames a second, over HTTP. Nothing is rendered, so no frame waits for a GPU. */
-export async function streaming(run: Run): Promise<Findings> {
+export async function streaming(run: Run): Promise<SuiteResult> {
   const browser = await run.browser();
   const frames = Math.round((1000 * run.settings.sprint) / FRAME_MS);
   const rows = [];
   for (const level of run.levels('manor', 'rooms', 'caves', 'woodland-mansion', 'nether-caves')) {
-    const paths = await level.with((opened) => sprints(opened, SPRINTS, frames, run.settings.seed));
+    const paths = await level.use((opened) => sprints(opened, SPRINTS, frames, run.settings.seed));
     const walks = await repeat(SPRINTS, (at) => traceWalk(browser, browser.urlOf(level.pack), paths[at]));
     const costs = walks.flatMap((walk) => walk.costs);
     const ms = streamingMs(costs);
@@ -50,7 +50,7 @@ function traceWalk(
   poses: Pose[],
 ): Promise<{ costs: FrameCost[]; leavesLoaded: number; framesWithHoles: number }> {
   return browser.withPage(async (call, page) => {
-    await call('arrive', { pack, pose: poses[0] });
+    await call('openWorld', { pack, pose: poses[0] });
     await browser.chromium.startTracing(page, { categories: TRACE_CATEGORIES });
     const walked = await call('walk', { poses });
     const trace = JSON.parse(String(await browser.chromium.stopTracing())) as { traceEvents: TraceEvent[] };

@@ -4,17 +4,17 @@ import type { VoxelWorld } from 'voxleaf/three';
 export type Resolution = [width: number, height: number];
 
 export interface Frame {
-  /** As the renderer counts them, shadow passes included. */
+  /** Triangles and draw calls are as the renderer counts them, with shadow passes included. */
   triangles: number;
   drawCalls: number;
-  /** `world.update`, and filling the index buffers with what it chose. */
+  /** The time taken by `world.update` and by filling the index buffers with the faces to draw. */
   cullMs: number;
-  /** From before `world.update` until the picture is finished. */
+  /** The time from before `world.update` until the picture is finished. */
   frameMs: number;
 }
 
-/** A renderer set up as the viewer's is, whose frames can be timed one by one. */
-export class Screen {
+/** Renders with the viewer's settings, and times each frame until the GPU has finished it. */
+export class TimedRenderer {
   private readonly renderer = new WebGLRenderer();
   private readonly pixel = new Uint8Array(4);
 
@@ -41,7 +41,7 @@ export class Screen {
   }
 }
 
-/** All of a frame's work on the voxels short of rendering. Asking for the triangles fills the index buffers. */
+/** Does all of a frame's work on the voxels except rendering. Reading `stats.triangles` fills the index buffers. */
 export function cull(world: VoxelWorld, camera: PerspectiveCamera): number {
   world.update(camera);
   return world.stats.triangles;
