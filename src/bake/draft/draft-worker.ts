@@ -3,7 +3,7 @@ import { LeafTree, type LeafTreeData } from '../../leaves/leaf-tree.js';
 import type { Start } from '../../pack/content.js';
 import type { Box, Vec3 } from '../../voxels/box.js';
 import { serve } from '../../workers/serve.js';
-import { DraftSight, type Layout } from './draft-sight.js';
+import { DraftLeaves, type Layout } from './draft-leaves.js';
 import { type Cutaway, DraftSurface, type LeafCosts, type Remeshed } from './draft-surface.js';
 import type { ModelChange } from './model-change.js';
 
@@ -12,7 +12,7 @@ import type { ModelChange } from './model-change.js';
 /** The longest that a question or an edit waits behind background work. */
 const SLICE_MS = 15;
 
-const sight = new DraftSight();
+const sight = new DraftLeaves();
 const surface = new DraftSurface();
 
 function workForASlice(on: { left: number }, step: () => void): number {

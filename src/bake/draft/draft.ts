@@ -6,7 +6,7 @@ import type { Box, Vec3 } from '../../voxels/box.js';
 import type { VoxelModel } from '../../voxels/voxel-model.js';
 import type { WorkerScript } from '../../workers/thread.js';
 import { WorkerPool } from '../../workers/worker-pool.js';
-import type { Layout } from './draft-sight.js';
+import type { Layout } from './draft-leaves.js';
 import type { Cutaway, LeafCosts, Remeshed } from './draft-surface.js';
 import type { DraftApi } from './draft-worker.js';
 import { type ModelChange, compareModels, emptyModel } from './model-change.js';

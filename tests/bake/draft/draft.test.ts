@@ -10,7 +10,7 @@ import {
   openDraft,
   verify,
 } from 'voxleaf/bake';
-import { DraftSight } from '../../../src/bake/draft/draft-sight.js';
+import { DraftLeaves } from '../../../src/bake/draft/draft-leaves.js';
 import { DraftSurface } from '../../../src/bake/draft/draft-surface.js';
 import { emptyModel } from '../../../src/bake/draft/model-change.js';
 import { occludes } from '../../../src/voxels/materials.js';
@@ -36,12 +36,12 @@ const authored = (boxes: Box[]) =>
 
 const edited = (model: VoxelModel, edits: VoxelEdit[]) => applyLevelFile(model, { voxels: '', edits });
 
-function sweepAll(sight: DraftSight) {
+function sweepAll(sight: DraftLeaves) {
   while (sight.left > 0) sight.sweepNext();
 }
 
 /** The first pair of leaves that a random ray joins, and the rows do not. */
-function missedPair(sight: DraftSight, { voxels, materials }: VoxelModel, rays: number) {
+function missedPair(sight: DraftLeaves, { voxels, materials }: VoxelModel, rays: number) {
   const { tree } = sight;
   const random = seededRandom(7);
   const isOpen = (x: number, y: number, z: number) => !occludes(materials[voxels.get(x, y, z)]);
@@ -77,7 +77,7 @@ describe('the rows of a draft', () => {
     });
     fc.assert(
       fc.property(fc.array(step, { minLength: 4, maxLength: 8 }), (steps) => {
-        const sight = new DraftSight();
+        const sight = new DraftLeaves();
         let [model, boxes, edits] = [rooms, [] as Box[], [] as VoxelEdit[]];
         sight.update(compareModels(emptyModel(), model), { leaves: [], doors: [] });
         sweepAll(sight);
@@ -100,7 +100,7 @@ describe('the rows of a draft', () => {
     const leaves = [3, 15, 27].map(
       (x, index) => ({ name: `${index}`, min: [x, 1, 3], max: [x + 9, 5, 9] }) satisfies Box & { name: string },
     );
-    const sight = new DraftSight();
+    const sight = new DraftLeaves();
     sight.update(compareModels(emptyModel(), plan), { leaves, doors: [] });
     sweepAll(sight);
     expect([...sight.pvsOf(0)]).toEqual([0]);
@@ -124,7 +124,7 @@ describe('the rows of a draft', () => {
 test("a draft's meshes after edits are those of a fresh one, and few are made again", () => {
   const wide = generate('rooms', { size: [128, 15, 64], seed: 3 });
   const follow = (models: VoxelModel[]) => {
-    const [sight, surface, meshes] = [new DraftSight(), new DraftSurface(), new Map<number, unknown>()];
+    const [sight, surface, meshes] = [new DraftLeaves(), new DraftSurface(), new Map<number, unknown>()];
     surface.setCutaway({ height: 11, focus: [0, 0, 0] });
     const counts = models.map((model, at) => {
       const change = compareModels(models[at - 1] ?? emptyModel(), model)!;
