@@ -1,12 +1,13 @@
 import { FULL_SKY } from '../light/light-value.js';
 import { inFile } from '../pack/bytes.js';
+import type { ChunkLayers } from '../pack/chunk-codec.js';
 import { type ChunkBlocks, decodeEditedChunk } from '../pack/edited-chunk.js';
 import type { Box } from '../voxels/box.js';
 import { CHUNK_VOLUME, type Chunk, ChunkStore, chunkKeyAt, indexInChunk } from '../voxels/chunk-store.js';
 import { AIR } from '../voxels/materials.js';
 import { type ChunkDirectory, isWithinReach } from './chunk-directory.js';
 import { ChunkHolds } from './chunk-holds.js';
-import type { BlockReader } from './row-store.js';
+import type { LevelSource } from './source/level-source.js';
 import { TimeSlicer } from './time-slicer.js';
 
 /** Keeps voxels and light loaded until it is released. */
@@ -20,9 +21,11 @@ export class ChunkCache {
   readonly voxels = new ChunkStore(AIR);
   readonly light = new ChunkStore(FULL_SKY);
   readonly directory: ChunkDirectory;
-  private readonly reader: BlockReader;
+  private readonly source: LevelSource;
   private readonly onVoxels: (key: number) => void;
-  private readonly holds = new ChunkHolds((key) => this.evict(key));
+  private readonly holds = new ChunkHolds((key) => {
+    if (!this.source.inMemory) this.evict(key);
+  });
   private readonly slicer = new TimeSlicer();
   /** Each loaded chunk's voxels as they were baked. An edit replaces the array in `voxels`, and never writes to it. */
   private readonly loaded = new Map<number, Chunk | undefined>();
@@ -31,11 +34,12 @@ export class ChunkCache {
   private readonly edited: Set<number>;
 
   /** `onVoxels` is told of each chunk that is loaded, edited or evicted. */
-  constructor(reader: BlockReader, directory: ChunkDirectory, onVoxels: (key: number) => void) {
-    this.reader = reader;
+  constructor(source: LevelSource, directory: ChunkDirectory, onVoxels: (key: number) => void) {
+    this.source = source;
     this.directory = directory;
     this.onVoxels = onVoxels;
     this.edited = new Set(directory.edits.keys());
+    for (const [key, layers] of source.inMemory ?? []) this.store(key, layers, layers.voxels);
   }
 
   get bytes(): number {
@@ -47,7 +51,9 @@ export class ChunkCache {
     return this.loaded.has(key) || !this.directory.has(key);
   }
 
+  /** Whether the source's blocks may be out of date in a box. A level in memory is always read from the loaded chunks. */
   isEdited(box: Box): boolean {
+    if (this.source.inMemory) return true;
     return this.edited.size > 0 && this.directory.keysIn(box).some((key) => this.edited.has(key));
   }
 
@@ -109,8 +115,7 @@ export class ChunkCache {
   }
 
   async readBlocks(key: number): Promise<ChunkBlocks> {
-    const ref = this.reader.index.chunks.ref(key);
-    const baked = ref && (await this.reader.read(ref));
+    const baked = await this.source.readChunk(key);
     return { baked, edit: this.directory.edits.get(key)?.block };
   }
 
@@ -140,12 +145,16 @@ export class ChunkCache {
   }
 
   private decode(key: number, blocks: ChunkBlocks): void {
-    const { name, index } = this.reader;
-    const { voxels, light, baked } = inFile(name, () => decodeEditedChunk(blocks, index.description.materials.length));
+    const { name, description } = this.source;
+    const decoded = inFile(name, () => decodeEditedChunk(blocks, description.materials.length));
+    this.store(key, decoded, decoded.baked);
+    this.onVoxels(key);
+  }
+
+  private store(key: number, { voxels, light }: ChunkLayers, baked: Chunk | undefined): void {
     if (voxels) this.voxels.chunks.set(key, voxels);
     if (light) this.light.chunks.set(key, light);
     this.loaded.set(key, baked);
-    this.onVoxels(key);
   }
 
   private evict(key: number): void {

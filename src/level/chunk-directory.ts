@@ -21,7 +21,7 @@ export class ChunkDirectory {
   /** True for a chunk that may hold voxels, and false for one with only light. */
   private readonly chunks = new Map<number, boolean>();
 
-  constructor(baked: ChunkTable, edits: readonly EncodedChunk[]) {
+  constructor(baked: Pick<ChunkTable, 'keys' | 'hasVoxels'>, edits: readonly EncodedChunk[]) {
     for (const key of baked.keys()) this.add(key, baked.hasVoxels(key));
     for (const edit of edits) {
       this.edits.set(edit.key, edit);

@@ -1,8 +1,6 @@
 import type { LeafTree } from '../leaves/leaf-tree.js';
 import type { Quality } from '../leaves/quality.js';
 import { COLOR_SHIFTS, SKY_SHIFT, lightChannel } from '../light/light-value.js';
-import { unpackBlock } from '../pack/block.js';
-import { inFile } from '../pack/bytes.js';
 import type { LevelContent } from '../pack/content.js';
 import { type Box, type Vec3, growBox, voxelBox } from '../voxels/box.js';
 import type { CollisionWorld } from '../voxels/collision.js';
@@ -56,19 +54,16 @@ export class LevelQueries extends Emitter<LevelEvents> {
   readonly grid: OpacityGrid;
   readonly collision: CollisionWorld;
   /** @internal Where a worker can fetch the pack for itself. */
-  fetcher: SharedFetcher | undefined;
+  readonly fetcher: SharedFetcher | undefined;
   private readonly loads: RecentLoads;
 
-  constructor(
-    protected readonly state: LevelState,
-    url: string | undefined,
-  ) {
+  constructor(protected readonly state: LevelState) {
     super();
-    const { reader } = state;
-    const { description, tree } = reader.index;
+    const { name, url, description, tree, fetcher } = state.source;
     this.collision = state;
     this.url = url;
-    this.name = reader.name;
+    this.name = name;
+    this.fetcher = fetcher;
     this.id = description.id;
     this.quality = description.quality;
     this.voxelCount = description.voxelCount;
@@ -108,8 +103,7 @@ export class LevelQueries extends Emitter<LevelEvents> {
 
   /** The leaves that may be seen from this one, itself included, ascending. */
   async visibleFrom(index: number): Promise<number[]> {
-    await this.loadRow(index);
-    return Array.from(this.state.rows.peek(index)!);
+    return this.state.rows.union([this.checkLeaf(index)]);
   }
 
   /** Fetches what `peekRow` needs. */
@@ -229,11 +223,8 @@ export class LevelQueries extends Emitter<LevelEvents> {
   }
 
   async readAttachment(name: string): Promise<Uint8Array<ArrayBuffer>> {
-    const { reader } = this.state;
-    const ref = reader.index.attachment(name);
-    if (!ref) throw new VoxleafError('input', `The level has no attachment named ${JSON.stringify(name)}`);
-    const block = await reader.read(ref);
-    return new Uint8Array(inFile(reader.name, () => unpackBlock(block)));
+    if (this.hasAttachment(name)) return new Uint8Array(await this.state.source.readAttachment(name));
+    throw new VoxleafError('input', `The level has no attachment named ${JSON.stringify(name)}`);
   }
 
   isDoorOpen(name: string): boolean {

@@ -10,10 +10,14 @@ import { ChunkCache } from './chunk-cache.js';
 import { ChunkDirectory } from './chunk-directory.js';
 import { Doors } from './doors.js';
 import { RowStore } from './row-store.js';
+import type { LevelSource } from './source/level-source.js';
+import type { PackSource } from './source/pack-source.js';
+
+const PVS_PAGE_BYTES = 8 * 2 ** 20;
 
 /** What is in memory of an open level, and the opacity grid that follows it. Queries read it, and edits write it. */
 export class LevelState implements CollisionWorld {
-  readonly reader: PackReader;
+  readonly source: LevelSource;
   readonly tree: LeafTree;
   readonly materials: readonly Material[];
   readonly occluders: Uint8Array;
@@ -24,21 +28,26 @@ export class LevelState implements CollisionWorld {
   /** Around the baked voxels and all that were built since. */
   bounds: Box;
 
-  constructor(reader: PackReader, saved?: Edits) {
-    const { description, tree, chunks } = reader.index;
-    this.reader = reader;
+  constructor(source: LevelSource, saved?: Edits) {
+    const { description, tree, chunks } = source;
+    this.source = source;
     this.tree = tree;
     this.materials = description.materials;
     this.occluders = occluderTable(this.materials);
     this.bounds = saved?.bounds ?? description.bounds;
     this.grid = new OpacityGrid(tree.inner);
     this.doors = new Doors(description.content.doors);
-    this.chunks = new ChunkCache(reader, new ChunkDirectory(chunks, saved?.chunks ?? []), (key) =>
+    this.chunks = new ChunkCache(source, new ChunkDirectory(chunks, saved?.chunks ?? []), (key) =>
       this.updateGrid(key),
     );
-    this.rows = new RowStore(reader);
+    this.rows = new RowStore(source, PVS_PAGE_BYTES);
     if (saved) this.rows.replace(saved.rows);
+    for (const key of this.chunks.voxels.chunks.keys()) this.updateGrid(key);
     for (const key of this.doors.chunkKeys()) if (this.chunks.isLoaded(key)) this.updateGrid(key);
+  }
+
+  get reader(): PackReader {
+    return (this.source as PackSource).reader;
   }
 
   peekVoxel(x: number, y: number, z: number): number | undefined {

@@ -1,5 +1,5 @@
-import type { PackReader } from '../pack/pack-reader.js';
 import type { Box, Vec3 } from '../voxels/box.js';
+import { ChunkStore } from '../voxels/chunk-store.js';
 import { nextTask } from '../workers/platform.js';
 import { type Brush, type VoxelList, boxBrush, listBrush, materialId, sphereBrush } from './edit/brushes.js';
 import type { Saves } from './edit/find-saves.js';
@@ -8,6 +8,7 @@ import type { ImportOptions } from './edit/replay.js';
 import type { StrandedEdits } from './edit/save-slot.js';
 import { LevelQueries } from './level-queries.js';
 import { LevelState } from './level-state.js';
+import type { LevelSource } from './source/level-source.js';
 
 /**
  * An open pack, from `openLevel`. Methods that return a promise fetch what they need. Those that answer at once see
@@ -16,21 +17,20 @@ import { LevelState } from './level-state.js';
 export class Level extends LevelQueries {
   readonly strandedEdits: readonly StrandedEdits[];
   private readonly editing: LazyEditor;
-  private readonly lifetime: AbortController;
+  private readonly lifetime = new AbortController();
   private readonly reported = new WeakSet<Error>();
   private disposal?: Promise<void>;
 
-  constructor(reader: PackReader, url: string | undefined, saves: Saves | undefined, lifetime: AbortController) {
+  constructor(source: LevelSource, saves?: Saves) {
     const slot = saves?.slot;
-    super(new LevelState(reader, slot?.saved), url);
+    super(new LevelState(source, slot?.saved));
     this.strandedEdits = slot?.stranded ?? [];
-    this.lifetime = lifetime;
     this.editing = new LazyEditor(this.state, saves, {
-      signal: lifetime.signal,
+      signal: this.lifetime.signal,
       onChange: (box, voxels) => this.emit('change', { box, voxels }),
       onError: (error) => this.report(error, true),
     });
-    reader.onError = (error) => this.report(error, false);
+    source.onError = (error) => this.report(error, false);
     for (const problem of slot?.problems ?? []) void nextTask().then(() => this.report(problem, true));
   }
 
@@ -60,15 +60,20 @@ export class Level extends LevelQueries {
 
   /** Relights about `budget` voxels. Call it once a frame to pace the light; with no calls it goes on by itself. */
   step(budget: number): void {
-    const { reader } = this.state;
-    reader.startReadingAhead(reader.index.byteLength);
-    this.fetcher?.startReadingAhead();
+    this.state.source.startReadingAhead?.();
     if (!this.disposal) this.editing.editor?.step(budget);
   }
 
   /** Resolves when the rows are tight and the light is final. */
   async settled(): Promise<void> {
     await (await this.editing.ifStarted())?.settled();
+  }
+
+  /** @internal A copy of the light in the loaded chunks, once it has settled. */
+  async copyLight(): Promise<ChunkStore> {
+    await this.settled();
+    const { background, chunks } = this.state.chunks.light;
+    return new ChunkStore(background, structuredClone(chunks));
   }
 
   /** Saves now what would be saved shortly, and rejects if that fails. */
@@ -100,6 +105,7 @@ export class Level extends LevelQueries {
     await editor?.applied();
     // First, so that nothing changes a chunk between the last save and its eviction.
     this.lifetime.abort(closed());
+    this.state.source.close?.(this.lifetime.signal.reason);
     await editor?.save().catch(() => {});
     this.state.chunks.clear();
     this.clear();

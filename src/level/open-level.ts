@@ -8,6 +8,7 @@ import type { EditStore } from './edit/edit-store.js';
 import { findSaves } from './edit/find-saves.js';
 import { Level } from './level.js';
 import { SharedFetcher } from './shared-fetcher.js';
+import { PackSource } from './source/pack-source.js';
 
 /** A pack's bytes, which are neither copied nor detached, or its address. Under Node a string may be a path. */
 export type PackInput = Uint8Array | ArrayBuffer | URL | string;
@@ -48,10 +49,9 @@ export async function openLevel(input: PackInput, options: OpenOptions = {}): Pr
     const edits = options.edits ?? defaultEditsName(source, url, reader.index.description.id);
     const saves = edits === false ? undefined : await findSaves(edits, reader.index);
     lifetime.signal.throwIfAborted();
-    const level = new Level(reader, url?.href, saves, lifetime);
     const needsPage = inNode || options.fetch || !(source instanceof HttpSource) || source.whole;
-    if (!needsPage) level.fetcher = new SharedFetcher(reader, source.url);
-    return level;
+    const fetcher = needsPage ? undefined : new SharedFetcher(reader, source.url);
+    return new Level(new PackSource(reader, lifetime, url?.href, fetcher), saves);
   } finally {
     signal?.removeEventListener('abort', abort);
   }

@@ -1,71 +1,88 @@
-import { ByteCache } from '../pack/byte-cache.js';
+import { byteCache } from '../pack/byte-cache.js';
 import { inFile } from '../pack/bytes.js';
 import type { PackReader } from '../pack/pack-reader.js';
 import { ROWS_PER_PAGE, RowPage, decodeRow } from '../pack/row-codec.js';
+import type { LevelSource } from './source/level-source.js';
 
-const DECODED_BYTES = 4 * 2 ** 20;
+const DECODED_BYTES = 2 * 2 ** 20;
 
 /** What both the main thread and the repair worker have of a pack. */
 export type BlockReader = Pick<PackReader, 'name' | 'index' | 'read'>;
 
-/** PVS rows: fetched by the page, with edits laid over them. A row that has arrived stays, as runs. */
+type PvsSource = Pick<LevelSource, 'name' | 'tree' | 'readPvsPage'>;
+
+/**
+ * The PVS of each leaf: the source's, fetched a page at a time, or the one that replaced it after an edit. All leaves
+ * outside the level share the PVS of the first of them.
+ */
 export class RowStore {
-  /** Grows when any row arrives or changes. */
+  /** Grows whenever a PVS arrives or changes. */
   version = 0;
-  /** The rows that differ from the pack's, from `encodeRow`. The first outside leaf's stands for them all. */
+  /** Each PVS that differs from the source's, as `encodeRow` gives it, by leaf. */
   readonly edited = new Map<number, Uint8Array>();
-  private readonly reader: BlockReader;
-  private readonly pages = new Map<number, RowPage>();
-  private readonly decoded = new ByteCache<Int32Array>(DECODED_BYTES);
+  private readonly source: PvsSource;
+  private readonly pages;
+  private readonly decoded = byteCache<Int32Array>(DECODED_BYTES);
+  /** Stands in for every PVS of a source that has none. */
+  private readonly everyLeaf?: Int32Array;
 
-  constructor(reader: BlockReader) {
-    this.reader = reader;
+  /** Once the fetched pages take more than `pageBytes`, the least recently used ones are dropped. */
+  constructor(source: PvsSource | BlockReader, pageBytes = Number.MAX_SAFE_INTEGER) {
+    this.source =
+      'index' in source
+        ? { name: source.name, tree: source.index.tree, readPvsPage: (page) => source.read(source.index.rowPage(page)) }
+        : source;
+    this.pages = byteCache<RowPage>(pageBytes);
+    if (!this.source.readPvsPage) this.everyLeaf = new Int32Array(this.source.tree.count).map((_, leaf) => leaf);
   }
 
+  /** A leaf's PVS, ascending, or undefined if it is not loaded. */
   peek(leaf: number): Int32Array | undefined {
-    const { count, firstOutside } = this.reader.index.tree;
+    const { count, firstOutside } = this.source.tree;
     const owner = Math.min(leaf, firstOutside);
-    let row = this.decoded.get(owner);
-    if (row) return row;
+    let pvs = this.decoded.get(owner);
+    if (pvs) return pvs;
     const edited = this.edited.get(owner);
-    row = edited ? decodeRow(owner, edited, count) : this.pages.get(this.pageOf(owner))?.row(owner);
-    if (row) this.decoded.set(owner, row);
-    return row;
+    pvs = edited ? decodeRow(owner, edited, count) : this.pages.get(this.pageOf(owner))?.row(owner);
+    if (pvs) this.decoded.set(owner, pvs);
+    return pvs ?? this.everyLeaf;
   }
 
-  /** Afterwards `peek` has these leaves' rows. */
+  /** Fetches the PVS of each of these leaves, for `peek`. */
   async load(leaves: Iterable<number>): Promise<void> {
-    const missing = new Set<number>();
-    for (const leaf of leaves) if (!this.pages.has(this.pageOf(leaf))) missing.add(this.pageOf(leaf));
-    await Promise.all([...missing].map((page) => this.loadPage(page)));
+    const pages = new Set(Array.from(leaves, (leaf) => this.pageOf(leaf)));
+    await Promise.all([...pages].map((page) => this.withPage(page, () => {})));
   }
 
-  /** The leaves that any of these can see, ascending. */
+  /** The leaves that any of these may see, ascending. */
   async union(leaves: readonly number[]): Promise<number[]> {
-    await this.load(leaves);
-    const seen = new Set<number>();
-    for (const leaf of leaves) for (const other of this.peek(leaf)!) seen.add(other);
-    return [...seen].sort((a, b) => a - b);
+    const visible = new Set<number>();
+    const add = (leaf: number): void => this.peek(leaf)!.forEach((other) => visible.add(other));
+    await Promise.all(leaves.map((leaf) => this.withPage(this.pageOf(leaf), () => add(leaf))));
+    return [...visible].sort((a, b) => a - b);
   }
 
-  replace(rows: ReadonlyMap<number, Uint8Array>): void {
-    for (const [leaf, row] of rows) {
-      this.edited.set(leaf, row);
+  replace(changes: ReadonlyMap<number, Uint8Array>): void {
+    for (const [leaf, encoded] of changes) {
+      this.edited.set(leaf, encoded);
       this.decoded.delete(leaf);
     }
-    if (rows.size > 0) this.version++;
+    if (changes.size > 0) this.version++;
   }
 
   private pageOf(leaf: number): number {
-    return Math.floor(Math.min(leaf, this.reader.index.tree.firstOutside) / ROWS_PER_PAGE);
+    return Math.floor(Math.min(leaf, this.source.tree.firstOutside) / ROWS_PER_PAGE);
   }
 
-  private async loadPage(page: number): Promise<void> {
-    const { name, index } = this.reader;
-    const block = await this.reader.read(index.rowPage(page));
-    if (this.pages.has(page)) return;
-    const rows = inFile(name, () => new RowPage(block, page, index.tree.count));
-    this.pages.set(page, rows);
-    this.version++;
+  /** Calls `use` as soon as a page is loaded, before any other page can push it out of the cache. */
+  private async withPage(page: number, use: () => void): Promise<void> {
+    const { source, pages } = this;
+    const block = source.readPvsPage && !pages.get(page) && (await source.readPvsPage(page));
+    if (block && !pages.has(page)) {
+      const parsed = inFile(source.name, () => new RowPage(block, page, source.tree.count));
+      pages.set(page, parsed);
+      this.version++;
+    }
+    use();
   }
 }

@@ -1,6 +1,6 @@
 import { VoxleafError } from '../voxels/errors.js';
 import { type BlockRef, inflateBlock, matches } from './block.js';
-import { ByteCache } from './byte-cache.js';
+import { byteCache } from './byte-cache.js';
 import type { ByteSource } from './byte-source.js';
 import { coalesce, endOf } from './coalesce.js';
 import { readAhead } from './read-ahead.js';
@@ -32,7 +32,7 @@ export class BlockFetcher {
   /** Read in place of the source. */
   private pages?: Pick<ByteSource, 'read'>;
   // All by the block's offset.
-  private readonly cache = new ByteCache<Uint8Array>(CACHE_BYTES);
+  private readonly cache = byteCache<Uint8Array>(CACHE_BYTES);
   private readonly pending = new Map<number, Promise<Uint8Array>>();
   private readonly failures = new Map<number, { error: unknown; until: number }>();
   private readonly queue = new Set<Wanted>();

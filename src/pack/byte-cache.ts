@@ -1,36 +1,8 @@
-/** Keeps the most recently used arrays, up to a number of bytes. */
-export class ByteCache<Value extends ArrayBufferView> {
-  private readonly budget: number;
-  // Two generations stand in for a list in order of use, so that a hit in the young one allocates nothing.
-  private young = new Map<number, Value>();
-  private old = new Map<number, Value>();
-  private youngBytes = 0;
+import { LRUCache } from 'lru-cache';
 
-  constructor(budget: number) {
-    this.budget = budget;
-  }
+/** Roughly what a typed array, its buffer and its cache entry take besides the array's contents. */
+const ENTRY_BYTES = 256;
 
-  get(key: number): Value | undefined {
-    const value = this.young.get(key);
-    if (value) return value;
-    const survivor = this.old.get(key);
-    if (survivor) this.set(key, survivor);
-    return survivor;
-  }
-
-  set(key: number, value: Value): void {
-    this.delete(key);
-    if (this.youngBytes + value.byteLength > this.budget / 2) {
-      [this.old, this.young] = [this.young, new Map()];
-      this.youngBytes = 0;
-    }
-    this.young.set(key, value);
-    this.youngBytes += value.byteLength;
-  }
-
-  delete(key: number): void {
-    this.youngBytes -= this.young.get(key)?.byteLength ?? 0;
-    this.young.delete(key);
-    this.old.delete(key);
-  }
-}
+/** A cache of the most recently used arrays, up to a number of bytes. The newest array is kept whatever its size. */
+export const byteCache = <Value extends { byteLength: number }>(maxSize: number): LRUCache<number, Value> =>
+  new LRUCache({ maxSize, sizeCalculation: ({ byteLength }) => Math.min(maxSize, byteLength + ENTRY_BYTES) });

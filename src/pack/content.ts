@@ -111,6 +111,6 @@ export interface LevelDesign {
 export interface LevelContent extends Omit<LevelDesign, 'props' | 'start'> {
   props: PlacedProp[];
   start: Start;
-  /** The voxel light at each prop and door. Without it, the runtime loads the voxels there to find out. */
-  bakedLight?: { props: number[]; doors: number[] };
+  /** The baked voxel light at each prop and door, so that they can be lit without loading the voxels there. */
+  bakedLight: { props: number[]; doors: number[] };
 }

@@ -46,5 +46,7 @@ export function checkDescription(json: unknown): Description {
     isListOf(content?.doors, isStoredBox) &&
     Array.isArray(attachments);
   if (!isSound) throw damaged('its description is incomplete');
+  // A pack that has no props and no doors may leave this out.
+  content!.bakedLight ??= { props: [], doors: [] };
   return json as Description;
 }

@@ -79,8 +79,7 @@ export class PackIndex {
     return this.rowPages.ref(page);
   }
 
-  attachment(name: string): BlockRef | undefined {
-    const slot = this.description.attachments.indexOf(name);
-    return slot < 0 ? undefined : this.attachments.ref(slot);
+  attachment(name: string): BlockRef {
+    return this.attachments.ref(this.description.attachments.indexOf(name));
   }
 }

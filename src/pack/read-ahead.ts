@@ -1,4 +1,4 @@
-import { ByteCache } from './byte-cache.js';
+import { byteCache } from './byte-cache.js';
 import type { ByteSource } from './byte-source.js';
 
 const PAGE_BYTES = 32 * 1024;
@@ -12,7 +12,7 @@ const KEPT_BYTES = 4 * 2 ** 20;
  */
 export function readAhead(source: ByteSource, size: number): Pick<ByteSource, 'read'> {
   if (!source.isRemote || size < MIN_FILE_BYTES) return source;
-  const pages = new ByteCache<Uint8Array>(KEPT_BYTES);
+  const pages = byteCache<Uint8Array>(KEPT_BYTES);
   const read: ByteSource['read'] = async (offset, length, options) => {
     const start = offset - (offset % PAGE_BYTES);
     const bytes = new Uint8Array(Math.min(size, PAGE_BYTES * Math.ceil((offset + length) / PAGE_BYTES)) - start);

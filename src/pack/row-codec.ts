@@ -74,6 +74,10 @@ export class RowPage {
     }
   }
 
+  get byteLength(): number {
+    return this.bytes.byteLength + this.starts.byteLength;
+  }
+
   row(leaf: number): Int32Array {
     return decodeRow(leaf, this.bytes.subarray(this.starts[leaf % ROWS_PER_PAGE]), this.leafCount);
   }

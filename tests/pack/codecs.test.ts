@@ -2,7 +2,7 @@ import { crc32, deflateRawSync } from 'node:zlib';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { checksum, inflateBlock, packBlock, unpackBlock } from '../../src/pack/block.js';
-import { ByteCache } from '../../src/pack/byte-cache.js';
+import { byteCache } from '../../src/pack/byte-cache.js';
 import { ByteReader, ByteWriter } from '../../src/pack/bytes.js';
 import { decodeChunk, encodeChunk } from '../../src/pack/chunk-codec.js';
 import { coalesce } from '../../src/pack/coalesce.js';
@@ -107,10 +107,13 @@ test('near blocks share a range, up to its limit, and far ones do not', () => {
 });
 
 test('the cache keeps what is in use, and no more than its budget', () => {
-  const cache = new ByteCache<Uint8Array>(1000);
+  const cache = byteCache<Uint8Array>(1000);
   for (let key = 0; key < 100; key++) {
     cache.set(key, new Uint8Array(100));
     expect(cache.get(0)).toBeDefined();
   }
   expect(Array.from({ length: 89 }, (_, i) => cache.get(i + 1)).filter(Boolean)).toEqual([]);
+  for (let key = 0; key < 100; key++) cache.set(key, new Uint8Array(1));
+  expect(cache.size, 'tiny arrays are charged for their overhead').toBeLessThan(5);
+  expect(cache.set(0, new Uint8Array(5000)).has(0)).toBe(true);
 });

@@ -74,6 +74,7 @@ export class Editor {
   }
 
   prepare([x, y, z]: Readonly<Vec3>): Promise<void> {
+    if (!this.state.source.readPvsPage) return Promise.resolve();
     return this.rowKeeper.rehearse(voxelBox(Math.floor(x), Math.floor(y), Math.floor(z)));
   }
 
@@ -135,7 +136,8 @@ export class Editor {
       await chunks.with([...keys].map(chunkBox), async () => {
         const draft = new Draft(chunks.voxels, occluders);
         const undos = batch.map(({ brush }) => draft.apply(brush));
-        if (draft.chunks.size > 0) await this.rowKeeper.admit(draft, () => this.commit(draft));
+        if (draft.chunks.size > 0 && !this.state.source.readPvsPage) this.commit(draft);
+        else if (draft.chunks.size > 0) await this.rowKeeper.admit(draft, () => this.commit(draft));
         batch.forEach((request, i) => request.resolve(undos[i]));
       });
     } catch (error) {
@@ -175,9 +177,9 @@ export class Editor {
   }
 
   private edits(): Edits {
-    const { reader, materials, bounds, rows, chunks } = this.state;
+    const { source, materials, bounds, rows, chunks } = this.state;
     return {
-      level: reader.index.description.id,
+      level: source.description.id,
       materials: materials.map(({ name, shape }) => ({ name, shape })),
       bounds,
       unlit: [...this.lighting.unlit.values()],

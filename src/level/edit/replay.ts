@@ -27,7 +27,7 @@ export async function importEdits(
   { anyVersion = false }: ImportOptions,
 ): Promise<void> {
   const edits = inFile(NAME, () => readEdits(file));
-  const isSameLevel = edits.level === state.reader.index.description.id;
+  const isSameLevel = edits.level === state.source.description.id;
   if (!isSameLevel && !anyVersion) throw new VoxleafError('input', `${NAME} belongs to another version of the level`);
   const ids = edits.materials.map((material, id) => (isSameLevel ? id : findMaterial(state.materials, material)));
   const blocks = new Map(edits.chunks.filter(({ hasVoxels }) => hasVoxels).map(({ key, block }) => [key, block]));

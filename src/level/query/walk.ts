@@ -38,7 +38,7 @@ export async function leavesWithin(
   state: LevelState,
   from: Readonly<Vec3>,
   distance: number,
-  { fly = false, height = fly ? 1 : state.reader.index.description.content.start.height }: WalkOptions = {},
+  { fly = false, height = fly ? 1 : state.source.description.content.start.height }: WalkOptions = {},
 ): Promise<ReachedLeaf[]> {
   if (!(distance >= 0 && height > 0 && Number.isFinite(height + Math.hypot(...from))))
     throw new VoxleafError('input', 'A walk needs a finite start, a height above 0 and a distance of 0 or more');

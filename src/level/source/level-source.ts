@@ -1,0 +1,33 @@
+import type { LeafTree } from '../../leaves/leaf-tree.js';
+import type { ChunkLayers } from '../../pack/chunk-codec.js';
+import type { ChunkTable } from '../../pack/chunk-table.js';
+import type { Description } from '../../pack/description.js';
+import type { SharedFetcher } from '../shared-fetcher.js';
+
+/** Where a `Level` gets its unedited data: a pack (`PackSource`) or a voxel model in memory (`ModelSource`). */
+export interface LevelSource {
+  /** Error messages call the level by this name. */
+  readonly name: string;
+  readonly url?: string;
+  readonly description: Description;
+  readonly tree: LeafTree;
+  /** The chunks that hold voxels or light. Every other chunk is air under the open sky. */
+  readonly chunks: Pick<ChunkTable, 'keys' | 'hasVoxels'>;
+  /** A source that has all its chunks in memory lists them here, and the level never loads or unloads any. */
+  readonly inMemory?: ReadonlyMap<number, ChunkLayers>;
+  /** A worker that can fetch the source's blocks without the main thread. */
+  readonly fetcher?: SharedFetcher;
+  /** The level sets this, to hear of each request that has failed for good. */
+  onError?: (error: unknown) => void;
+
+  /** The encoded voxels and light of a chunk, or undefined if the source does not have that chunk. */
+  readChunk(key: number): Promise<Uint8Array | undefined>;
+  /** The encoded PVS of each leaf in a page. A source without this method has no PVS, so any leaf may see any other. */
+  readPvsPage?(page: number): Promise<Uint8Array>;
+  /** Takes one of the names in `description.attachments`. */
+  readAttachment(name: string): Promise<Uint8Array>;
+  /** Called once frames are running. From then on the source may fetch more than it is asked for. */
+  startReadingAhead?(): void;
+  /** Ends all requests, which then reject with `reason`. */
+  close?(reason: unknown): void;
+}

@@ -1,0 +1,54 @@
+import type { LeafTree } from '../../leaves/leaf-tree.js';
+import { unpackBlock } from '../../pack/block.js';
+import { inFile } from '../../pack/bytes.js';
+import type { ChunkTable } from '../../pack/chunk-table.js';
+import type { Description } from '../../pack/description.js';
+import type { PackReader } from '../../pack/pack-reader.js';
+import type { SharedFetcher } from '../shared-fetcher.js';
+import type { LevelSource } from './level-source.js';
+
+/** A baked pack, whose blocks are fetched when they are asked for. */
+export class PackSource implements LevelSource {
+  readonly name: string;
+  readonly description: Description;
+  readonly tree: LeafTree;
+  readonly chunks: ChunkTable;
+  onError?: (error: unknown) => void;
+
+  /** `requests` controls the signal that the reader was opened with. */
+  constructor(
+    readonly reader: PackReader,
+    private readonly requests: AbortController,
+    readonly url: string | undefined,
+    readonly fetcher: SharedFetcher | undefined,
+  ) {
+    this.name = reader.name;
+    this.description = reader.index.description;
+    this.tree = reader.index.tree;
+    this.chunks = reader.index.chunks;
+    reader.onError = (error) => this.onError?.(error);
+  }
+
+  async readChunk(key: number): Promise<Uint8Array | undefined> {
+    const ref = this.chunks.ref(key);
+    return ref && this.reader.read(ref);
+  }
+
+  readPvsPage(page: number): Promise<Uint8Array> {
+    return this.reader.read(this.reader.index.rowPage(page));
+  }
+
+  async readAttachment(name: string): Promise<Uint8Array> {
+    const block = await this.reader.read(this.reader.index.attachment(name));
+    return inFile(this.name, () => unpackBlock(block));
+  }
+
+  startReadingAhead(): void {
+    this.reader.startReadingAhead(this.reader.index.byteLength);
+    this.fetcher?.startReadingAhead();
+  }
+
+  close(reason: unknown): void {
+    this.requests.abort(reason);
+  }
+}
