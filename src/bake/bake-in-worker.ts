@@ -8,7 +8,7 @@ const BAKE_SCRIPT: WorkerScript = {
   web: () => new Worker(new URL('./bake-worker.js', import.meta.url), { type: 'module' }),
 };
 
-/** `bake`, wholly off the calling thread. The source is copied, and `signal` stops the work at once. */
+/** Runs `bake` on a worker. The source is copied, and the promise rejects as soon as `signal` aborts. */
 export async function bakeInWorker(source: BakeSource, options: BakeOptions = {}): Promise<Uint8Array<ArrayBuffer>> {
   const { quality, threads, signal, readFile, onWarning, onProgress = () => {} } = settingsOf(options);
   const { voxels, materials, design, placed } = source;

@@ -1,7 +1,10 @@
 import type { WorkerScript } from '../workers/thread.js';
 import type { PoolOptions, WorkerPool } from '../workers/worker-pool.js';
 
-/** Lends `work` a pool, which stops when it is done or `signal` aborts. Only a bake that needs workers loads their code. */
+/**
+ * Calls `work` with a new pool, and stops the pool when the work is done or `signal` aborts. The pool's code is imported
+ * only here, so that a bake on one thread starts sooner.
+ */
 export async function withWorkers<Api, Result>(
   script: WorkerScript,
   { signal, ...options }: PoolOptions<Api> & { signal?: AbortSignal },

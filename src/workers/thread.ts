@@ -9,43 +9,97 @@ export interface WorkerScript {
   web: () => Worker;
 }
 
-/** A Node or web worker. */
-export interface Thread {
-  endpoint: Endpoint;
-  /** Whether it keeps the process from ending. */
-  keepAlive(keep: boolean): void;
+/** A Node worker that has not ended this many milliseconds after it was asked to is terminated. */
+const STOP_TIMEOUT = 3000;
+
+/** What Node's and the web's workers have in common. */
+interface PlatformWorker {
+  postMessage(message: unknown, transfer: Transferable[]): void;
+  keepAlive?(keep: boolean): void;
   stop(): void;
 }
 
-export const startThread = (script: WorkerScript, onCrash: (error: Error) => void): Thread =>
-  inNode ? startNodeThread(script, onCrash) : startWebThread(script, onCrash);
-
-function startWebThread(script: WorkerScript, onCrash: (error: Error) => void): Thread {
-  const worker = script.web();
-  worker.addEventListener('error', (event) => {
-    onCrash(new Error(`The worker ${script.path} failed: ${event.message ?? 'its script could not be loaded'}`));
-  });
-  return { endpoint: worker, keepAlive: () => {}, stop: () => worker.terminate() };
+interface WorkerEvents {
+  message(data: unknown): void;
+  crash(error: Error): void;
 }
 
-function startNodeThread(script: WorkerScript, onCrash: (error: Error) => void): Thread {
+/**
+ * A Node or web worker, as an endpoint for comlink.
+ *
+ * Comlink holds an endpoint in a global registry until every proxy for it has been collected, and the endpoint's
+ * listeners lead back to those proxies. So a thread keeps the listeners itself, and drops every reference in `stop`.
+ */
+export class Thread implements Endpoint {
+  private readonly listeners = new Set<unknown>();
+  private worker: PlatformWorker | undefined;
+
+  constructor(
+    script: WorkerScript,
+    private onCrash: ((error: Error) => void) | undefined,
+  ) {
+    this.worker = (inNode ? startNodeWorker : startWebWorker)(script, {
+      message: (data) => this.listeners.forEach((listener) => (listener as (event: object) => void)({ data })),
+      crash: (error) => this.onCrash?.(error),
+    });
+  }
+
+  postMessage(message: unknown, transfer: Transferable[] = []): void {
+    this.worker?.postMessage(message, transfer);
+  }
+
+  addEventListener(_type: string, listener: unknown): void {
+    this.listeners.add(listener);
+  }
+
+  removeEventListener(_type: string, listener: unknown): void {
+    this.listeners.delete(listener);
+  }
+
+  /** Sets whether the worker keeps a Node process from ending. */
+  keepAlive(keep: boolean): void {
+    this.worker?.keepAlive?.(keep);
+  }
+
+  stop(): void {
+    this.worker?.stop();
+    this.worker = this.onCrash = undefined;
+    this.listeners.clear();
+  }
+}
+
+function startWebWorker({ path, web }: WorkerScript, events: WorkerEvents): PlatformWorker {
+  const worker = web();
+  worker.onmessage = ({ data }) => events.message(data);
+  worker.onerror = ({ message = 'its script could not be loaded' }) =>
+    events.crash(new Error(`The worker ${path} failed: ${message}`));
+  return { postMessage: (message, transfer) => worker.postMessage(message, transfer), stop: () => worker.terminate() };
+}
+
+/**
+ * The worker is asked to stop and ends by itself (see `serve`), because `terminate()` can abort the whole process:
+ * Node unregisters a terminated worker's isolate without waiting for V8's background compiler, whose next allocation
+ * may then fail an assertion in `NodePlatform::ForIsolate`. Node does wait when a worker's event loop runs dry.
+ */
+function startNodeWorker({ path }: WorkerScript, events: WorkerEvents): PlatformWorker {
   const { Worker: NodeWorker } = process.getBuiltinModule('node:worker_threads');
   const here = import.meta.url;
   // Node cannot run the TypeScript sources, so under a test runner the worker is the built one.
   const root = here.endsWith('.ts') ? '../../dist/src/' : '../';
+  // The flag is in shared memory so that it overtakes the jobs that are still queued.
+  const stopFlag = new Int32Array(new SharedArrayBuffer(4));
   // Flags such as --input-type and --eval would stop a worker that inherited them.
-  const worker = new NodeWorker(new URL(root + script.path, here), { execArgv: [] });
-  worker.on('error', onCrash);
-  worker.on('exit', (code) => onCrash(new Error(`The worker ${script.path} ended with code ${code}`)));
-  const messages = new EventTarget();
-  worker.on('message', (data) => messages.dispatchEvent(new MessageEvent('message', { data })));
+  const worker = new NodeWorker(new URL(root + path, here), { execArgv: [], workerData: stopFlag });
+  worker.on('message', (data) => events.message(data));
+  worker.on('error', (error) => events.crash(error));
+  worker.on('exit', (code) => events.crash(new Error(`The worker ${path} ended with code ${code}`)));
   return {
-    endpoint: {
-      postMessage: worker.postMessage.bind(worker) as Endpoint['postMessage'],
-      addEventListener: messages.addEventListener.bind(messages),
-      removeEventListener: messages.removeEventListener.bind(messages),
-    },
+    postMessage: worker.postMessage.bind(worker) as PlatformWorker['postMessage'],
     keepAlive: (keep) => (keep ? worker.ref() : worker.unref()),
-    stop: () => void worker.terminate(),
+    stop() {
+      Atomics.store(stopFlag, 0, 1);
+      worker.postMessage(undefined);
+      setTimeout(() => void worker.terminate(), STOP_TIMEOUT).unref();
+    },
   };
 }

@@ -1,10 +1,10 @@
 import { type Remote, expose, wrap } from 'comlink';
 import { coreCount } from './platform.js';
-import { type Thread, type WorkerScript, startThread } from './thread.js';
+import { Thread, type WorkerScript } from './thread.js';
 import { carryErrors, reviveError } from './thrown.js';
 
 export interface PoolOptions<Api> {
-  /** The most workers, each started when first needed. Defaults to one a core. */
+  /** The most workers, each started when first needed. Defaults to the number of cores. */
   size?: number;
   /** How many jobs a worker is given at once. Above 1 it never waits for this thread between jobs. Defaults to 2. */
   jobsPerWorker?: number;
@@ -60,7 +60,7 @@ export class WorkerPool<Api> {
     });
   }
 
-  /** Stops the workers at once. Unfinished and later jobs reject with `reason`. */
+  /** Stops the workers. Unfinished and later jobs reject at once with `reason`. */
   dispose(reason: unknown = new DOMException('The workers were stopped', 'AbortError')): void {
     this.closed ??= { reason };
     for (const job of this.waiting) job.fail(reason);
@@ -90,9 +90,9 @@ export class WorkerPool<Api> {
 
   private addMember(): Member<Api> {
     const { setup, host } = this.options;
-    const thread = startThread(this.script, (error) => this.remove(member, error));
-    if (host) expose(carryErrors(host), thread.endpoint);
-    const worker = wrap<Api>(thread.endpoint);
+    const thread = new Thread(this.script, (error) => this.remove(member, error));
+    if (host) expose(carryErrors(host), thread);
+    const worker = wrap<Api>(thread);
     const ready = Promise.resolve()
       .then(() => setup?.(worker))
       .catch((error: unknown) => this.remove(member, error));

@@ -1,3 +1,8 @@
+import { execFile } from 'node:child_process';
+import { once } from 'node:events';
+import { setImmediate } from 'node:timers/promises';
+import { fileURLToPath } from 'node:url';
+import { promisify } from 'node:util';
 import { expect, onTestFinished, test } from 'vitest';
 import { VoxleafError } from '../../src/voxels/errors.js';
 import { type PoolOptions, WorkerPool } from '../../src/workers/worker-pool.js';
@@ -9,6 +14,8 @@ interface Api {
   refuse(): void;
   crash(): void;
   hang(): Promise<void>;
+  workUntilStopped(started: Int32Array): Promise<void>;
+  spin(started: Int32Array): void;
 }
 
 function poolOf(options: PoolOptions<Api>, path = '../../tests/workers/sample-worker.mjs') {
@@ -50,4 +57,34 @@ test('disposing rejects running, waiting and later jobs', async () => {
   pool.dispose(reason);
   const results = await Promise.allSettled([...jobs, pool.run((worker) => worker.hang())]);
   expect(results).toEqual(Array.from({ length: 3 }, () => ({ status: 'rejected', reason })));
+});
+
+test('Node survives when a worker is stopped while its code is being optimised', async () => {
+  // These keep V8's background compiler at work past the stop, and make its next allocation schedule a collection.
+  const flags = [
+    '--concurrent-recompilation-delay=100',
+    '--min-semi-space-size=64',
+    '--max-semi-space-size=64',
+    '--initial-old-space-size=32',
+  ];
+  const script = fileURLToPath(new URL('stop-busy-workers.mjs', import.meta.url));
+  expect(await promisify(execFile)(process.execPath, [...flags, script])).toEqual({ stdout: '', stderr: '' });
+});
+
+test.each([
+  ['gives up when it is told to', 'workUntilStopped'],
+  ['never returns', 'spin'],
+] as const)('the thread of a job that %s ends, and the jobs queued behind it do not run', async (_, method) => {
+  const started = once(process, 'worker');
+  const pool = poolOf({ size: 1, jobsPerWorker: Infinity });
+  const counts = new Int32Array(new SharedArrayBuffer(4));
+  pool.run((worker) => worker[method](counts)).catch(() => {});
+  const [thread] = await started;
+  await expect.poll(() => counts[0], { timeout: 60_000 }).toBe(1);
+  pool.run((worker) => worker.spin(counts)).catch(() => {});
+  await setImmediate();
+  pool.dispose();
+  Atomics.notify(counts, 0);
+  const [code] = await once(thread, 'exit');
+  expect({ code, started: counts[0] }).toEqual({ code: method === 'spin' ? 1 : 0, started: 1 });
 });
