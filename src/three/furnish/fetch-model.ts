@@ -1,6 +1,8 @@
 import type { GLTFLoader } from 'three/addons/loaders/GLTFLoader.js';
+import { FileSource } from '../../pack/byte-source.js';
 import { type Fetch, HttpSource } from '../../pack/http-source.js';
 import type { RetryOptions } from '../../pack/retry.js';
+import { inNode } from '../../workers/platform.js';
 
 export interface ModelOptions {
   /** What the paths of models are relative to. Default: the pack's address, or else the page's. */
@@ -10,7 +12,7 @@ export interface ModelOptions {
   fetch?: Fetch;
 }
 
-/** A whole file, through the browser's cache. */
+/** Reads a whole file, through the browser's cache or, under Node, from the disk. */
 export function fetchModel(
   url: URL,
   options: ModelOptions,
@@ -19,6 +21,8 @@ export function fetchModel(
 ): Promise<Uint8Array> {
   const { gltfLoader, fetch: request = fetch } = options;
   const address = new URL(gltfLoader?.manager.resolveURL(url.href) ?? url, url);
+  if (inNode && address.protocol === 'file:' && !options.fetch)
+    return new FileSource(process.getBuiltinModule('node:url').fileURLToPath(address.href)).read(0, Infinity);
   const wholeFile: Fetch = (href, init) =>
     request(href, {
       signal: init.signal,

@@ -3,7 +3,6 @@ import { Box3, type BufferGeometry, type Intersection, Matrix4, Mesh, type Rayca
 import { MeshBVH, acceleratedRaycast } from 'three-mesh-bvh';
 import type { ModelPart } from './model-geometry.js';
 
-const probe = new Mesh();
 const inverse = new Matrix4();
 const localBox = new Box3();
 
@@ -15,7 +14,7 @@ const treeOf = (geometry: BufferGeometry): MeshBVH =>
 export function raycastPart({ geometry, material }: ModelPart, matrix: Matrix4, raycaster: Raycaster): Intersection[] {
   const hits: Intersection[] = [];
   treeOf(geometry);
-  acceleratedRaycast.call(Object.assign(probe, { geometry, material, matrixWorld: matrix }), raycaster, hits);
+  acceleratedRaycast.call(Object.assign(new Mesh(geometry, material), { matrixWorld: matrix }), raycaster, hits);
   return hits;
 }
 

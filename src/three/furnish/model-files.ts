@@ -71,8 +71,10 @@ export class ModelFiles {
       const parts = await this.onWorker((worker) => worker.load(file, folder), signal);
       if (parts) return reviveParts(parts);
     }
-    const [{ parse }, file] = await Promise.all([import('./model-jobs.js'), readHere()]);
-    return parse(file, folder, options.gltfLoader);
+    const [{ parse, nodeLoader }, file] = await Promise.all([import('./model-jobs.js'), readHere()]);
+    const readBuffer = (uri: string): Promise<Uint8Array> =>
+      fetchModel(new URL(uri, url), uri.startsWith('data:') ? {} : options, DEFAULT_RETRY, signal);
+    return parse(file, folder, options.gltfLoader ?? (inNode ? nodeLoader(readBuffer) : undefined));
   }
 
   /** Undefined if the job fails, and under Node, which has no frames to keep smooth. */

@@ -1,15 +1,20 @@
+import { mkdtempSync, rmSync, writeFileSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
 import { setImmediate } from 'node:timers/promises';
+import { NodeIO } from '@gltf-transform/core';
+import { encode } from 'fast-png';
 import fc from 'fast-check';
 import { Box3, BoxGeometry, Matrix4, type Mesh, Raycaster, Triangle, Vector3 } from 'three';
 import { GLTFLoader } from 'three/addons/loaders/GLTFLoader.js';
-import { expect, test, vi } from 'vitest';
+import { expect, onTestFinished, test, vi } from 'vitest';
 import { writeVox } from '../../../src/bake/index.js';
 import { openLevel } from '../../../src/level/index.js';
 import type { PropHit } from '../../../src/three/index.js';
 import { type Vec3, growBox } from '../../../src/voxels/box.js';
 import { ChunkStore } from '../../../src/voxels/chunk-store.js';
 import { LAMP, bakeModel } from '../../support/levels.js';
-import { BALL_TRIANGLES, HOUSE, MODELS, glbOf, onFloor, prop, readFrom } from './fixtures.js';
+import { BALL_TRIANGLES, HOUSE, MODELS, bakeHouse, glbOf, onFloor, prop, readFrom } from './fixtures.js';
 import { openFurnished, openHouse } from './world.js';
 
 const { a, b, c, s, t } = HOUSE.places;
@@ -123,6 +128,39 @@ test("a .vox prop comes out of the pack, and a glTF goes through the user's load
   expect(drawn()).toHaveLength(2);
   expect(fetched).toEqual(['crate.glb']);
   expect(parse).toHaveBeenCalledWith(expect.anything(), 'http://127.0.0.1/models/');
+});
+
+test('under Node, a pack that is opened by its path finds its props, with or without textures and buffers', async () => {
+  const folder = mkdtempSync(join(tmpdir(), 'voxleaf props #'));
+  onTestFinished(() => rmSync(folder, { recursive: true }));
+  const io = new NodeIO();
+  const crate = await io.readBinary(MODELS['crate.glb']);
+  const image = encode({ width: 1, height: 1, data: new Uint8Array(4) });
+  crate
+    .getRoot()
+    .listMaterials()[0]
+    .setBaseColorTexture(crate.createTexture().setImage(image).setMimeType('image/png'));
+  const { json, resources } = await io.writeJSON(crate, { basename: 'crate' });
+  const textOf = (gltf: object) => new TextEncoder().encode(JSON.stringify(gltf));
+  const uri = `data:application/octet-stream;base64,${Buffer.from(resources['crate.bin']).toString('base64')}`;
+  const models = {
+    'plain.glb': MODELS['crate.glb'],
+    'textured.glb': await io.writeBinary(crate),
+    'separate.gltf': textOf(json),
+    'embedded.gltf': textOf({ ...json, buffers: [{ ...json.buffers![0], uri }] }),
+  };
+  const files = { ...models, ...resources };
+  const pack = await bakeHouse({ props: Object.keys(models).map((model) => prop(model, onFloor(b))) }, files);
+  for (const [name, bytes] of Object.entries({ ...files, 'house.voxleaf': pack }))
+    writeFileSync(join(folder, name), bytes);
+  const { furnishings, errors, look, drawn } = await openFurnished(join(folder, 'house.voxleaf'), {
+    baseUrl: undefined,
+    fetch: undefined,
+  });
+  await look(a, b);
+  drawn();
+  expect(errors).toEqual([]);
+  expect(furnishings.stats).toMatchObject({ drawn: 4, triangles: 48 });
 });
 
 test('a prop takes the light of its room, and follows it through an edit', async () => {
