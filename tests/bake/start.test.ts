@@ -54,6 +54,20 @@ describe('findStart', () => {
     expect(startOf(model, { yaw: 12, height: 3 })).toMatchObject({ yaw: 12, height: 3 });
   });
 
+  it('moves a start that has no ground below it to the nearest floor', () => {
+    const model = modelFromPlan(TWO_ROOMS, { scale: 3 });
+    const position: Start['position'] = [3.5, 1, 12.5];
+    model.voxels.fill({ min: [3, 0, 9], max: [5, 1, 16] }, 0);
+    expect(startOf(model, { position }).position).toEqual([5.5, 1, 12.5]);
+    const bridge: Box = { min: [3, 0, 9], max: [5, 1, 16] };
+    expect(startOf(model, { position }, [bridge]).position).toEqual(position);
+    for (const kept of [
+      [12, 2.5, 12],
+      [-5, 1, 12],
+    ] as Start['position'][])
+      expect(startOf(model, { position: kept }).position).toEqual(kept);
+  });
+
   it('keeps out of props, doors and water', () => {
     const model = modelFromPlan(TWO_ROOMS, { scale: 2 });
     const [west, east]: Box[] = [0, 18].map((x) => ({ min: [x, 1, 0], max: [x + 16, 3, 16] }));

@@ -8,6 +8,7 @@ const BLOCK_HEIGHT = 1.8;
 /** Rooms and doors that suggest a body under this height are built of blocks. */
 const SMALLEST_FINE_HEIGHT = 5;
 
+// The body is at most this fraction of a room's height, of a doorway's height, and of the model's longer side.
 const OF_ROOM = 0.55;
 const OF_DOORWAY = 0.8;
 const OF_FOOTPRINT = 0.25;
@@ -39,7 +40,7 @@ export function bodyHeight(ground: Ground, spots: Spot[], materials: readonly Ma
   return height < SMALLEST_FINE_HEIGHT ? BLOCK_HEIGHT : Math.floor(height);
 }
 
-/** Half of the space is lower than this. */
+/** The median headroom, with each spot weighted by its own headroom. */
 function typicalHeadroom(spots: Spot[]): number {
   let left = total(spots) / 2;
   return spots.toSorted((a, b) => a.headroom - b.headroom).find((spot) => (left -= spot.headroom) <= 0)?.headroom ?? 0;

@@ -10,21 +10,25 @@ import { walkableShare } from './walk.js';
 export interface StartScene extends VoxelModel {
   bounds: Box;
   light: ChunkStore;
-  /** Doors and props. */
+  /** The boxes of doors and of props that collide. */
   obstacles: Box[];
 }
 
-/** A body is a third as wide as it is high; this leaves it some air. */
+/** Half the width of a body, in heights, with a small margin. */
 const HALF_WIDTH = 0.2;
 const EYE_HEIGHT = 0.9;
 
-/** Walls further off than this many body heights make a place no roomier. */
+/** A start that has no ground below it is moved by at most this many body heights. */
+const MAX_MOVE = 16;
+
+/** Free space beyond this many body heights does not raise a spot's score. */
 const ROOMY = 3;
 const VIEW_RANGE = 16;
 
+// How many spots reach the second test, and the third.
 const MOST_MEASURED = 40;
 const MOST_WALKED = 12;
-/** With less floor than this to walk on, a place is a cupboard or a shelf. */
+/** A spot whose `walkableShare` is lower than this is probably in a cupboard or on a shelf. */
 const NOOK_SHARE = 0.1;
 
 interface Choice {
@@ -41,28 +45,59 @@ const bearings = (count: number): [dx: number, dz: number][] =>
 
 const EIGHT_WAYS = bearings(8);
 
-/** Fills in what the author left open: a body that suits the scale, in a roomy place indoors, looking into the room. */
+/**
+ * Completes the start that the author gave. By default the body suits the model's scale, stands in a roomy place
+ * indoors, and looks into the room.
+ */
 export function findStart(scene: StartScene, given: Partial<Start> = {}): Start {
   const ground = new Ground(scene, scene.bounds);
   const spots = given.position && given.height ? [] : ground.sampleSpots();
   const height = given.height ?? bodyHeight(ground, spots, scene.materials);
-  const position = given.position ?? bestPosition(scene, ground, spots, height);
+  const position = given.position
+    ? keepOverGround(scene, ground, given.position, height)
+    : bestPosition(scene, ground, spots, height);
   return { position, yaw: given.yaw ?? bestYaw(ground, position, height), height };
 }
+
+/** Edits can leave a start over a hole that goes through the level. It then moves to the nearest floor. */
+function keepOverGround(scene: StartScene, ground: Ground, position: Vec3, height: number): Vec3 {
+  const [x, y, z] = position;
+  const { bounds } = scene;
+  const half = height / 6;
+  const below: Box = { min: [x - half, bounds.min[1], z - half], max: [x + half, y + height, z + half] };
+  if (!boxContains(bounds, x, Math.min(y, bounds.max[1] - 1), z)) return position;
+  if (ground.hasSolid(below) || scene.obstacles.some((box) => boxesOverlap(box, below))) return position;
+
+  let nearest = position;
+  let distance = MAX_MOVE * height;
+  for (let ring = 1; ring < distance; ring++)
+    for (let dz = -ring; dz <= ring; dz++)
+      for (let dx = -ring; dx <= ring; dx += Math.abs(dz) === ring ? 1 : 2 * ring)
+        for (const spot of ground.spotsIn(Math.floor(x) + dx, Math.floor(z) + dz)) {
+          const away = Math.sqrt(dx * dx + (spot.y - y) * (spot.y - y) + dz * dz);
+          if (away < distance && fits(scene, ground, spot, height)) [nearest, distance] = [feetOn(spot), away];
+        }
+  return nearest;
+}
+
+const feetOn = ({ x, y, z }: Spot): Vec3 => [x + 0.5, y, z + 0.5];
 
 function bestPosition(scene: StartScene, ground: Ground, spots: Spot[], height: number): Vec3 {
   const roofed = spots.filter((spot) => spot.roofed && spot.headroom >= height);
   const open = spots.filter((spot) => !spot.roofed);
   const indoors = bestOf(scene, ground, roofed, height, { score: 0 });
   const { spot } = bestOf(scene, ground, open, height, indoors);
-  if (spot) return [spot.x + 0.5, spot.y, spot.z + 0.5];
+  if (spot) return feetOn(spot);
   const { min, max } = scene.bounds;
   return [(min[0] + max[0]) / 2, max[1], (min[2] + max[2]) / 2];
 }
 
 const bestFirst = (a: Choice, b: Choice): number => b.score - a.score;
 
-/** Three tests, each dearer than the last and for fewer spots. None raises a score, so what cannot win is left. */
+/**
+ * Scores spots in three tests, each slower than the last and run on fewer spots. A test can only lower a score, so a
+ * spot that is already behind the best one is skipped.
+ */
 function bestOf(scene: StartScene, ground: Ground, spots: Spot[], height: number, rival: Choice): Choice {
   const rated = spots
     .map((spot) => ({ spot, score: comfort(scene.light, spot, height) }))
@@ -84,14 +119,14 @@ function bestOf(scene: StartScene, ground: Ground, spots: Spot[], height: number
   return best;
 }
 
-/** Up to 1, for a spot that is under a roof and lit. */
+/** A score from 0 to 1, which is highest for a lit spot under a roof. */
 function comfort(light: ChunkStore, spot: Spot, height: number): number {
   const here = light.get(spot.x, spot.y + Math.floor(EYE_HEIGHT * height), spot.z);
   const brightness = Math.max(...[SKY_SHIFT, ...COLOR_SHIFTS].map((shift) => lightChannel(here, shift))) / MAX_LIGHT;
   return shelterOf(spot, lightChannel(here, SKY_SHIFT), height) * (0.4 + Math.min(0.6, brightness));
 }
 
-/** Up to 1, for a spot that is away from walls and has floor all around. */
+/** A score from 0 to 1, which is highest for a spot that is away from walls and has floor all around. */
 function roominess(ground: Ground, { x, y, z }: Spot, height: number): number {
   const eye = y + Math.floor(EYE_HEIGHT * height);
   const [roomy, stride] = [Math.ceil(ROOMY * height), Math.ceil(height / 2)];
@@ -120,7 +155,7 @@ function fits({ obstacles }: StartScene, ground: Ground, { x, y, z }: Spot, heig
   return true;
 }
 
-/** The direction with the most depth across its field of view. A line that leaves the level shows nothing of it. */
+/** Finds the direction with the longest lines of sight. A line that leaves the level counts for nothing. */
 function bestYaw(ground: Ground, [x, y, z]: Vec3, height: number): number {
   const range = Math.ceil(VIEW_RANGE * height);
   const eye = Math.floor(y + EYE_HEIGHT * height);

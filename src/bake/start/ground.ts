@@ -9,7 +9,7 @@ export interface Spot {
   x: number;
   y: number;
   z: number;
-  /** Free voxels up to the ceiling, or to the top of the level. */
+  /** The number of free voxels up to the ceiling, or to the top of the level. */
   headroom: number;
   roofed: boolean;
 }
@@ -25,11 +25,11 @@ export const COMPASS = [
 const ENOUGH_INDOORS = 120;
 const MOST_COLUMNS = 400;
 
-/** A model as a walker meets it, to the nearest voxel. */
+/** Answers where a body can stand in a model. It treats every voxel as a whole cube. */
 export class Ground {
   readonly bounds: Box;
   private readonly voxels: ChunkStore;
-  /** 1 for what is solid, and for water and lava, in which nobody should start. */
+  /** By material id, 1 for what is solid, and for water and lava, in which nobody should start. */
   private readonly obstacles: Uint8Array;
   private readonly floors: Uint8Array;
 
@@ -50,6 +50,13 @@ export class Ground {
     return this.floors[this.voxels.get(x, y - 1, z)] === 1 && this.isFree(x, y, z);
   }
 
+  hasSolid({ min, max }: Box): boolean {
+    for (let y = Math.min(Math.ceil(max[1]), this.bounds.max[1]) - 1; y >= min[1]; y--)
+      for (let z = Math.floor(min[2]); z < max[2]; z++)
+        for (let x = Math.floor(min[0]); x < max[0]; x++) if (this.floors[this.voxels.get(x, y, z)]) return true;
+    return false;
+  }
+
   /** The free voxels from `y` upwards, counted no further than `most`. */
   headroom(x: number, y: number, z: number, most: number): number {
     let count = 0;
@@ -57,7 +64,7 @@ export class Ground {
     return count;
   }
 
-  /** How far a level line from the middle of a voxel stays free, up to `most`. */
+  /** How far a horizontal line from the middle of a voxel stays free, up to `most`. */
   clearance(x: number, y: number, z: number, dx: number, dz: number, most: number): number {
     let steps = 1;
     while (steps <= most && this.isFree(Math.round(x + steps * dx), y, Math.round(z + steps * dz))) steps++;
@@ -82,7 +89,8 @@ export class Ground {
     return spots;
   }
 
-  private spotsIn(x: number, z: number): Spot[] {
+  /** Every spot in one column, from the bottom up. */
+  spotsIn(x: number, z: number): Spot[] {
     const spots: Spot[] = [];
     const top = this.bounds.max[1];
     for (let y = this.bounds.min[1] + 1; y <= top; y++) {

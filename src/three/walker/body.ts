@@ -7,7 +7,8 @@ import type { WalkIntent } from './intent.js';
 export type MoveMode = 'walk' | 'fly' | 'ghost';
 
 // Lengths are in body heights and times in seconds, so that a level feels the same at any scale.
-const HALF_WIDTH = 1 / 6;
+export const BODY_WIDTH = 1 / 3;
+const HALF_WIDTH = BODY_WIDTH / 2;
 const EYE_HEIGHT = 0.9;
 const WALK_SPEED = 2.4;
 const FLY_SPEED = 6;
@@ -21,9 +22,10 @@ const AIR_GRIP = 5;
 const EYE_CATCH_UP = 12;
 
 const LONGEST_STEP = 1 / 60;
-/** A longer frame is a stall, and the player would not want to see its whole effect. */
+/** A longer frame is a stall, and is simulated for only this long. */
 const LONGEST_FRAME = 0.25;
 
+/** The directions in which a body that is stuck in something solid looks for free space. */
 const ESCAPES: Vec3[] = [
   [0, 1, 0],
   [1, 0, 0],
@@ -38,14 +40,14 @@ const ESCAPES: Vec3[] = [
 
 /** An upright box that walks, jumps and flies, in the level's coordinates. It needs no DOM and no three. */
 export class Body {
-  /** Of the feet. */
+  /** The position of the feet. */
   readonly position: Vec3 = [0, 0, 0];
   readonly velocity: Vec3 = [0, 0, 0];
   /** Radians about +Y; 0 looks along -Z. */
   yaw = 0;
   /** Radians above the horizon. */
   pitch = 0;
-  /** In voxels. The body shrinks to it at once, and grows to it as far as there is room. */
+  /** The wanted height, in voxels. The body shrinks to it at once, and grows to it as far as there is room. */
   height: number;
   mode: MoveMode = 'walk';
   /** Scales walking and flying speeds. */
@@ -53,10 +55,12 @@ export class Body {
   grounded = false;
   /** Whether the last frame was held up by something that is not loaded yet. */
   waiting = false;
-  private readonly collider: Collider;
+  protected readonly collider: Collider;
+  /** The actual height, which is less than `height` while there is no room to grow. */
   private size: number;
+  /** How far the eye trails below its place, which smooths a step up. */
   private eyeLag = 0;
-  /** Where sweeps last left the body, which is free for as long as the world stays at that version. */
+  /** The last position that is known to be free. It needs no new test until the collider's version changes. */
   private swept: { position: Vec3; version: number } | undefined;
 
   constructor(collider: Collider, height: number) {
@@ -65,7 +69,7 @@ export class Body {
   }
 
   get box(): Box {
-    return boxAt(this.position, this.size);
+    return bodyBox(this.position, this.size);
   }
 
   get eye(): Vec3 {
@@ -73,7 +77,7 @@ export class Body {
     return [x, y + EYE_HEIGHT * this.size - this.eyeLag, z];
   }
 
-  /** Nothing solid is closer to the eye than this. */
+  /** @internal Nothing solid is closer to the eye than this. */
   get eyeClearance(): number {
     return (1 - EYE_HEIGHT) * this.size;
   }
@@ -156,7 +160,7 @@ export class Body {
     const reach = Math.max(this.size / 3, Math.min(1, 0.6 * this.size));
     const ledges = this.collider.ledges(this.box, axis, distance).filter((ledge) => ledge <= reach + SKIN);
     const floor = this.position[1];
-    // Props have no ledges to list.
+    // Props list no ledges, so two fixed heights are tried for them.
     for (const lift of [...ledges, this.size / 12, this.size / 3]) {
       const lifted = this.slide(1, lift);
       if (Math.abs(this.collider.sweep(this.box, axis, distance)) >= Math.abs(distance) / 2) {
@@ -200,7 +204,10 @@ export class Body {
     if (this.moveIfFree(size, 0) || this.moveIfFree(size, HALF_WIDTH * (size - this.size))) this.size = size;
   }
 
-  /** Never downwards, which could lead through a floor. Deep in rock, it climbs a little further with each frame. */
+  /**
+   * Moves the body out of something solid, but never downwards, which could lead through a floor. Deep in rock, it
+   * climbs one body height with each frame.
+   */
   private escape(): boolean {
     for (let sixteenths = 1; sixteenths <= 16; sixteenths++)
       if (this.moveIfFree(this.size, (sixteenths / 16) * this.size)) return true;
@@ -210,14 +217,15 @@ export class Body {
 
   private moveIfFree(size: number, distance: number): boolean {
     const free = ESCAPES.map((way) => vec3((axis) => this.position[axis] + way[axis] * distance)).find(
-      (place) => this.collider.probe(boxAt(place, size)) === 'free',
+      (place) => this.collider.probe(bodyBox(place, size)) === 'free',
     );
     if (free) Object.assign(this.position, free);
     return free !== undefined;
   }
 }
 
-function boxAt([x, y, z]: Readonly<Vec3>, size: number): Box {
+/** The box of a body of this size whose feet are at a point. */
+export function bodyBox([x, y, z]: Readonly<Vec3>, size: number): Box {
   const half = HALF_WIDTH * size;
   return { min: [x - half, y, z - half], max: [x + half, y + size, z + half] };
 }

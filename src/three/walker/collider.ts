@@ -6,18 +6,18 @@ type PropTest = (box: Box) => boolean | undefined;
 
 export interface ColliderOptions {
   meetsProp?: PropTest;
-  /** A number that changes whenever a voxel or a door does. It spares a large body from looking inside itself. */
+  /** A number that changes whenever a voxel or a door does. While it stays the same, a body skips its overlap test. */
   version?: () => number;
 }
 
-/** Props answer only yes or no, so the distance to one is found by halving. */
+/** The prop test gives no distance, so the distance is found by this many steps of binary search. */
 const PROP_HALVINGS = 6;
 
 /** Moves boxes through voxels, doors and props, in the level's coordinates. */
 export class Collider {
   /** Whether the last sweep was stopped by something that is not loaded yet. */
   stoppedByUnloaded = false;
-  /** By default NaN, which equals no earlier version. */
+  /** The default is NaN, which never equals an earlier version. */
   readonly version: () => number;
   private readonly world: CollisionWorld;
   private readonly meetsProp: PropTest;

@@ -12,15 +12,14 @@ const stick = (value: number): number =>
 
 /** The left stick moves and sprints when pressed, the right one looks, A jumps or rises, and B sinks. */
 export class GamepadInput implements WalkInput {
-  private readonly source: Partial<Pick<Navigator, 'getGamepads'>>;
+  private readonly source: Pick<Navigator, 'getGamepads'>;
 
-  /** Pages that are not secure contexts may have no `getGamepads`. */
-  constructor(source: Partial<Pick<Navigator, 'getGamepads'>>) {
+  constructor(source: Pick<Navigator, 'getGamepads'>) {
     this.source = source;
   }
 
   read(intent: WalkIntent, seconds: number): void {
-    for (const pad of this.source.getGamepads?.() ?? []) {
+    for (const pad of this.gamepads()) {
       // The axes of other devices, such as pedals, may rest at -1.
       if (pad?.mapping !== 'standard') continue;
       intent.right += stick(pad.axes[0]);
@@ -29,6 +28,15 @@ export class GamepadInput implements WalkInput {
       intent.tilt -= stick(pad.axes[3]) * TURN_RATE * seconds;
       intent.up += Number(pad.buttons[BOTTOM_FACE].pressed) - Number(pad.buttons[RIGHT_FACE].pressed);
       intent.sprint ||= pad.buttons[LEFT_STICK].pressed;
+    }
+  }
+
+  /** A permissions policy makes `getGamepads` throw, and a page that is not a secure context may lack it. */
+  private gamepads(): (Gamepad | null)[] {
+    try {
+      return this.source.getGamepads();
+    } catch {
+      return [];
     }
   }
 }

@@ -1,6 +1,6 @@
 /** What the player asks for in one frame. Each input device adds its share. */
 export interface WalkIntent {
-  /** -1 to 1. */
+  /** `forward` and `right` run from -1 to 1. */
   forward: number;
   right: number;
   /** Above 0 jumps. In flight, -1 to 1 sinks or rises. */
@@ -13,11 +13,11 @@ export interface WalkIntent {
 
 export const NO_INTENT: Readonly<WalkIntent> = { forward: 0, right: 0, up: 0, sprint: false, turn: 0, tilt: 0 };
 
-/** A source of intent. Games can add their own to `Walker.inputs`. */
+/** An input device. Games can add their own to `Walker.inputs`. */
 export interface WalkInput {
   /** Adds what happened over the last `seconds`. */
   read(intent: WalkIntent, seconds: number): void;
 }
 
-/** Radians a second, for keys and sticks. */
+/** How fast keys and sticks turn the view, in radians a second. */
 export const TURN_RATE = 2.4;

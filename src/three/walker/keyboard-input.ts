@@ -20,7 +20,7 @@ export const isForControl = ({ target }: KeyboardEvent): boolean =>
 
 export class KeyboardInput implements WalkInput {
   private readonly held = new Set<string>();
-  /** Pressed since the last frame, so that a tap between two slow frames still counts. */
+  /** The keys pressed since the last frame, so that a tap between two slow frames still counts. */
   private readonly tapped = new Set<string>();
 
   constructor(page: Window, signal: AbortSignal) {

@@ -2,24 +2,24 @@ import type { TourStop } from '../../pack/content.js';
 import { type Vec3, vec3 } from '../../voxels/box.js';
 
 export interface TourPose {
-  /** Of the eye. */
+  /** The position of the eye. */
   position: Vec3;
   lookAt: Vec3;
-  /** That of the last stop passed which has one. */
+  /** The caption of the last stop passed that has one. */
   caption?: string;
 }
 
 export interface TourPath {
-  /** In seconds. */
+  /** The length of the tour, in seconds. */
   duration: number;
   /** Times outside the tour give its first or last pose. */
   at(seconds: number): TourPose;
 }
 
-/** Radians a second. A leg takes long enough for its turn as well as its length. */
+/** The fastest turn, in radians a second. A short leg with a sharp turn takes longer to keep to it. */
 const TURN_SPEED = 1;
 
-/** The eye's way through one or more stops, at `speed` voxels a second. */
+/** The path of the eye through one or more stops, at `speed` voxels a second. */
 export function tourPath(stops: readonly TourStop[], speed: number): TourPath {
   const angles = stops.map(({ position, lookAt }) => {
     const [dx, dy, dz] = vec3((axis) => lookAt[axis] - position[axis]);

@@ -1,9 +1,10 @@
 import { Euler, MathUtils, Matrix4, type PerspectiveCamera, Quaternion, Vector3 } from 'three';
-import { type Box, growBox } from '../../voxels/box.js';
+import { type Box, type Vec3, growBox } from '../../voxels/box.js';
 import { CHUNK_SIZE } from '../../voxels/chunk-store.js';
 import type { VoxelWorld } from '../voxel-world.js';
 import { Body } from './body.js';
 import { Collider } from './collider.js';
+import { findFooting, hasGroundBelow } from './footing.js';
 import { GamepadInput } from './gamepad-input.js';
 import { NO_INTENT, type WalkInput, type WalkIntent } from './intent.js';
 import { KeyboardInput } from './keyboard-input.js';
@@ -12,7 +13,7 @@ import { PointerInput } from './pointer-input.js';
 /** Voxels stay loaded this many body heights around the body: about a second of sprinting. */
 const HELD_HEIGHTS = 4;
 /** A body that has fallen this many of its heights below the level starts again. */
-const ABYSS_HEIGHTS = 40;
+const RESPAWN_HEIGHTS = 40;
 
 const UNIT_SCALE = new Vector3(1, 1, 1);
 const eye = new Vector3();
@@ -39,6 +40,10 @@ export class Walker extends Body {
   private readonly stops: (() => void)[];
   private connection?: AbortController;
   private held?: { chunks: string; release(): void };
+  /** From a restart until the first landing, the walker makes sure that there is ground below it. */
+  private isSpawning = false;
+  /** The search for ground that the walker is waiting for. */
+  private search?: Promise<unknown>;
   /** The camera's own near distance, and the one that the walker last gave it. */
   private readonly near = { own: 0, given: 0 };
 
@@ -73,10 +78,17 @@ export class Walker extends Body {
     this.connection?.abort();
   }
 
-  /** Goes to the level's start position. */
+  override teleport(position: Readonly<Vec3>): void {
+    super.teleport(position);
+    this.isSpawning = false;
+    this.search = undefined;
+  }
+
+  /** Goes to the level's start position. If that has no ground below it, `update` moves on to the nearest that has. */
   restart(): void {
     const { position, yaw } = this.world.level.content.start;
     this.teleport(position);
+    this.isSpawning = true;
     this.yaw = MathUtils.degToRad(yaw);
     this.pitch = 0;
     this.placeCamera();
@@ -86,9 +98,12 @@ export class Walker extends Body {
   update(seconds: number, scripted?: Partial<WalkIntent>): void {
     const intent = { ...NO_INTENT, ...scripted };
     for (const input of this.inputs) input.read(intent, seconds);
-    this.advance(seconds, intent);
-    const abyss = this.world.level.bounds.min[1] - ABYSS_HEIGHTS * this.height;
-    if (this.mode === 'walk' && this.position[1] < abyss && !this.grounded) this.restart();
+    this.isSpawning &&= this.mode === 'walk' && !this.grounded;
+    if (this.isSpawning) this.checkGround();
+    this.advance(this.search ? 0 : seconds, intent);
+    this.waiting ||= this.search !== undefined;
+    const respawnLevel = this.world.level.bounds.min[1] - RESPAWN_HEIGHTS * this.height;
+    if (this.mode === 'walk' && this.position[1] < respawnLevel && !this.grounded) this.restart();
     this.hold(growBox(this.box, HELD_HEIGHTS * this.height));
     this.placeCamera();
   }
@@ -113,10 +128,28 @@ export class Walker extends Body {
 
   dispose(): void {
     this.disconnect();
+    this.search = undefined;
     for (const stop of this.stops) stop();
     this.held?.release();
     this.held = undefined;
     if (this.camera.near === this.near.given) this.setNear(this.near.own);
+  }
+
+  /** Without this, a hole dug under the start would make the walker fall and respawn for ever. */
+  private checkGround(): void {
+    const { collider } = this;
+    const { level } = this.world;
+    if (this.search || collider.probe(this.box) !== 'free') return;
+    if (hasGroundBelow(level, collider, this.box) && !collider.stoppedByUnloaded) return;
+    const search = (this.search = findFooting(level, collider, [...this.position], this.height).then(
+      (feet) => {
+        if (this.search !== search) return;
+        this.teleport(feet ?? this.position);
+        if (!feet) this.mode = 'fly';
+      },
+      // The level reports a failed load as an event, and the next frame searches again.
+      () => (this.search = undefined),
+    ));
   }
 
   private hold(box: Box): void {

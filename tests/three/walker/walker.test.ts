@@ -70,6 +70,46 @@ test('falls through a floor that is dug away, and then starts again', async () =
   expect(walker.position).toEqual([3, 1, 3]);
 });
 
+test('comes back beside a hole that was dug under the start, and stays there', async () => {
+  const { walker, walk } = await begin();
+  await walk(0.2);
+  await world.level.fillBox({ min: [2, 0, 2], max: [4, 1, 4] }, 0);
+  await walk(1);
+  expect(walker.position[1]).toBeLessThan(-5);
+  await walk(3);
+  const beside = [...walker.position];
+  expect([beside, walker.grounded]).toEqual([[expect.closeTo(4.2), 1, 3], true]);
+  walker.restart();
+  for (let frame = 0; frame < 10; frame++) {
+    await walk(0.1);
+    expect(walker.position).toEqual(beside);
+  }
+});
+
+test('stands on the wall of a room that has no floor left, and flies when nothing is left at all', async () => {
+  const { walker, walk } = await begin();
+  await world.level.fillBox({ min: [2, 0, 2], max: [8, 1, 4] }, 0);
+  await walk(2);
+  expect([walker.position[1], walker.grounded]).toEqual([world.level.bounds.max[1], true]);
+  world.setDoor('gate', true);
+  await world.level.fillBox(world.level.bounds, 0);
+  walker.restart();
+  await walk(1);
+  expect([walker.position, walker.mode]).toEqual([[3, 1, 3], 'fly']);
+});
+
+test('a teleport wins over the search for ground', async () => {
+  const { walker, walk } = await begin();
+  await world.level.fillBox({ min: [2, 0, 2], max: [4, 1, 4] }, 0);
+  await world.level.load(world.level.bounds);
+  walker.update(0.1);
+  expect(walker.waiting).toBe(true);
+  walker.teleport([20, 1, 3]);
+  await new Promise((resolve) => setTimeout(resolve, 20));
+  await walk(0.5);
+  expect(walker.position).toEqual([20, 1, 3]);
+});
+
 test('in a moved, turned and scaled world, carries a camera in a rig with its near plane out of the walls', async () => {
   const { walker, camera, walk } = await begin(new PerspectiveCamera(100, 2.5, 1));
   const rig = new Group().add(camera);
