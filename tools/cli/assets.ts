@@ -1,8 +1,8 @@
 import { existsSync } from 'node:fs';
 import { readFile } from 'node:fs/promises';
-import { dirname, extname, isAbsolute, join, parse, relative, resolve, sep } from 'node:path';
+import { dirname, extname, join, parse, relative, resolve, sep } from 'node:path';
 import { type BakeSource, VoxleafError } from 'voxleaf/bake';
-import { isSameFile, readInput, writeAtomically } from './files.js';
+import { isInside, isSameFile, readInput, writeAtomically } from './files.js';
 import { withLevel } from './input.js';
 import { warn } from './terminal.js';
 
@@ -13,14 +13,14 @@ export type Design = NonNullable<BakeSource['design']>;
 /** A level file from elsewhere must not be able to carry a private file into a published folder. */
 const ASSET_TYPES = new Set(['.gltf', '.glb', '.bin', '.png', '.jpg', '.jpeg', '.webp', '.avif', '.ktx2']);
 
-/** These are meshed by the bake, and travel in the pack. */
+/** A `.vox` prop is meshed by the bake and stored in the pack, so it needs no copy. */
 const isVox = (path: string): boolean => /\.vox$/i.test(path);
 
 const isUrl = (path: string): boolean => /^[a-z][a-z\d+.-]+:/i.test(path);
 
 export interface AssetPlan {
   copies: { from: string; to: string }[];
-  /** The pack's name for each file, where it cannot be the design's. */
+  /** Maps a path in the design to the path that the pack must use instead. */
   renamed: Map<string, string>;
 }
 
@@ -63,13 +63,8 @@ async function assetFiles(design: Design, folder: string): Promise<string[]> {
   return [...files].filter((file) => existsSync(file));
 }
 
-function isInside(folder: string, file: string): boolean {
-  const path = relative(folder, file);
-  return !isAbsolute(path) && path.split(sep)[0] !== '..';
-}
-
 /**
- * What to copy for a pack at `output` to find its assets. They keep their paths, unless one leads out of the input's
+ * Plans the copies that a pack at `output` needs. Assets keep their paths, unless one leads out of the input's
  * folder: then all go into `NAME.assets` beside the pack, so that nothing is written outside the pack's folder.
  */
 export async function planAssets(
@@ -121,7 +116,8 @@ async function stillToCopy(copies: AssetPlan['copies'], output: string): Promise
   return needed;
 }
 
-const filesOfPack = async (pack: string): Promise<string[]> =>
+/** The existing models, buffers and images that a pack on disk uses. */
+export const filesOfPack = async (pack: string): Promise<string[]> =>
   withLevel(await readInput(pack), pack, ({ content }) => assetFiles(content, dirname(pack)));
 
 export async function copyAssets({ copies }: AssetPlan): Promise<void> {

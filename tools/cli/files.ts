@@ -1,10 +1,18 @@
 import { randomUUID } from 'node:crypto';
-import { mkdir, readFile, realpath, rename, rm, stat, writeFile } from 'node:fs/promises';
-import { basename, dirname, join, resolve } from 'node:path';
+import { readFile, readdir, realpath, rm, stat } from 'node:fs/promises';
+import { basename, dirname, isAbsolute, join, relative, resolve, sep } from 'node:path';
+import { Readable } from 'node:stream';
 import { getSystemErrorMap } from 'node:util';
 import { type ReadFile, VoxleafError } from 'voxleaf/bake';
 
-/** "no such file or directory", without the code, call and path that Node puts around it. */
+/** Our temporary files are named after the writing process. Those of version 0.1 are named after their target. */
+const TEMPORARY_FILE = /^\.(?:voxleaf-(\d+)-|(.+)\.)[\da-f]{8}(?:-[\da-f]{4}){3}-[\da-f]{12}\.tmp$/;
+/** An older temporary file is abandoned even if its process id is in use, since ids are reused. */
+const LONGEST_WRITE_MS = 600_000;
+/** How long a write keeps trying while the file is locked, as by a virus scanner on Windows. */
+const RETRY_MS = 2000;
+
+/** Gives a cause such as "no such file or directory", without the code, call and path that Node puts around it. */
 function causeOf(error: unknown): string {
   const { errno = 0, message } = error as NodeJS.ErrnoException;
   return getSystemErrorMap().get(errno)?.[1] ?? message;
@@ -25,7 +33,7 @@ export const readInput = (path: string): Promise<Uint8Array> =>
     throw new VoxleafError('input', `${path}: ${error.message}`, { cause: error.cause });
   });
 
-/** Reads files by their paths from the folder of `input`. `onRead` hears of each before it is opened. */
+/** Reads files by their paths from the folder of `input`. `onRead` is called before each file is opened. */
 export function folderReader(input: string, onRead?: (path: string) => void): ReadFile {
   return (path) => {
     const file = resolve(dirname(input), path);
@@ -42,18 +50,45 @@ export async function isSameFile(a: string, b: string): Promise<boolean> {
   return first !== undefined && first.dev === second?.dev && first.ino === second.ino;
 }
 
+/** Whether `file` lies somewhere under `folder`, going by their paths alone. */
+export function isInside(folder: string, file: string): boolean {
+  const path = relative(folder, file);
+  return !isAbsolute(path) && path.split(sep)[0] !== '..';
+}
+
 /** Whoever reads `path`, now or after a crash, finds the whole old file or the whole new one. Links are followed. */
 export async function writeAtomically(path: string, data: Uint8Array | string): Promise<void> {
   const target = await realpath(path).catch(() => path);
   const old = await stat(target).catch(() => undefined);
   if (old && !old.isFile()) throw new VoxleafError('input', `${path}: is not a regular file`);
-  const draft = join(dirname(target), `.${basename(target)}.${randomUUID()}.tmp`);
-  try {
-    await mkdir(dirname(target), { recursive: true });
-    await writeFile(draft, data, { flag: 'wx', flush: true, mode: old?.mode });
-    await rename(draft, target);
-  } catch (error) {
-    await rm(draft, { force: true }).catch(() => {});
+  await removeAbandonedFiles(target);
+  // It is imported late because it takes over Ctrl+C, which then has to wait for a busy main thread.
+  const { writeFile } = await import('atomically');
+  const tmpCreate = (): string => join(dirname(target), `.voxleaf-${process.pid}-${randomUUID()}.tmp`);
+  // Given plain bytes, atomically would not notice that a full disk took only some of them.
+  await writeFile(target, Readable.from([data]), { tmpCreate, timeout: RETRY_MS }).catch((error: unknown) => {
     throw new VoxleafError('input', `${path}: cannot be written: ${causeOf(error)}`, { cause: error });
+  });
+}
+
+/** Removes the temporary files that killed processes left in the folder of `target`. */
+async function removeAbandonedFiles(target: string): Promise<void> {
+  const folder = dirname(target);
+  for (const name of await readdir(folder).catch(() => [])) {
+    const [, pid, owner] = TEMPORARY_FILE.exec(name) ?? [];
+    if (!pid && owner !== basename(target)) continue;
+    const file = join(folder, name);
+    const { mtimeMs = 0 } = (await stat(file).catch(() => undefined)) ?? {};
+    const isInUse = pid && isRunning(Number(pid)) && Date.now() - mtimeMs < LONGEST_WRITE_MS;
+    if (!isInUse) await rm(file).catch(() => {});
+  }
+}
+
+function isRunning(pid: number): boolean {
+  try {
+    // Signal 0 only tests that the process exists.
+    return process.kill(pid, 0);
+  } catch (error) {
+    return (error as NodeJS.ErrnoException).code === 'EPERM';
   }
 }

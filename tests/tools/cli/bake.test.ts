@@ -71,19 +71,45 @@ describe('voxleaf bake', () => {
     expect((await openLevel(box.read('site/real.voxleaf'))).leafCount).toBeGreaterThan(1);
   });
 
-  it('leaves the old pack whole when it is killed halfway through writing', async () => {
-    const dieWriting = `
+  /** Bakes twice, and the second time runs `sabotage` in place of writing the pack's bytes. */
+  async function bakeWith(sabotage: string) {
+    const script = `
       const fs = require('node:fs');
-      fs.promises.writeFile = (path, data) => {
-        fs.writeFileSync(path, data.subarray(0, data.length / 2));
-        process.kill(process.pid, 'SIGKILL');
+      const write = fs.write;
+      fs.write = (fd, data, ...rest) => {
+        if (!data.subarray(0, 7).equals(Buffer.from('VOXLEAF'))) return rest.at(-1)(new Error('the disk is full'));
+        write(fd, data, 0, data.length >> 1, null, (...result) => { ${sabotage} });
       };`;
-    const box = new Sandbox({ 'house.vox': HOUSE_VOX, 'die.cjs': dieWriting });
+    const box = new Sandbox({ 'house.vox': HOUSE_VOX, 'fail.cjs': script });
     await box.run('bake', 'house.vox');
     const earlier = box.read('house.voxleaf');
-    const { status } = await box.start(['bake', 'house.vox', '--quality', 'fine'], ['--require', './die.cjs']).ended;
-    expect(status).toBe('SIGKILL');
+    const result = await box.start(['bake', 'house.vox', '--quality', 'fine'], ['--require', './fail.cjs']).ended;
     expect(box.read('house.voxleaf')).toEqual(earlier);
+    return { box, ...result, temporary: () => box.list().filter((name) => name.endsWith('.tmp')) };
+  }
+
+  it('leaves the old pack whole when it is killed while writing, and the next bake cleans up', async () => {
+    const { box, status, temporary } = await bakeWith("process.kill(process.pid, 'SIGKILL')");
+    expect([status, temporary().length]).toEqual(['SIGKILL', 1]);
+    const id = '01234567-0123-0123-0123-0123456789ab';
+    const kept = [`.other.${id}.tmp`, `.voxleaf-${process.pid}-${id}.tmp`, 'notes.tmp'];
+    for (const name of [...kept, `.house.voxleaf.${id}.tmp`]) box.write(name, '');
+    await box.run('bake', 'house.vox');
+    expect(temporary()).toEqual(kept);
+  });
+
+  it('leaves no temporary file after Ctrl+C', async () => {
+    const { status, temporary } = await bakeWith("process.kill(process.pid, 'SIGINT'); setTimeout(() => {}, 60_000)");
+    expect([status, temporary()]).toEqual(['SIGINT', []]);
+  });
+
+  it('keeps the old pack when the disk takes only half of the new one', async () => {
+    const { status, stderr, temporary } = await bakeWith('rest.at(-1)(...result)');
+    expect([status, stderr, temporary()]).toEqual([
+      1,
+      'voxleaf: house.voxleaf: cannot be written: the disk is full\n',
+      [],
+    ]);
   });
 
   it.each([
