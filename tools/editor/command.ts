@@ -4,7 +4,7 @@ import { basename, dirname, join } from 'node:path';
 import { type ReadFile, VoxleafError, isLevelFile, isPack, parseLevelFile, readSource } from 'voxleaf/bake';
 import { readInput } from '../cli/files.js';
 import { announce } from '../server/announce.js';
-import { confine, serveBytes, servePage } from '../server/files.js';
+import { confine, serveJson, servePage } from '../server/files.js';
 import { type LocalServer, startServer } from '../server/server.js';
 import type { ViewOptions } from '../viewer/commands.js';
 import { levelName } from '../viewer/site.js';
@@ -17,7 +17,7 @@ export async function edit(input: string, { port, open }: ViewOptions = {}): Pro
   const folder = new LevelFolder(dirname(input), session.levelFile);
   const routes = {
     'GET /': servePage('editor'),
-    [`GET /${SESSION_FILE}`]: serveBytes(Buffer.from(JSON.stringify(session)), 'application/json'),
+    [`GET /${SESSION_FILE}`]: serveJson(session),
     ...folder.routes,
   };
   const server = await startServer(routes, port).catch((error: unknown) => {

@@ -14,7 +14,7 @@ export interface LocalServer {
   close(): Promise<void>;
 }
 
-/** Thrown by a route, it becomes the reply, as plain text. */
+/** When a route throws this, its status and message become the reply. */
 export class HttpError extends Error {
   readonly status: number;
 
@@ -24,7 +24,7 @@ export class HttpError extends Error {
   }
 }
 
-/** Browsers keep saved edits by origin, so the port stays the same from run to run where it can. */
+/** The port stays the same from run to run where it can, so that a page that was left open goes on working. */
 const DEFAULT_PORT = 5180;
 const SPARE_PORTS = 50;
 const LOOPBACK_HOST = /^(127\.0\.0\.1|localhost)(:\d+)?$/i;
@@ -62,7 +62,7 @@ async function answer(routes: Routes, request: IncomingMessage, response: Server
   response.setHeader('Cache-Control', 'no-cache');
 
   const path = decodePath(request.url ?? '/');
-  refuseStrangers(request, path);
+  refuseOtherSites(request, path);
   const line = `${request.method === 'HEAD' ? 'GET' : request.method} ${path}`;
   const [key] = Object.keys(routes)
     .filter((prefix) => line.startsWith(prefix))
@@ -80,7 +80,7 @@ function decodePath(url: string): string {
 }
 
 /** Any web page can send requests to loopback, and can point a name of its own at it to read the replies. */
-function refuseStrangers({ headers, method }: IncomingMessage, path: string): void {
+function refuseOtherSites({ headers, method }: IncomingMessage, path: string): void {
   const { host = '', origin, 'sec-fetch-site': site = 'none' } = headers;
   if (!LOOPBACK_HOST.test(host)) throw new HttpError(403, 'this server answers only to 127.0.0.1 and localhost');
   const followsLink = method === 'GET' && path === '/' && headers['sec-fetch-dest'] === 'document';

@@ -1,13 +1,11 @@
-import { existsSync } from 'node:fs';
-import { cp, readdir } from 'node:fs/promises';
-import { basename, join } from 'node:path';
-import { VoxleafError } from 'voxleaf';
+import { writeFile } from 'node:fs/promises';
+import { basename, join, resolve } from 'node:path';
 import { bakeFile } from '../cli/bake-file.js';
-import { writeAtomically } from '../cli/files.js';
 import { temporaryFolder } from '../cli/temporary-folder.js';
 import { announce } from '../server/announce.js';
-import { pageFolder, serveBytes, serveFolder, servePage } from '../server/files.js';
+import { serveFolder, serveJson, servePage } from '../server/files.js';
 import { type LocalServer, startServer } from '../server/server.js';
+import { replaceSite } from './site-folder.js';
 import { SITE_FILE, type SiteLevel, levelName } from './site.js';
 
 export interface ViewOptions {
@@ -26,7 +24,7 @@ export async function view(inputs: string | string[], { port, open }: ViewOption
     const levels = await bakeLevels([inputs].flat(), folder);
     const routes = {
       'GET /': servePage('viewer'),
-      [`GET /${SITE_FILE}`]: serveBytes(Buffer.from(JSON.stringify(levels)), 'application/json'),
+      [`GET /${SITE_FILE}`]: serveJson(levels),
       'GET /levels/': serveFolder(join(folder, 'levels')),
     };
     const server = await startServer(routes, port);
@@ -40,27 +38,26 @@ export async function view(inputs: string | string[], { port, open }: ViewOption
 
 /** Writes the viewer and a level as a site that any static host can serve, from any path. */
 export async function exportSite(input: string, folder: string): Promise<void> {
-  const page = pageFolder('viewer');
-  const foreign = (await readdir(page)).find((name) => existsSync(join(folder, name)));
-  if (foreign && !existsSync(join(folder, SITE_FILE)))
-    throw new VoxleafError(
-      'input',
-      `${folder}: has its own ${foreign}, which a site would replace; choose another folder`,
-    );
-  const levels = await bakeLevels([input], folder);
-  await writeAtomically(join(folder, SITE_FILE), JSON.stringify(levels));
-  await cp(page, folder, { recursive: true });
-  console.log(`Wrote a site of ${levels[0].name} to ${folder}. Serve that folder from any web host.`);
+  const staging = await temporaryFolder('export');
+  try {
+    const inputs = new Set<string>();
+    const levels = await bakeLevels([input], staging.folder, (path) => inputs.add(resolve(path)));
+    await writeFile(join(staging.folder, SITE_FILE), JSON.stringify(levels));
+    await replaceSite(folder, staging.folder, inputs);
+    console.log(`Wrote a site of ${levels[0].name} to ${folder}. Serve that folder from any web host.`);
+  } finally {
+    staging.remove();
+  }
 }
 
-async function bakeLevels(inputs: string[], folder: string): Promise<SiteLevel[]> {
+async function bakeLevels(inputs: string[], folder: string, onRead?: (path: string) => void): Promise<SiteLevel[]> {
   const levels: SiteLevel[] = [];
   for (const input of inputs) {
     // Hosts, ours too, refuse hidden files.
     let name = levelName(basename(input).replace(/^\.+/, ''));
     if (levels.some((level) => level.name === name)) name += `-${levels.length + 1}`;
     const path = ['levels', name, `${name}.voxleaf`];
-    await bakeFile(input, join(folder, ...path));
+    await bakeFile(input, join(folder, ...path), { onRead });
     levels.push({ name, url: path.map(encodeURIComponent).join('/') });
   }
   return levels;
