@@ -1,7 +1,8 @@
 import { FULL_SKY } from '../light/light-value.js';
 import { inFile } from '../pack/bytes.js';
 import type { ChunkLayers } from '../pack/chunk-codec.js';
-import { type ChunkBlocks, decodeEditedChunk } from '../pack/edited-chunk.js';
+import type { EncodedChunk } from '../pack/chunk-table.js';
+import { type ChunkBlocks, decodeEditedChunk, encodeChunkEdit } from '../pack/edits-file.js';
 import type { Box } from '../voxels/box.js';
 import { CHUNK_VOLUME, type Chunk, ChunkStore, chunkKeyAt, indexInChunk } from '../voxels/chunk-store.js';
 import { AIR } from '../voxels/materials.js';
@@ -32,6 +33,8 @@ export class ChunkCache {
   private readonly loading = new Map<number, Promise<void>>();
   /** The chunks whose voxels or light may differ from the pack's. */
   private readonly edited: Set<number>;
+  /** The chunks that have changed since their edits were last encoded. They stay loaded until they are. */
+  private readonly dirty = new Set<number>();
 
   /** `onVoxels` is told of each chunk that is loaded, edited or evicted. */
   constructor(source: LevelSource, directory: ChunkDirectory, onVoxels: (key: number) => void) {
@@ -103,10 +106,27 @@ export class ChunkCache {
   /** A chunk of plain air thereby becomes one that can be held and saved. */
   markEdited(key: number): void {
     this.edited.add(key);
+    this.dirty.add(key);
     if (this.directory.has(key)) return;
     this.directory.add(key, false);
     this.loaded.set(key, undefined);
     this.holds.adopt(key);
+  }
+
+  /** The chunks whose voxels may differ from the source's. */
+  editedKeys(): number[] {
+    return [...this.edited].filter((key) => this.dirty.has(key) || this.directory.edits.get(key)?.hasVoxels);
+  }
+
+  /** Returns the edits of every edited chunk, as they are at this instant. */
+  encodeEdits(): EncodedChunk[] {
+    for (const key of this.dirty) this.encode(key);
+    return [...this.directory.edits.values()];
+  }
+
+  /** Encodes the dirty chunks between frames, which lets them unload and leaves little for `encodeEdits` to do. */
+  async encodeInSlices(): Promise<void> {
+    await Promise.all([...this.dirty].map((key) => this.slicer.run(() => this.encode(key))));
   }
 
   /** The voxels of a loaded chunk before any edit. */
@@ -121,6 +141,13 @@ export class ChunkCache {
 
   clear(): void {
     for (const key of this.loaded.keys()) this.evict(key);
+  }
+
+  private encode(key: number): void {
+    if (!this.dirty.delete(key)) return;
+    const layers = { voxels: this.voxels.chunks.get(key), light: this.light.chunks.get(key) };
+    this.directory.edits.set(key, encodeChunkEdit(key, this.bakedVoxels(key), layers));
+    this.holds.touch(key);
   }
 
   private load(key: number): Promise<void> {
@@ -158,7 +185,7 @@ export class ChunkCache {
   }
 
   private evict(key: number): void {
-    if (!this.loaded.delete(key)) return;
+    if (this.dirty.has(key) || !this.loaded.delete(key)) return;
     this.voxels.chunks.delete(key);
     this.light.chunks.delete(key);
     this.onVoxels(key);

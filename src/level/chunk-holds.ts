@@ -40,6 +40,14 @@ export class ChunkHolds {
     for (const claim of this.claims) if (boxesOverlap(claim.box, box)) this.take(claim, key);
   }
 
+  /** If nothing holds a chunk, adds it to the idle chunks, and evicts the oldest of them if there are too many. */
+  touch(key: number): void {
+    if (this.isHeld(key) || this.idle.add(key).size <= IDLE_CHUNKS) return;
+    const [oldest] = this.idle;
+    this.idle.delete(oldest);
+    this.evict(oldest);
+  }
+
   private take(claim: Claim, key: number): void {
     claim.keys.push(key);
     this.counts.set(key, (this.counts.get(key) ?? 0) + 1);
@@ -48,15 +56,8 @@ export class ChunkHolds {
 
   private drop(key: number): void {
     const count = this.counts.get(key)! - 1;
-    if (count > 0) {
-      this.counts.set(key, count);
-      return;
-    }
-    this.counts.delete(key);
-    this.idle.add(key);
-    if (this.idle.size <= IDLE_CHUNKS) return;
-    const [oldest] = this.idle;
-    this.idle.delete(oldest);
-    this.evict(oldest);
+    if (count > 0) this.counts.set(key, count);
+    else this.counts.delete(key);
+    this.touch(key);
   }
 }

@@ -13,7 +13,7 @@ import { LevelState } from './level-state.js';
 import { colliderBoxes } from './query/collider-boxes.js';
 import { type Place, Pvs } from './query/pvs.js';
 import { type RayHit, type RayOptions, castRay, hasLineOfSight, loadAndCastRay } from './query/raycast.js';
-import type { ReachedLeaf, WalkOptions } from './query/walk.js';
+import { type ReachedLeaf, type WalkOptions, leavesWithin } from './query/walk.js';
 import { RecentLoads } from './recent-loads.js';
 import type { SharedFetcher } from './shared-fetcher.js';
 
@@ -140,9 +140,8 @@ export class LevelQueries extends Emitter<LevelEvents> {
   }
 
   /** The leaves within a walking distance, nearest first. */
-  async leavesWithin(from: Readonly<Vec3>, distance: number, options?: WalkOptions): Promise<ReachedLeaf[]> {
-    const start: Vec3 = [...from];
-    return (await import('./query/walk.js')).leavesWithin(this.state, start, distance, options);
+  leavesWithin(from: Readonly<Vec3>, distance: number, options?: WalkOptions): Promise<ReachedLeaf[]> {
+    return leavesWithin(this.state, from, distance, options);
   }
 
   /** Merged boxes that fill the loaded solid voxels in a box. Doors are not among them. */

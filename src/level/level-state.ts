@@ -1,6 +1,5 @@
 import type { LeafTree } from '../leaves/leaf-tree.js';
 import type { Edits } from '../pack/edits-file.js';
-import type { PackReader } from '../pack/pack-reader.js';
 import { type Box, intersectBox } from '../voxels/box.js';
 import { chunkBox, chunkKeysIn } from '../voxels/chunk-store.js';
 import type { CollisionWorld } from '../voxels/collision.js';
@@ -11,7 +10,6 @@ import { ChunkDirectory } from './chunk-directory.js';
 import { Doors } from './doors.js';
 import { RowStore } from './row-store.js';
 import type { LevelSource } from './source/level-source.js';
-import type { PackSource } from './source/pack-source.js';
 
 const PVS_PAGE_BYTES = 8 * 2 ** 20;
 
@@ -44,10 +42,6 @@ export class LevelState implements CollisionWorld {
     if (saved) this.rows.replace(saved.rows);
     for (const key of this.chunks.voxels.chunks.keys()) this.updateGrid(key);
     for (const key of this.doors.chunkKeys()) if (this.chunks.isLoaded(key)) this.updateGrid(key);
-  }
-
-  get reader(): PackReader {
-    return (this.source as PackSource).reader;
   }
 
   peekVoxel(x: number, y: number, z: number): number | undefined {

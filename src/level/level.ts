@@ -1,72 +1,108 @@
 import type { Box, Vec3 } from '../voxels/box.js';
 import { ChunkStore } from '../voxels/chunk-store.js';
 import { nextTask } from '../workers/platform.js';
-import { type Brush, type VoxelList, boxBrush, listBrush, materialId, sphereBrush } from './edit/brushes.js';
-import type { Saves } from './edit/find-saves.js';
-import { LazyEditor } from './edit/lazy-editor.js';
-import type { ImportOptions } from './edit/replay.js';
-import type { StrandedEdits } from './edit/save-slot.js';
+import { type VoxelList, boxBrush, listBrush, materialId, sphereBrush } from './edit/brushes.js';
+import { EditLog } from './edit/edit-log.js';
+import { type ImportOptions, type ImportResult, readImport } from './edit/import-edit.js';
 import { LevelQueries } from './level-queries.js';
 import { LevelState } from './level-state.js';
+import type { SaveSlot } from './save/save-slot.js';
+import type { StrandedEdits } from './save/stranded-edits.js';
 import type { LevelSource } from './source/level-source.js';
 
 /**
- * An open pack, from `openLevel`. Methods that return a promise fetch what they need. Those that answer at once see
- * only what is loaded. docs/level-api.md and docs/editing.md have the details.
+ * An open level, from `openLevel`. Methods that return a promise fetch what they need, and those that answer at once
+ * see only what is loaded. Edits, saves and exports happen in the order of the calls, awaited or not.
+ * docs/level-api.md and docs/editing.md have the details.
  */
 export class Level extends LevelQueries {
+  /** Saved edits that were found but not applied. */
   readonly strandedEdits: readonly StrandedEdits[];
-  private readonly editing: LazyEditor;
+  private readonly slot: SaveSlot | undefined;
+  private readonly log: EditLog;
   private readonly lifetime = new AbortController();
   private readonly reported = new WeakSet<Error>();
   private disposal?: Promise<void>;
 
-  constructor(source: LevelSource, saves?: Saves) {
-    const slot = saves?.slot;
+  /** @internal */
+  constructor(source: LevelSource, slot?: SaveSlot) {
     super(new LevelState(source, slot?.saved));
-    this.strandedEdits = slot?.stranded ?? [];
-    this.editing = new LazyEditor(this.state, saves, {
+    this.slot = slot;
+    this.strandedEdits = slot?.stranded.entries ?? [];
+    this.log = new EditLog(this.state, slot, {
       signal: this.lifetime.signal,
       onChange: (box, voxels) => this.emit('change', { box, voxels }),
       onError: (error) => this.report(error, true),
     });
     source.onError = (error) => this.report(error, false);
+  }
+
+  /** @internal Replays the edits that a page had not saved when it was left, and reports what could not be applied. */
+  async recover(): Promise<void> {
+    const { slot, log } = this;
+    await slot?.replayJournals(async (edits) => {
+      await Promise.all([...edits.map((edit) => log.append(edit)), log.save()]);
+    });
     for (const problem of slot?.problems ?? []) void nextTask().then(() => this.report(problem, true));
   }
 
-  /** Does now what a first dig near a point would wait for: fetches the code, and warms up its worker. */
+  /** Starts the worker that edits use and loads what it needs near a point, so that the first dig there is quick. */
   async prepareEdits(near: Readonly<Vec3>): Promise<void> {
-    await (await this.editing.start()).prepare(near);
+    await this.liveLog.warmUp(near);
   }
 
-  /** Like every edit, it resolves once voxels and rows have changed together, with the list that undoes it. */
-  setVoxel(x: number, y: number, z: number, material: number | string): Promise<VoxelList> {
-    return this.edit(() => listBrush([x, y, z, materialId(this.materials, material)], this.materials));
+  /** Like the three methods below, this resolves once the edit is in the level, with the list that undoes it. */
+  async setVoxel(x: number, y: number, z: number, material: number | string): Promise<VoxelList> {
+    return this.liveLog.append(listBrush([x, y, z, materialId(this.materials, material)], this.materials));
   }
 
-  /** Four numbers a voxel: x, y, z and the material id. */
-  setVoxels(list: ArrayLike<number>): Promise<VoxelList> {
-    return this.edit(() => listBrush(list, this.materials));
+  /** Takes four numbers for each voxel: x, y, z and the material id. */
+  async setVoxels(list: ArrayLike<number>): Promise<VoxelList> {
+    return this.liveLog.append(listBrush(list, this.materials));
   }
 
-  fillBox(box: Box, material: number | string): Promise<VoxelList> {
-    return this.edit(() => boxBrush(box, materialId(this.materials, material)));
+  /** Sets the voxels that a box overlaps. */
+  async fillBox(box: Box, material: number | string): Promise<VoxelList> {
+    return this.liveLog.append(boxBrush(box, materialId(this.materials, material)));
   }
 
-  /** With air, an explosion. */
-  fillSphere(centre: Readonly<Vec3>, radius: number, material: number | string): Promise<VoxelList> {
-    return this.edit(() => sphereBrush(centre, radius, materialId(this.materials, material)));
+  /** Sets the voxels whose centres lie in a sphere. */
+  async fillSphere(centre: Readonly<Vec3>, radius: number, material: number | string): Promise<VoxelList> {
+    return this.liveLog.append(sphereBrush(centre, radius, materialId(this.materials, material)));
   }
 
-  /** Relights about `budget` voxels. Call it once a frame to pace the light; with no calls it goes on by itself. */
+  /** Applies a file's voxel edits on top of those here. Voxels of a material that the level lacks are skipped. */
+  async importEdits(file: Uint8Array, options?: ImportOptions): Promise<ImportResult> {
+    const { edit, skipped, remainder } = readImport(file, this.state.source.description, options);
+    this.slot?.stranded.noteImport(file, remainder);
+    await this.liveLog.append(edit);
+    return { skipped };
+  }
+
+  /** Puts every voxel back as it was baked. */
+  async revertEdits(): Promise<void> {
+    await this.liveLog.append({ type: 'revert' });
+  }
+
+  /** Returns all edits so far as one file. */
+  exportEdits(): Promise<Uint8Array<ArrayBuffer>> {
+    return this.log.export();
+  }
+
+  /** Saves all edits so far without the usual short delay, and rejects if that fails. */
+  save(): Promise<void> {
+    return this.log.save();
+  }
+
+  /** Relights about `budget` voxels. Call it once a frame to pace that work, which otherwise goes on by itself. */
   step(budget: number): void {
     this.state.source.startReadingAhead?.();
-    if (!this.disposal) this.editing.editor?.step(budget);
+    if (!this.disposal) this.log.stepLight(budget);
   }
 
-  /** Resolves when the rows are tight and the light is final. */
-  async settled(): Promise<void> {
-    await (await this.editing.ifStarted())?.settled();
+  /** Resolves when all edits are in the level, the PVS has been recomputed and the light is final. */
+  settled(): Promise<void> {
+    return this.log.settled();
   }
 
   /** @internal A copy of the light in the loaded chunks, once it has settled. */
@@ -76,55 +112,36 @@ export class Level extends LevelQueries {
     return new ChunkStore(background, structuredClone(chunks));
   }
 
-  /** Saves now what would be saved shortly, and rejects if that fails. */
-  async save(): Promise<void> {
-    await (await this.editing.ifStarted())?.save();
-  }
-
-  /** All edits as one file. */
-  async exportEdits(): Promise<Uint8Array<ArrayBuffer>> {
-    return (await this.editing.start()).export();
-  }
-
-  async importEdits(file: Uint8Array, options: ImportOptions = {}): Promise<void> {
-    await (await this.editing.start()).import(file, options);
-  }
-
-  /** Puts every voxel back as it was baked. */
-  async revertEdits(): Promise<void> {
-    await (await this.editing.start()).revert();
-  }
-
   /** Saves the edits that have been asked for, then ends all requests and work. A failed save is an `error` event. */
   dispose(): Promise<void> {
     return (this.disposal ??= this.close());
   }
 
+  private get liveLog(): EditLog {
+    if (this.disposal) throw disposedError();
+    return this.log;
+  }
+
   private async close(): Promise<void> {
-    const editor = await this.editing.ifStarted()?.catch(() => undefined);
-    await editor?.applied();
-    // First, so that nothing changes a chunk between the last save and its eviction.
-    this.lifetime.abort(closed());
-    this.state.source.close?.(this.lifetime.signal.reason);
-    await editor?.save().catch(() => {});
-    this.state.chunks.clear();
+    const { log, lifetime, state } = this;
+    // Background work ends before the last save, so that nothing changes after it.
+    await log.inTurn(() => {
+      lifetime.abort(disposedError());
+      state.source.close?.(lifetime.signal.reason);
+    });
+    await log.save().catch(() => {});
+    state.chunks.clear();
     this.clear();
   }
 
-  private async edit(makeBrush: () => Brush): Promise<VoxelList> {
-    if (this.disposal) throw closed();
-    const brush = makeBrush();
-    return (await this.editing.start()).edit(brush);
-  }
-
-  /** With no listener, an error that no caller is told of goes to the console. */
-  private report(error: unknown, isUnseen: boolean): void {
+  /** Emits an error once. If there is no listener and no caller will hear of it either, it goes to the console. */
+  private report(error: unknown, hasNoCaller: boolean): void {
     if (error === this.lifetime.signal.reason || !(error instanceof Error) || this.reported.has(error)) return;
-    if (!this.hasListeners('error') && !isUnseen) return;
+    if (!this.hasListeners('error') && !hasNoCaller) return;
     this.reported.add(error);
     if (this.hasListeners('error')) this.emit('error', error);
     else console.warn(`voxleaf: ${error.message}`);
   }
 }
 
-const closed = (): DOMException => new DOMException('The level has been disposed', 'AbortError');
+const disposedError = (): DOMException => new DOMException('The level has been disposed', 'AbortError');

@@ -4,9 +4,9 @@ import { PackReader, type Progress } from '../pack/pack-reader.js';
 import { DEFAULT_RETRY, type RetryOptions } from '../pack/retry.js';
 import { VoxleafError } from '../voxels/errors.js';
 import { inNode } from '../workers/platform.js';
-import type { EditStore } from './edit/edit-store.js';
-import { findSaves } from './edit/find-saves.js';
 import { Level } from './level.js';
+import type { EditStore } from './save/edit-store.js';
+import { SaveSlot } from './save/save-slot.js';
 import { SharedFetcher } from './shared-fetcher.js';
 import { PackSource } from './source/pack-source.js';
 
@@ -40,18 +40,23 @@ export async function openLevel(input: PackInput, options: OpenOptions = {}): Pr
   signal?.throwIfAborted();
   const retry = { ...DEFAULT_RETRY, ...options.retry };
   const url = addressOf(input);
-  const source = sourceOf(input, url, options.fetch ?? fetch, retry);
+  const bytes = byteSourceOf(input, url, options.fetch ?? fetch, retry);
   const lifetime = new AbortController();
   const abort = (): void => lifetime.abort(signal?.reason);
   signal?.addEventListener('abort', abort);
   try {
-    const reader = await PackReader.open(source, { retry, onProgress, signal: lifetime.signal });
-    const edits = options.edits ?? defaultEditsName(source, url, reader.index.description.id);
-    const saves = edits === false ? undefined : await findSaves(edits, reader.index);
+    const reader = await PackReader.open(bytes, { retry, onProgress, signal: lifetime.signal });
+    const needsPage = inNode || options.fetch || !(bytes instanceof HttpSource) || bytes.whole;
+    const fetcher = needsPage ? undefined : new SharedFetcher(reader, bytes.url);
+    const source = new PackSource(reader, lifetime, url?.href, fetcher);
+    const edits = options.edits ?? defaultEditsName(bytes, url, source.description.id);
+    const slot = edits === false ? undefined : await SaveSlot.open(edits, source);
     lifetime.signal.throwIfAborted();
-    const needsPage = inNode || options.fetch || !(source instanceof HttpSource) || source.whole;
-    const fetcher = needsPage ? undefined : new SharedFetcher(reader, source.url);
-    return new Level(new PackSource(reader, lifetime, url?.href, fetcher), saves);
+    const level = new Level(source, slot);
+    await level.recover();
+    if (lifetime.signal.aborted) await level.dispose();
+    lifetime.signal.throwIfAborted();
+    return level;
   } finally {
     signal?.removeEventListener('abort', abort);
   }
@@ -67,7 +72,7 @@ function addressOf(input: PackInput): URL | undefined {
   return new URL(input, base);
 }
 
-function sourceOf(input: PackInput, url: URL | undefined, fetch: Fetch, retry: RetryOptions): ByteSource {
+function byteSourceOf(input: PackInput, url: URL | undefined, fetch: Fetch, retry: RetryOptions): ByteSource {
   if (inNode && url?.protocol === 'file:') {
     const isPath = typeof input === 'string' && !input.startsWith('file:');
     return new FileSource(isPath ? input : process.getBuiltinModule('node:url').fileURLToPath(url.href));

@@ -1,15 +1,11 @@
 import { byteCache } from '../pack/byte-cache.js';
 import { inFile } from '../pack/bytes.js';
-import type { PackReader } from '../pack/pack-reader.js';
 import { ROWS_PER_PAGE, RowPage, decodeRow } from '../pack/row-codec.js';
 import type { LevelSource } from './source/level-source.js';
 
 const DECODED_BYTES = 2 * 2 ** 20;
 
-/** What both the main thread and the repair worker have of a pack. */
-export type BlockReader = Pick<PackReader, 'name' | 'index' | 'read'>;
-
-type PvsSource = Pick<LevelSource, 'name' | 'tree' | 'readPvsPage'>;
+export type PvsSource = Pick<LevelSource, 'name' | 'tree' | 'readPvsPage'>;
 
 /**
  * The PVS of each leaf: the source's, fetched a page at a time, or the one that replaced it after an edit. All leaves
@@ -20,20 +16,18 @@ export class RowStore {
   version = 0;
   /** Each PVS that differs from the source's, as `encodeRow` gives it, by leaf. */
   readonly edited = new Map<number, Uint8Array>();
-  private readonly source: PvsSource;
   private readonly pages;
   private readonly decoded = byteCache<Int32Array>(DECODED_BYTES);
   /** Stands in for every PVS of a source that has none. */
   private readonly everyLeaf?: Int32Array;
 
   /** Once the fetched pages take more than `pageBytes`, the least recently used ones are dropped. */
-  constructor(source: PvsSource | BlockReader, pageBytes = Number.MAX_SAFE_INTEGER) {
-    this.source =
-      'index' in source
-        ? { name: source.name, tree: source.index.tree, readPvsPage: (page) => source.read(source.index.rowPage(page)) }
-        : source;
+  constructor(
+    private readonly source: PvsSource,
+    pageBytes = Number.MAX_SAFE_INTEGER,
+  ) {
     this.pages = byteCache<RowPage>(pageBytes);
-    if (!this.source.readPvsPage) this.everyLeaf = new Int32Array(this.source.tree.count).map((_, leaf) => leaf);
+    if (!source.readPvsPage) this.everyLeaf = new Int32Array(source.tree.count).map((_, leaf) => leaf);
   }
 
   /** A leaf's PVS, ascending, or undefined if it is not loaded. */

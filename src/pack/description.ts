@@ -27,8 +27,10 @@ export const isStoredBox = (box: Partial<Box> | undefined): boolean =>
     AXES.every((axis) => Number.isInteger(corner?.[axis]) && Math.abs(corner![axis]) <= MAX_COORDINATE + 32),
   );
 
-export const isListOf = <Item>(list: Item[] | undefined, isItem: (item: Item | undefined) => boolean): boolean =>
-  Array.isArray(list) && list.every(isItem);
+export const isListOf = <Item>(
+  list: readonly Item[] | undefined,
+  isItem: (item: Item | undefined) => boolean,
+): boolean => Array.isArray(list) && list.every(isItem);
 
 export const isNamed = (item: { name?: unknown } | undefined): boolean => typeof item?.name === 'string';
 

@@ -3,7 +3,7 @@ import { CHUNK_VOLUME, type Chunk } from '../voxels/chunk-store.js';
 import { AIR, type Material } from '../voxels/materials.js';
 import { type BlockRef, matches, packBlock, unpackBlock } from './block.js';
 import { ByteReader, ByteWriter, damaged } from './bytes.js';
-import { type ChunkLayers, encodeChunk } from './chunk-codec.js';
+import { type ChunkLayers, decodeChunk, encodeChunk } from './chunk-codec.js';
 import { ChunkTable, type EncodedChunk, writeChunkTable } from './chunk-table.js';
 import { endOf } from './coalesce.js';
 import { type Format, readHeader, writeContainer } from './container.js';
@@ -14,29 +14,37 @@ export const EDITS_FORMAT: Format = { magic: 'VOXEDITS', version: 1, noun: 'a fi
 interface EditsDescription {
   /** The id of the pack that was edited. */
   level: string;
-  /** Enough to find the same materials in another version of it. */
-  materials: Pick<Material, 'name' | 'shape'>[];
-  /** Around the baked voxels and all that were built. */
+  /** The pack's materials. Only what is needed to find them in another version is stored. */
+  materials: readonly Pick<Material, 'name' | 'shape'>[];
+  /** The box around the baked voxels and all that were built. */
   bounds: Box;
-  /** Where the light had not settled. */
+  /** The boxes in which the light had not settled. */
   unlit: Box[];
-  /** Where something had been built that the rows did not yet take into account. */
+  /** The boxes in which something was built that the PVS did not yet take into account. */
   walls: Box[];
-  /** The leaves whose rows were safe but not yet tight. */
+  /** The dirty leaves, whose PVS had been widened but not yet recomputed. */
   loose: number[];
+  /** Present in a journal: the stamps of the saves that it may be replayed on, and whether it begins with a revert. */
+  journal?: { follows: string[]; reverts: boolean };
 }
 
-/** All that differs between a level and its pack. */
+/** Everything that differs between a level and its pack. */
 export interface Edits extends EditsDescription {
-  /** Rows from `encodeRow`, by leaf. */
+  /** Each PVS that differs from the pack's, as `encodeRow` gives it, by leaf. */
   rows: ReadonlyMap<number, Uint8Array>;
-  /** Blocks from `encodeChunkEdit`. */
+  /** The edited chunks, as `encodeChunkEdit` gives them. */
   chunks: readonly EncodedChunk[];
+}
+
+/** The stored blocks of one chunk: the pack's, and that of its edits. */
+export interface ChunkBlocks {
+  baked?: Uint8Array;
+  edit?: Uint8Array;
 }
 
 export function writeEdits({ rows, chunks, ...description }: Edits): Uint8Array<ArrayBuffer> {
   const root = new ByteWriter();
-  root.json(description);
+  root.json({ ...description, materials: description.materials.map(({ name, shape }) => ({ name, shape })) });
   root.varint(rows.size);
   for (const [leaf, row] of rows) {
     root.varint(leaf);
@@ -45,6 +53,19 @@ export function writeEdits({ rows, chunks, ...description }: Edits): Uint8Array<
   writeChunkTable(root, chunks);
   const blocks = chunks.map(({ block }) => block);
   return writeContainer(EDITS_FORMAT, packBlock(root.finish()), blocks);
+}
+
+/** Writes a file with no light and no PVS, which is good only for importing. Each change is a material id + 1, or 0. */
+export function writeVoxelChanges(
+  description: Pick<EditsDescription, 'level' | 'materials' | 'bounds' | 'journal'>,
+  changes: ReadonlyMap<number, Chunk>,
+): Uint8Array {
+  const chunks = Array.from(changes, ([key, voxels]) => ({
+    key,
+    hasVoxels: true,
+    block: packBlock(encodeChunk({ voxels })),
+  }));
+  return writeEdits({ ...description, unlit: [], walls: [], loose: [], rows: new Map(), chunks });
 }
 
 export function readEdits(file: Uint8Array): Edits {
@@ -68,23 +89,37 @@ export function readEdits(file: Uint8Array): Edits {
 }
 
 function checkDescription(json: unknown): EditsDescription {
-  const { level, materials, bounds, unlit, walls, loose } = (json ?? {}) as Partial<EditsDescription>;
+  const { level, materials, bounds, unlit, walls, loose, journal } = (json ?? {}) as Partial<EditsDescription>;
   const isSound =
     typeof level === 'string' &&
     isListOf(materials, isNamed) &&
     isStoredBox(bounds) &&
     isListOf(unlit, isStoredBox) &&
     isListOf(walls, isStoredBox) &&
-    isListOf(loose, Number.isInteger);
+    isListOf(loose, Number.isInteger) &&
+    (!journal || Array.isArray(journal.follows));
   if (!isSound) throw damaged('its description is incomplete');
   return json as EditsDescription;
 }
 
-/** A chunk's whole light, and those of its voxels that differ from `baked`, as material + 1. The others are 0. */
+/** Encodes a chunk's whole light, and each voxel that differs from `baked` as its material id + 1. The others are 0. */
 export function encodeChunkEdit(key: number, baked: Chunk | undefined, { voxels, light }: ChunkLayers): EncodedChunk {
   let changes: Chunk | undefined;
   if (voxels && voxels !== baked)
     for (let i = 0; i < CHUNK_VOLUME; i++)
       if (voxels[i] !== (baked ? baked[i] : AIR)) (changes ??= new Uint16Array(CHUNK_VOLUME))[i] = voxels[i] + 1;
   return { key, hasVoxels: changes !== undefined, block: packBlock(encodeChunk({ voxels: changes, light })) };
+}
+
+/** Decodes a chunk with its edits. `baked` is its voxels without them, and the same array as `voxels` if none differs. */
+export function decodeEditedChunk(
+  { baked, edit }: ChunkBlocks,
+  materialCount: number,
+  withLight = true,
+): ChunkLayers & { baked?: Chunk } {
+  const base = baked ? decodeChunk(baked, materialCount, withLight && !edit) : {};
+  if (!edit) return { ...base, baked: base.voxels };
+  const { voxels: changes, light } = decodeChunk(edit, materialCount + 1, withLight);
+  const voxels = changes?.map((change, i) => (change === 0 ? (base.voxels?.[i] ?? AIR) : change - 1));
+  return { voxels: voxels ?? base.voxels, light, baked: base.voxels };
 }

@@ -25,7 +25,7 @@ export interface ReaderOptions extends FetcherOptions {
 export class PackReader extends BlockFetcher {
   readonly index: PackIndex;
   /** The block that `index` was made from. */
-  readonly root: Uint8Array;
+  private readonly root: Uint8Array;
   readonly name: string;
 
   static async open(source: ByteSource, options: ReaderOptions): Promise<PackReader> {

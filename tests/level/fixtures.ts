@@ -2,7 +2,14 @@ import { mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { expect, onTestFinished } from 'vitest';
-import { type Box, type Level, type OpenOptions, type PackInput, openLevel } from '../../src/level/index.js';
+import {
+  type Box,
+  type EditStore,
+  type Level,
+  type OpenOptions,
+  type PackInput,
+  openLevel,
+} from '../../src/level/index.js';
 import { modelFromPlan } from '../support/levels.js';
 
 /** The kitchen and the hall share a doorway at x = 20 to 22, z = 6 to 8. The cellar and the vault are sealed. */
@@ -60,3 +67,14 @@ export const firstDifference = (a: Uint16Array, b: Uint16Array) =>
 
 export const allRows = (level: Level) =>
   Promise.all(Array.from({ length: level.leafCount }, (_, leaf) => level.visibleFrom(leaf)));
+
+/** A store in the shape that a game may write for itself, whose `remove` takes only the slot. */
+export function memoryStore(files = new Map<string, Uint8Array>()): EditStore {
+  return {
+    name: 'memory',
+    list: async () => new Map(files),
+    remove: async (slot) => void files.delete(slot),
+    write: async (slot, file, mayReplace) =>
+      (!files.has(slot) || mayReplace(files.get(slot)!)) && Boolean(files.set(slot, file)),
+  };
+}

@@ -19,7 +19,7 @@ export class Lighting {
   readonly unlit = new Map<number, Box>();
   private readonly state: LevelState;
   private readonly signal: AbortSignal;
-  private readonly onLight: (key: number, box: Box) => void;
+  private readonly onLight: (box: Box) => void;
   private relighter?: Relighter;
   private readonly holds = new Map<number, Hold>();
   /** The chunks that the relighter is waiting for. */
@@ -64,9 +64,12 @@ export class Lighting {
 
   private advance(budget: number): void {
     const boxes = this.relighter!.step(budget);
-    for (const box of boxes) this.note(box);
-    // Every chunk is claimed for saving before any hold goes.
-    for (const box of boxes) this.onLight(chunkKeyAt(...box.min), box);
+    for (const box of boxes) {
+      this.note(box);
+      this.state.chunks.markEdited(chunkKeyAt(...box.min));
+    }
+    // Listeners may release chunks, so they are called only once every relit chunk is marked.
+    for (const box of boxes) this.onLight(box);
     if (!this.settled) return;
     this.unlit.clear();
     for (const hold of this.holds.values()) hold.release();

@@ -1,11 +1,12 @@
 import type { LeafTree } from '../../leaves/leaf-tree.js';
-import { type ChunkBlocks, decodeEditedChunk } from '../../pack/edited-chunk.js';
+import type { Description } from '../../pack/description.js';
+import { type ChunkBlocks, decodeEditedChunk } from '../../pack/edits-file.js';
 import { encodeRow } from '../../pack/row-codec.js';
 import { type Box, growBox, intersectBox } from '../../voxels/box.js';
 import { type Chunk, chunkKeysIn } from '../../voxels/chunk-store.js';
 import { occluderTable } from '../../voxels/materials.js';
 import { OpacityGrid } from '../../voxels/opacity-grid.js';
-import { type BlockReader, RowStore } from '../row-store.js';
+import { type PvsSource, RowStore } from '../row-store.js';
 import { PvsUpdater } from './pvs-updater.js';
 
 /** A chunk's voxels as they are, or the blocks to decode them from. */
@@ -13,6 +14,8 @@ export type ChunkSource = Chunk | ChunkBlocks;
 
 /** The new PVS of each leaf that changed, as `encodeRow` gives it. */
 export type RowChanges = Map<number, Uint8Array>;
+
+export type RepairSettings = Pick<Description, 'materials' | 'quality'>;
 
 /** How long one round of tightening goes on, and so how long the next dig may have to wait for it. */
 const TIGHTEN_MS = 8;
@@ -34,17 +37,22 @@ export class PvsRepair {
   /** The leaves whose chunks are all known. */
   private readonly knownLeaves = new Set<number>();
 
-  constructor(reader: BlockReader, editedRows: RowChanges, readChunks: PvsRepair['readChunks']) {
-    const { tree, description } = reader.index;
+  constructor(
+    source: PvsSource,
+    { materials, quality }: RepairSettings,
+    editedRows: RowChanges,
+    readChunks: PvsRepair['readChunks'],
+  ) {
+    const { tree } = source;
     this.tree = tree;
-    this.rows = new RowStore(reader);
+    this.rows = new RowStore(source);
     this.rows.replace(editedRows);
     this.grid = new OpacityGrid(tree.inner);
-    this.updater = new PvsUpdater(this.grid, tree, description.quality, {
+    this.updater = new PvsUpdater(this.grid, tree, quality, {
       get: (leaf) => this.changed.get(leaf) ?? this.rows.peek(leaf),
       set: (leaf, pvs) => this.changed.set(leaf, pvs),
     });
-    this.occluders = occluderTable(description.materials);
+    this.occluders = occluderTable(materials);
     this.readChunks = readChunks;
   }
 

@@ -4,8 +4,8 @@ import { type Box, boxesOverlap } from '../../voxels/box.js';
 import type { WorkerScript } from '../../workers/thread.js';
 import { WorkerPool } from '../../workers/worker-pool.js';
 import type { LevelState } from '../level-state.js';
-import type { Draft } from './draft.js';
 import type { RepairApi, RepairHost } from './repair-worker.js';
+import type { Transaction } from './transaction.js';
 
 const SCRIPT: WorkerScript = {
   path: 'level/edit/repair-worker.js',
@@ -49,19 +49,19 @@ export class RowKeeper {
     );
   }
 
-  /** Calls `commit` in the same turn as the rows come to allow for the draft. If this fails, nothing has changed. */
-  async admit(draft: Draft, commit: () => void): Promise<void> {
+  /** Calls `commit` in the same turn as the rows come to allow for the transaction. If this fails, nothing has changed. */
+  async admit(transaction: Transaction, commit: () => void): Promise<void> {
     const { tree, rows } = this.state;
     const [opened, closed] = (['opened', 'closed'] as const).map((kind) =>
-      draft.boxes(kind).filter((box) => boxesOverlap(box, tree.inner)),
+      transaction.boxes(kind).filter((box) => boxesOverlap(box, tree.inner)),
     );
     if (opened.length === 0) {
-      for (const [key, chunk] of draft.chunks) if (chunk.closed) this.stale.add(key);
+      for (const [key, chunk] of transaction.chunks) if (chunk.closed) this.stale.add(key);
       this.walls.push(...closed);
       commit();
       return;
     }
-    const chunks = new Map([...draft.chunks].map(([key, { voxels }]) => [key, voxels]));
+    const chunks = new Map([...transaction.chunks].map(([key, { voxels }]) => [key, voxels]));
     await this.withWorker(
       (worker, stale) => worker.dig(stale, chunks, opened),
       (grown) => {
@@ -130,9 +130,9 @@ export class RowKeeper {
   }
 
   private startWorker(): WorkerPool<RepairApi> {
-    const { reader, chunks, rows } = this.state;
+    const { source, chunks, rows } = this.state;
     const host: RepairHost = {
-      read: (ref) => reader.read(ref),
+      readPvsPage: (page) => source.readPvsPage!(page),
       readChunks: (keys) =>
         Promise.all(
           keys.map(async (key) => {
@@ -141,7 +141,9 @@ export class RowKeeper {
           }),
         ),
     };
-    const setup = (worker: Remote<RepairApi>): Promise<void> => worker.open(reader.name, reader.root, rows.edited);
+    const { materials, quality } = source.description;
+    const setup = (worker: Remote<RepairApi>): Promise<void> =>
+      worker.open(source.name, source.tree.data, { materials, quality }, rows.edited);
     return new WorkerPool<RepairApi>(SCRIPT, { size: 1, host, setup });
   }
 }

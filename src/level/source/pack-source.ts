@@ -17,7 +17,7 @@ export class PackSource implements LevelSource {
 
   /** `requests` controls the signal that the reader was opened with. */
   constructor(
-    readonly reader: PackReader,
+    private readonly reader: PackReader,
     private readonly requests: AbortController,
     readonly url: string | undefined,
     readonly fetcher: SharedFetcher | undefined,

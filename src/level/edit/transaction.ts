@@ -2,39 +2,38 @@ import { type Box, voxelBox } from '../../voxels/box.js';
 import { CHUNK_VOLUME, type Chunk, type ChunkStore, chunkKeyAt, indexInChunk } from '../../voxels/chunk-store.js';
 import { growTo } from '../../voxels/grow-to.js';
 import { AIR } from '../../voxels/materials.js';
-import type { Brush, VoxelList } from './brushes.js';
+import { type Brush, type VoxelList, paint } from './brushes.js';
 
-export interface DraftChunk {
+export interface ChunkChange {
+  /** The chunk's voxels after the change. */
   voxels: Chunk;
-  /** Around the voxels that changed. */
+  /** The box around the voxels that changed. */
   changed: Box;
-  /** Around those that stopped occluding. */
+  /** The box around the voxels that stopped being occluders. */
   opened?: Box;
-  /** Around those that began to. */
+  /** The box around the voxels that became occluders. */
   closed?: Box;
-  /** Around those that are not air. */
+  /** The box around the changed voxels that are not air. */
   built?: Box;
 }
 
-/** Edits made on copies of their chunks, so that nothing sees them before the PVS allows for them. */
-export class Draft {
-  readonly chunks = new Map<number, DraftChunk>();
-  private readonly voxels: ChunkStore;
-  private readonly occluders: Uint8Array;
+/** Brushes painted on copies of their chunks, so that nothing sees them before the PVS allows for them. */
+export class Transaction {
+  readonly chunks = new Map<number, ChunkChange>();
 
-  constructor(voxels: ChunkStore, occluders: Uint8Array) {
-    this.voxels = voxels;
-    this.occluders = occluders;
-  }
+  constructor(
+    private readonly voxels: ChunkStore,
+    private readonly occluders: Uint8Array,
+  ) {}
 
-  /** Returns the list that undoes it. */
+  /** Paints a brush, and returns the list that undoes it. */
   apply(brush: Brush): VoxelList {
     const undo: number[] = [];
-    brush.paint((x, y, z, material) => {
+    paint(brush, (x, y, z, material) => {
       const old = this.set(x, y, z, material);
       if (old !== material) undo.push(old, z, y, x);
     });
-    // Backwards, so that a voxel that was set twice ends as it began.
+    // The list runs backwards, so that a voxel that was set twice ends as it began.
     return new Int32Array(undo).reverse();
   }
 

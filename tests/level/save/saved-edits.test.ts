@@ -1,4 +1,4 @@
-import { mkdirSync, readFileSync, readdirSync, writeFileSync } from 'node:fs';
+import { mkdirSync, readFileSync, readdirSync, rmSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { beforeAll, expect, test } from 'vitest';
 import { bake, sourceFromLevel } from '../../../src/bake/index.js';
@@ -15,6 +15,7 @@ import {
   eventually,
   firstDifference,
   house,
+  memoryStore,
   open,
   temporaryFolder,
 } from '../fixtures.js';
@@ -137,13 +138,61 @@ test('edits of another version are kept and reported, and applied only when aske
   expect([level.strandedEdits, savesBeside(path).length]).toEqual([[], 1]);
 });
 
-test('edits that need a material which the level lacks are refused whole', async () => {
-  const plain = house();
-  plain.materials[LAMP].name = 'torch';
-  const level = await open(await bakeModel(plain));
-  const file = await (await editedLevel()).exportEdits();
-  await expect(level.importEdits(file, { anyVersion: true })).rejects.toThrow('uses lamp');
-  expect(await level.voxelAt(...BREACH.min)).toBe(WALL);
+test('a missing material skips only its own voxels, and discarding the edits keeps those', async () => {
+  const path = packFile();
+  await (await editedLevel(path)).dispose();
+  const renamed = house();
+  renamed.materials[LAMP].name = 'torch';
+  writeFileSync(path, await bakeModel(renamed));
+  const bringBack = async () => {
+    const level = await open(path);
+    errorsOf(level);
+    const stranded = level.strandedEdits.at(-1)!;
+    const { skipped } = await level.importEdits(stranded.bytes, { anyVersion: true });
+    await level.save();
+    return { level, skipped, isGone: await stranded.discard() };
+  };
+  const first = await bringBack();
+  expect(first).toMatchObject({ skipped: [{ material: 'lamp', voxels: 1 }], isGone: false });
+  expect([await first.level.voxelAt(...BREACH.min), await first.level.voxelAt(50, 3, 7)]).toEqual([0, 0]);
+  expect(first.level.strandedEdits).toMatchObject([{ reason: 'version' }]);
+  await first.level.dispose();
+
+  // The first version has lamps, so it can take the voxel that was skipped.
+  rmSync(`${path}.${first.level.id}.edits`);
+  writeFileSync(path, pack);
+  const second = await bringBack();
+  expect(second).toMatchObject({ skipped: [], isGone: true });
+  expect([await second.level.voxelAt(...BREACH.min), await second.level.voxelAt(50, 3, 7)]).toEqual([WALL, LAMP]);
+});
+
+test.each([
+  ['files', () => join(temporaryFolder(), 'save')],
+  ["a game's own store", () => memoryStore()],
+])('discarding never removes a slot that has changed since it was read: %s', async (_, makeStore) => {
+  const edits = makeStore();
+  const openQuietly = async () => {
+    const level = await open(pack, { edits });
+    errorsOf(level);
+    return level;
+  };
+  const build = async (level: Level, x: number) => {
+    await level.setVoxel(x, 3, 5, WALL);
+    await level.settled();
+    await level.save();
+  };
+  const [a, b] = [await openQuietly(), await openQuietly()];
+  await build(a, 5);
+  await build(b, 6);
+  const reloaded = await openQuietly();
+  const [stale] = reloaded.strandedEdits;
+  await build(b, 7);
+  expect([await stale.discard(), await stale.discard()]).toEqual([false, false]);
+  expect(reloaded.strandedEdits).toHaveLength(1);
+  const [newer] = reloaded.strandedEdits;
+  await reloaded.importEdits(newer.bytes);
+  expect(await reloaded.voxelAt(7, 3, 5)).toBe(WALL);
+  expect([await newer.discard(), reloaded.strandedEdits, (await openQuietly()).strandedEdits]).toEqual([true, [], []]);
 });
 
 test('moving an entity is no new version', async () => {

@@ -1,0 +1,218 @@
+import { type Edits, writeEdits } from '../../pack/edits-file.js';
+import { type Box, type Vec3, unionBox, voxelBox } from '../../voxels/box.js';
+import { chunkBox } from '../../voxels/chunk-store.js';
+import { AIR } from '../../voxels/materials.js';
+import type { LevelState } from '../level-state.js';
+import { Autosave } from '../save/autosave.js';
+import type { SaveSlot } from '../save/save-slot.js';
+import { BackgroundJob } from './background-job.js';
+import { type Brush, type VoxelList, chunkBrush } from './brushes.js';
+import type { Edit } from './edit.js';
+import { importBrush } from './import-edit.js';
+import { Lighting } from './lighting.js';
+import { RowKeeper } from './row-keeper.js';
+import { Transaction } from './transaction.js';
+
+/** Brushes share one transaction, and so one PVS update, until they cover this many chunks. */
+const BATCH_CHUNKS = 16;
+
+export interface EditLogHooks {
+  signal: AbortSignal;
+  onChange: (box: Box, voxels: boolean) => void;
+  /** Hears of failures in background work, which no caller may be waiting for. */
+  onError: (error: unknown) => void;
+}
+
+interface Batch {
+  brushes: Brush[];
+  keys: Set<number>;
+  undos: Promise<VoxelList[]>;
+}
+
+/**
+ * The one path by which a level's voxels change. Edits, saves and exports take their turns in the order of the calls,
+ * whether or not they are awaited. In its turn an edit goes through these steps:
+ *
+ *     load its chunks → paint copies of them → widen the PVS (on a worker) → commit
+ *
+ * After the commit, the PVS is recomputed, the light is updated and the edit is saved, all in the background.
+ */
+export class EditLog {
+  private readonly pvs: RowKeeper;
+  private readonly lighting: Lighting;
+  private readonly autosave: Autosave;
+  private readonly pvsJob: BackgroundJob;
+  private readonly lightJob: BackgroundJob;
+  /** Resolves when the last turn that was asked for has ended. */
+  private lastTurn: Promise<unknown> = Promise.resolve();
+  /** The last turn, while it is a batch of brushes that has not started and so can take more. */
+  private openBatch?: Batch;
+
+  constructor(
+    private readonly state: LevelState,
+    slot: SaveSlot | undefined,
+    private readonly hooks: EditLogHooks,
+  ) {
+    const { signal, onError } = hooks;
+    this.autosave = new Autosave(state, slot, () => this.snapshot(), onError);
+    this.pvs = new RowKeeper(state, slot?.saved, signal);
+    this.lighting = new Lighting(state, signal, (box) => {
+      this.autosave.noteChange();
+      hooks.onChange(box, false);
+    });
+    this.pvsJob = this.backgroundJob(
+      () => this.pvs.isTight,
+      () => this.pvs.tighten(),
+    );
+    this.lightJob = this.backgroundJob(
+      () => this.lighting.unlit.size === 0,
+      () => this.lighting.work(),
+    );
+    for (const box of slot?.saved?.unlit ?? []) this.lighting.changed(box);
+    this.pvsJob.start();
+    this.lightJob.start();
+  }
+
+  /** Resolves once the edit is in the level. A brush resolves with the list that undoes it. */
+  append(edit: Brush): Promise<VoxelList>;
+  append(edit: Edit): Promise<unknown>;
+  append(edit: Edit): Promise<unknown> {
+    const applied = this.schedule(edit);
+    this.autosave.track(edit, applied);
+    return applied;
+  }
+
+  /** Runs a task after everything that is in the log, and before anything that is appended later. */
+  inTurn<Result>(task: () => Result | Promise<Result>): Promise<Result> {
+    this.openBatch = undefined;
+    const result = this.lastTurn.then(task);
+    this.lastTurn = result.catch(() => {}).then(() => {});
+    return result;
+  }
+
+  async save(): Promise<void> {
+    // Later edits need not wait for the store, so the write itself takes no turn.
+    await this.inTurn(() => {});
+    await this.autosave.save();
+  }
+
+  export(): Promise<Uint8Array<ArrayBuffer>> {
+    return this.inTurn(() => this.snapshot());
+  }
+
+  async warmUp([x, y, z]: Readonly<Vec3>): Promise<void> {
+    if (this.hasPvs) await this.pvs.rehearse(voxelBox(Math.floor(x), Math.floor(y), Math.floor(z)));
+  }
+
+  stepLight(budget: number): void {
+    this.lighting.step(budget);
+    // The job stops when a chunk that it needs cannot be fetched. This makes it try again.
+    this.lightJob.start();
+  }
+
+  async settled(): Promise<void> {
+    for (let turn; turn !== this.lastTurn || !this.pvs.isTight || this.lighting.unlit.size > 0;) {
+      await (turn = this.lastTurn);
+      await Promise.all([this.pvsJob.finish(), this.lightJob.finish()]);
+    }
+  }
+
+  private get hasPvs(): boolean {
+    return this.state.source.readPvsPage !== undefined;
+  }
+
+  private schedule(edit: Edit): Promise<unknown> {
+    const { chunks, materials } = this.state;
+    if (edit.type === 'import')
+      return this.inTurn(() => this.applyByChunk([...edit.blocks.keys()], (key) => importBrush(edit, key, materials)));
+    if (edit.type === 'revert')
+      return this.inTurn(() => this.applyByChunk(chunks.editedKeys(), (key) => this.revertBrush(key)));
+
+    const batch = this.openBatch && this.openBatch.keys.size < BATCH_CHUNKS ? this.openBatch : this.startBatch();
+    for (const key of edit.keys) batch.keys.add(key);
+    const index = batch.brushes.push(edit) - 1;
+    return batch.undos.then((undos) => undos[index]);
+  }
+
+  private startBatch(): Batch {
+    const undos = this.inTurn(() => {
+      if (this.openBatch === batch) this.openBatch = undefined;
+      return this.apply([...batch.keys], () => batch.brushes);
+    });
+    const batch: Batch = { brushes: [], keys: new Set(), undos };
+    return (this.openBatch = batch);
+  }
+
+  /** Applies an edit of any size a few chunks at a time, which bounds the memory that it takes. */
+  private async applyByChunk(keys: number[], brushFor: (key: number) => Brush): Promise<void> {
+    for (let first = 0; first < keys.length; first += BATCH_CHUNKS) {
+      const group = keys.slice(first, first + BATCH_CHUNKS);
+      await this.apply(group, () => group.map(brushFor));
+    }
+  }
+
+  /** Applies brushes as one transaction, once their chunks are loaded. If this fails, nothing has changed. */
+  private apply(keys: number[], brushes: () => Brush[]): Promise<VoxelList[]> {
+    const { chunks, occluders } = this.state;
+    return chunks.with(keys.map(chunkBox), async () => {
+      const transaction = new Transaction(chunks.voxels, occluders);
+      const undos = brushes().map((brush) => transaction.apply(brush));
+      if (transaction.chunks.size === 0) return undos;
+      if (this.hasPvs) await this.pvs.admit(transaction, () => this.commit(transaction));
+      else this.commit(transaction);
+      return undos;
+    });
+  }
+
+  private commit(transaction: Transaction): void {
+    const { state } = this;
+    for (const box of transaction.boxes('built')) state.bounds = unionBox(state.bounds, box);
+    for (const [key, { voxels, changed }] of transaction.chunks) {
+      state.chunks.replaceVoxels(key, voxels);
+      this.lighting.changed(changed);
+    }
+    this.autosave.noteChange();
+    this.autosave.saveSoon();
+    this.pvsJob.start();
+    this.lightJob.start();
+    // Listeners are called last, so that they find the whole edit in place.
+    for (const { changed } of transaction.chunks.values()) this.hooks.onChange(changed, true);
+  }
+
+  private revertBrush(key: number): Brush {
+    const { chunks, materials } = this.state;
+    const [baked, current] = [chunks.bakedVoxels(key), chunks.voxels.chunks.get(key)];
+    const pick = (index: number): number => {
+      const original = baked?.[index] ?? AIR;
+      return original === (current?.[index] ?? AIR) ? -1 : original;
+    };
+    return chunkBrush(key, pick, materials);
+  }
+
+  /** Any save says what PVS and light work is left, so a job's results are saved only once it is done. */
+  private backgroundJob(isDone: () => boolean, work: () => Promise<void>): BackgroundJob {
+    const workAndSave = async (): Promise<void> => {
+      await work();
+      if (!isDone()) return;
+      this.autosave.noteChange();
+      this.autosave.saveSoon();
+    };
+    return new BackgroundJob(isDone, workAndSave, this.hooks.onError);
+  }
+
+  /** An edits file of the level as it is at this instant. */
+  private snapshot(): Uint8Array<ArrayBuffer> {
+    const { source, materials, bounds, rows, chunks } = this.state;
+    const edits: Edits = {
+      level: source.description.id,
+      materials,
+      bounds,
+      unlit: [...this.lighting.unlit.values()],
+      walls: this.pvs.walls,
+      loose: [...this.pvs.loose],
+      rows: rows.edited,
+      chunks: chunks.encodeEdits(),
+    };
+    return writeEdits(edits);
+  }
+}

@@ -1,0 +1,75 @@
+import { inFile } from '../../pack/bytes.js';
+import { decodeChunk } from '../../pack/chunk-codec.js';
+import type { Description } from '../../pack/description.js';
+import { type Edits, readEdits, writeVoxelChanges } from '../../pack/edits-file.js';
+import type { Chunk } from '../../voxels/chunk-store.js';
+import { VoxleafError } from '../../voxels/errors.js';
+import type { Material } from '../../voxels/materials.js';
+import { type Brush, chunkBrush } from './brushes.js';
+
+const NAME = 'The file of edits';
+
+export interface ImportOptions {
+  /** Also accept edits that were made on another version of the level. Materials are matched by name. */
+  anyVersion?: boolean;
+}
+
+export interface ImportResult {
+  /** Each material that the level lacks, and how many of the file's voxels were left out because of it. */
+  skipped: { material: string; voxels: number }[];
+}
+
+/** The voxel changes of an edits file. Its PVS and light are not used, so it can be applied on top of any edits. */
+export interface ImportEdit {
+  type: 'import';
+  /** The file's encoded changes, by chunk key. */
+  blocks: Map<number, Uint8Array>;
+  /** For each of the file's materials, its id in this level, or -1 if the level lacks it. */
+  ids: number[];
+}
+
+/** Checks a whole file before any of it is applied. `remainder` is a file of only the skipped voxels, if there are any. */
+export function readImport(
+  file: Uint8Array,
+  { id: levelId, materials }: Description,
+  { anyVersion = false }: ImportOptions = {},
+): ImportResult & { edit: ImportEdit; remainder?: Uint8Array } {
+  const edits = inFile(NAME, () => readEdits(file));
+  const isSameLevel = edits.level === levelId;
+  if (!isSameLevel && !anyVersion)
+    throw new VoxleafError('input', `${NAME} belongs to another version of the level: pass anyVersion to apply it`);
+  const ids = edits.materials.map((material, id) => (isSameLevel ? id : findMaterial(materials, material)));
+  const blocks = new Map(edits.chunks.filter(({ hasVoxels }) => hasVoxels).map(({ key, block }) => [key, block]));
+  const edit: ImportEdit = { type: 'import', blocks, ids };
+  for (const key of blocks.keys()) importBrush(edit, key, materials);
+
+  const counts = new Map<string, number>();
+  const skippedChanges = new Map<number, Chunk>();
+  for (const key of ids.includes(-1) ? blocks.keys() : []) {
+    const changes = changesIn(edit, key)?.map((change) => (change > 0 && ids[change - 1] < 0 ? change : 0));
+    if (!changes?.some(Boolean)) continue;
+    skippedChanges.set(key, changes);
+    for (const change of changes.filter(Boolean)) {
+      const { name } = edits.materials[change - 1];
+      counts.set(name, (counts.get(name) ?? 0) + 1);
+    }
+  }
+  // The remainder names no level: it has no PVS or light, so it may be imported but must never be opened as a save.
+  const remainder = counts.size > 0 ? writeVoxelChanges({ ...edits, level: '' }, skippedChanges) : undefined;
+  return { edit, remainder, skipped: Array.from(counts, ([material, voxels]) => ({ material, voxels })) };
+}
+
+/** The part of an import that lies in one chunk. */
+export function importBrush(edit: ImportEdit, key: number, materials: readonly Material[]): Brush {
+  const changes = changesIn(edit, key);
+  return chunkBrush(key, (index) => (changes?.[index] ? edit.ids[changes[index] - 1] : -1), materials);
+}
+
+const changesIn = ({ blocks, ids }: ImportEdit, key: number): Chunk | undefined =>
+  inFile(NAME, () => decodeChunk(blocks.get(key)!, ids.length + 1, false)).voxels;
+
+/** The id of the material with this name, and if possible this shape, or -1. */
+function findMaterial(materials: readonly Material[], { name, shape }: Edits['materials'][number]): number {
+  const exact = materials.findIndex((other) => other.name === name && String(other.shape) === String(shape));
+  return exact >= 0 ? exact : materials.findIndex((other) => other.name === name);
+}
