@@ -1,5 +1,6 @@
 import type { VoxelWorld } from '../../src/three/index.js';
 import { nextTask } from '../../src/workers/platform.js';
+import { WorkerPool } from '../../src/workers/worker-pool.js';
 
 export const FRAME_MS = 1000 / 60;
 
@@ -12,6 +13,10 @@ export class SimulatedNetwork {
   sent = 0;
   /** While set, every request gets this status. */
   failWith: number | undefined;
+  /** The mesh jobs that `delayMeshing` has held back so far. */
+  delayedMeshJobs = 0;
+  /** The mesh jobs that workers really have in hand, while `delayMeshing` is on. */
+  private runningMeshJobs: number | undefined;
   private waiting: { due: number; reply: () => void }[] = [];
 
   constructor(private readonly pack: Uint8Array) {}
@@ -23,7 +28,7 @@ export class SimulatedNetwork {
 
   readonly fetch = async (url: string, init: RequestInit) => {
     if (url !== this.url) return fetch(url, init);
-    await new Promise<void>((reply) => this.waiting.push({ due: this.time + this.latency, reply }));
+    await this.until(this.time + this.latency);
     if (this.failWith) return new Response(null, { status: this.failWith });
     const [first, last] = new Headers(init.headers).get('range')!.match(/\d+/g)!.map(Number);
     const body = this.pack.slice(first, last + 1);
@@ -32,13 +37,36 @@ export class SimulatedNetwork {
     return new Response(body, { status: 206, headers: { 'content-range': range } });
   };
 
-  /** Lets time pass. Decoding and meshing take none of it, so a slow machine streams as a fast one does. */
+  /**
+   * Makes each job of a mesh worker take this long on the simulated clock, however long it really takes. It holds for
+   * every world on this thread, until the function that it returns is called.
+   */
+  delayMeshing(milliseconds: number) {
+    const { prototype } = WorkerPool;
+    const run = Reflect.get(prototype, 'run');
+    const delay = async (job: Promise<unknown>) => {
+      const due = this.time + milliseconds;
+      this.runningMeshJobs!++;
+      const result = await job.finally(() => this.runningMeshJobs!--);
+      this.delayedMeshJobs++;
+      await this.until(due);
+      return result;
+    };
+    this.runningMeshJobs = 0;
+    Reflect.set(prototype, 'run', function (this: WorkerPool<unknown>, job: never) {
+      const result = run.call(this, job);
+      return Reflect.get(this, 'script').path.includes('mesh') ? delay(result) : result;
+    });
+    return () => void Reflect.set(prototype, 'run', run);
+  }
+
+  /** Lets time pass. It stands still while workers are busy, so a slow machine streams as a fast one does. */
   async advance(milliseconds: number, world?: VoxelWorld) {
-    await settle(world);
+    await this.settle(world);
     this.time += milliseconds;
     for (const { due, reply } of this.waiting) if (due <= this.time) reply();
     this.waiting = this.waiting.filter(({ due }) => due > this.time);
-    await settle(world);
+    await this.settle(world);
   }
 
   /** Lets time pass until a task is done. */
@@ -48,13 +76,17 @@ export class SimulatedNetwork {
     while (!done) await (this.waiting.length > 0 ? this.advance(FRAME_MS) : pause());
     return task;
   }
+
+  private until(due: number) {
+    return new Promise<void>((reply) => this.waiting.push({ due, reply }));
+  }
+
+  private async settle(world?: VoxelWorld) {
+    for (let quiet = 0; quiet < 6; quiet++) {
+      await nextTask();
+      for (; (this.runningMeshJobs ?? world?.stats.meshing ?? 0) > 0; quiet = 0) await pause();
+    }
+  }
 }
 
 const pause = () => new Promise((resolve) => setTimeout(resolve, 1));
-
-async function settle(world?: VoxelWorld) {
-  for (let quiet = 0; quiet < 6; quiet++) {
-    await nextTask();
-    for (; world && world.stats.meshing > 0; quiet = 0) await pause();
-  }
-}

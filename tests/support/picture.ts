@@ -4,15 +4,22 @@ import { FRAME_MS, SimulatedNetwork } from './picture-network.js';
 import type { Pose } from './picture-path.js';
 
 // The picture test, for use inside a page: a world that streams and culls must draw, pixel for pixel, what a second
-// world draws with everything resident and culling off.
+// world draws with everything resident and culling off. A third world, the baseline, shows what the same frames cost
+// with frustum culling alone.
+
+/** How long a mesh worker takes over a job on the simulated clock: about two frames. */
+const MESH_MS = 30;
 
 export type Backend = 'webgl' | 'webgpu';
 
-/** One of the two worlds, in a scene of its own. */
+/** `camera` is the pass of a frame's own camera, and `secondary` is that of a mirror or any other camera. */
+export type PassKind = 'camera' | 'secondary' | 'shadow';
+
+/** One of the worlds, in a scene of its own. */
 export interface Side {
   scene: THREE.Scene;
   world: VoxelWorld;
-  isReference: boolean;
+  role: 'tested' | 'reference' | 'baseline';
 }
 
 export interface PictureOptions {
@@ -26,7 +33,9 @@ export interface PictureOptions {
    */
   logarithmicDepth?: boolean;
   shadows?: boolean;
-  /** For both worlds. */
+  /** Adds the baseline, under WebGL. `expectOccluded` needs it. */
+  baseline?: boolean;
+  /** For every world. */
   world?: WorldOptions;
   /** The reference's pack, where the one under test has been tampered with. */
   referencePack?: Uint8Array;
@@ -41,6 +50,10 @@ export interface Tally {
   /** That reached the renderer, in all passes. */
   triangles: number;
   referenceTriangles: number;
+  /** The triangles of the world under test and of the baseline, in each kind of pass. */
+  passes: Partial<Record<PassKind, { tested: number; baseline: number }>>;
+  /** The mesh jobs that took simulated time. */
+  delayedMeshJobs: number;
   mostDrawCalls: number;
   /** In the plainest frame. A blank picture would match a blank reference. */
   fewestColours: number;
@@ -73,6 +86,8 @@ export class Picture {
     framesWithHoles: 0,
     triangles: 0,
     referenceTriangles: 0,
+    passes: {},
+    delayedMeshJobs: 0,
     mostDrawCalls: 0,
     fewestColours: Infinity,
   };
@@ -84,24 +99,28 @@ export class Picture {
     const renderer = await createRenderer(options);
     const network = new SimulatedNetwork(pack);
     const shared = { ...network.options, ...options.world };
-    const [world, reference] = await Promise.all([
-      network.during(VoxelWorld.load(network.url, shared)),
-      VoxelWorld.load(options.referencePack ?? pack, { ...shared, culling: 'off', start: false }),
-    ]);
-    const sides = [world, reference].map((one) => {
-      const scene = new THREE.Scene().add(one);
+    const stopDelaying = network.delayMeshing(MESH_MS);
+    const load = async (role: Side['role'], input: string | Uint8Array, own?: WorldOptions): Promise<Side> => {
+      const world = await VoxelWorld.load(input, { ...shared, ...own });
+      const scene = new THREE.Scene().add(world);
       scene.background = new THREE.Color(0xff00ff);
-      return { scene, world: one, isReference: one === reference };
-    });
-    return new Picture(renderer, network, sides, options);
+      return { scene, world, role };
+    };
+    const loads = [
+      load('tested', network.url),
+      load('reference', options.referencePack ?? pack, { culling: 'off', start: false }),
+    ];
+    if (options.baseline) loads.push(load('baseline', network.url, { culling: 'frustum' }));
+    return new Picture(renderer, network, await network.during(Promise.all(loads)), options, stopDelaying);
   }
 
   private constructor(
     public renderer: THREE.WebGLRenderer,
     readonly network: SimulatedNetwork,
-    /** The world under test, then the reference. Give both the same lights, objects and edits. */
+    /** The world under test, the reference, then any baseline. Give all the same lights, objects and edits. */
     readonly sides: Side[],
     private readonly options: PictureOptions,
+    private readonly stopDelaying: () => void,
   ) {
     const { width, height } = renderer.domElement;
     this.camera = new THREE.PerspectiveCamera(75, width / height, 0.05, 1000);
@@ -124,31 +143,35 @@ export class Picture {
   }
 
   /**
-   * Draws one frame on both sides, compares them, and lets a sixtieth of a second pass. Returns the pixels that
+   * Draws one frame on every side, compares the first two, and lets a sixtieth of a second pass. Returns the pixels that
    * differ. `draw` takes the place of updating and rendering the camera.
    */
   async frame(camera: THREE.Camera = this.camera, draw?: (side: Side) => void) {
     const { renderer, tally } = this;
     // WebGPURenderer draws a shadow map once an animation frame.
     if ('isWebGPURenderer' in renderer) await new Promise(requestAnimationFrame);
-    this.pixels = this.sides.map((side) => {
+    this.pixels = this.sides.flatMap((side) => {
       renderer.info.reset();
+      const stopCounting = this.countPasses(side, camera);
       if (draw) draw(side);
       else {
         side.world.update(camera);
         renderer.render(side.scene, camera);
       }
+      stopCounting();
+      if (side.role === 'baseline') return [];
       const {
         triangles,
         calls,
         drawCalls = calls,
       } = renderer.info.render as THREE.WebGLInfo['render'] & { drawCalls?: number };
-      tally[side.isReference ? 'referenceTriangles' : 'triangles'] += triangles;
-      if (!side.isReference) tally.mostDrawCalls = Math.max(tally.mostDrawCalls, drawCalls);
-      return this.read();
+      tally[side.role === 'reference' ? 'referenceTriangles' : 'triangles'] += triangles;
+      if (side.role === 'tested') tally.mostDrawCalls = Math.max(tally.mostDrawCalls, drawCalls);
+      return [this.read()];
     });
     const differing = countDiffering(this.pixels[0], this.pixels[1]);
     tally.frames++;
+    tally.delayedMeshJobs = this.network.delayedMeshJobs;
     tally.differingPixels += differing;
     tally.framesWithHoles += Number(this.world.missingLeaves.length > 0);
     tally.fewestColours = Math.min(tally.fewestColours, new Set(this.pixels[1]).size);
@@ -198,7 +221,24 @@ export class Picture {
 
   async dispose() {
     await Promise.all(this.sides.map(({ world }) => world.dispose()));
+    this.stopDelaying();
     this.renderer.dispose();
+  }
+
+  /** Adds what a side draws to `tally.passes`, until the function that it returns is called. */
+  private countPasses({ role }: Side, main: THREE.Camera) {
+    if (!this.options.baseline || role === 'reference') return () => {};
+    const { renderer } = this;
+    const draw = renderer.renderBufferDirect.bind(renderer);
+    const eyes = main instanceof THREE.ArrayCamera ? main.cameras : [main];
+    renderer.renderBufferDirect = (camera, scene, ...rest) => {
+      const before = renderer.info.render.triangles;
+      draw(camera, scene, ...rest);
+      // WebGLRenderer draws its shadow maps with no scene.
+      const kind = !scene ? 'shadow' : eyes.includes(camera) ? 'camera' : 'secondary';
+      (this.tally.passes[kind] ??= { tested: 0, baseline: 0 })[role] += renderer.info.render.triangles - before;
+    };
+    return () => void (renderer.renderBufferDirect = draw);
   }
 
   private read() {

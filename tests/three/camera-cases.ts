@@ -1,5 +1,6 @@
 import * as THREE from 'three';
 import { Reflector } from 'three/addons/objects/Reflector.js';
+import type { WorldSettings } from '../../src/three/index.js';
 import type { Vec3 } from '../../src/voxels/box.js';
 import type { Picture, Side } from '../support/picture.js';
 
@@ -13,6 +14,11 @@ export async function visit(picture: Picture, poses: [Vec3, Vec3][], camera: THR
     await picture.ready(camera);
     await picture.frame(camera);
   }
+}
+
+/** Changes the settings of the worlds that stream. */
+export function configure({ sides }: Picture, settings: Partial<WorldSettings>) {
+  for (const { world, role } of sides) if (role !== 'reference') Object.assign(world.settings, settings);
 }
 
 /** Under WebGPU, the software rasteriser draws stray slivers, in the reference too, of triangles with a corner at w = 0. */
@@ -54,7 +60,7 @@ async function splitScreen(picture: Picture, { k, h, v, s }: Places, updatesBoth
   picture.place({ position: s, lookAt: v }, cameras[1]);
   for (const camera of cameras) await picture.ready(camera);
   // Long enough for checks to unload what either camera did not keep.
-  Object.assign(picture.world.settings, { unloadDelay: 0, checkInterval: 50 });
+  configure(picture, { unloadDelay: 0, checkInterval: 50 });
   for (let frame = 0; frame < 10; frame++) {
     for (const camera of cameras) camera.rotateY(0.6).translateZ(-0.1).updateMatrixWorld();
     await picture.frame(cameras[0], draw);
@@ -77,7 +83,7 @@ export const cameraCases = {
       world.addObject(hero);
       return hero;
     });
-    picture.world.settings.speed = 9;
+    configure(picture, { speed: 9 });
     picture.place({ position: k, lookAt: h });
     await picture.ready();
     // The hero goes through the doorway, and the camera swings round on a boom that stops short of walls.
@@ -176,8 +182,9 @@ export const cameraCases = {
     });
     picture.place({ position: [h[0], h[1], h[2] + 2.2], lookAt: h });
     await picture.ready();
-    await picture.frame(picture.camera, ({ scene, world, isReference }) => {
-      const probe = probes[Number(isReference)];
+    await picture.frame(picture.camera, (side) => {
+      const { scene, world } = side;
+      const probe = probes[picture.sides.indexOf(side)];
       world.update(picture.camera);
       probe.parent!.visible = false;
       scene.updateMatrixWorld();

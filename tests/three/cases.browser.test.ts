@@ -1,11 +1,13 @@
 import { beforeAll, describe, expect, test } from 'vitest';
 import { type Remote, useBrowser } from '../support/browser.js';
-import type { PictureOptions } from '../support/picture.js';
-import { expectPixelExact } from '../support/picture-expect.js';
+import type { PassKind, PictureOptions } from '../support/picture.js';
+import { expectOccluded, expectPixelExact } from '../support/picture-expect.js';
 import { cameraCases, offGrid } from './camera-cases.js';
 import { bakeHouse, house } from './house.js';
 
 type Page = typeof import('./cases.page.js');
+
+const WITH_SECOND_CAMERA = ['split screen', 'a second camera that is only rendered', 'a mirror', 'a cube camera'];
 
 const browser = useBrowser({ webgpu: true });
 const places = Object.fromEntries(Object.entries(house.places).map(([name, place]) => [name, offGrid(place)]));
@@ -23,8 +25,18 @@ describe.each(['webgl', 'webgpu'] as const)('under %s', (backend) => {
   });
 
   async function runExact(name: keyof Page['cases'], options?: PictureOptions, level = pack) {
-    const { tally, result } = await page.run(name, level, places, { backend, ...options });
+    const { tally, result } = await page.run(name, level, places, {
+      backend,
+      baseline: backend === 'webgl',
+      ...options,
+    });
     expectPixelExact(tally, 0.75);
+    if (backend === 'webgl') {
+      const kinds: PassKind[] = ['camera'];
+      if (options?.shadows) kinds.push('shadow');
+      if (WITH_SECOND_CAMERA.includes(name)) kinds.push('secondary');
+      expectOccluded(tally, kinds, 0.65);
+    }
     return result;
   }
 

@@ -1,7 +1,7 @@
 import * as THREE from 'three';
 import type { Box, Vec3 } from '../../src/voxels/box.js';
 import { type Picture, countDiffering } from '../support/picture.js';
-import { type Case, offGrid, visit } from './camera-cases.js';
+import { type Case, configure, offGrid, visit } from './camera-cases.js';
 
 type ShadowLight = THREE.DirectionalLight | THREE.SpotLight | THREE.PointLight;
 
@@ -35,13 +35,13 @@ async function shadedPixels(picture: Picture, views: [Vec3, Vec3][]) {
 /** Each side gets a crate. Counts how often the one under test is drawn, for cameras and for shadows. */
 function addCrates(picture: Picture, position: Vec3) {
   const draws = { camera: 0, shadow: 0 };
-  const crates = picture.sides.map(({ scene, world, isReference }) => {
+  const crates = picture.sides.map(({ scene, world, role }) => {
     const crate = new THREE.Mesh(new THREE.BoxGeometry(), new THREE.MeshLambertMaterial({ emissive: 0x2060ff }));
     crate.position.set(...position);
     crate.castShadow = true;
     scene.add(crate);
-    if (isReference) return crate;
-    world.addObject(crate);
+    if (role !== 'reference') world.addObject(crate);
+    if (role !== 'tested') return crate;
     crate.onBeforeRender = (_, __, camera) => (draws.camera += Number(camera === picture.camera));
     crate.onBeforeShadow = () => draws.shadow++;
     return crate;
@@ -51,12 +51,14 @@ function addCrates(picture: Picture, position: Vec3) {
 
 /** Each frame must be the reference's picture from before an edit or from after it, and never anything between. */
 async function edit(picture: Picture, box: Box, material: number) {
-  const [{ world }, reference] = picture.sides;
+  const [tested, reference, ...baseline] = picture.sides;
   await picture.frame();
   const before = picture.pixels[1];
-  await reference.world.level.fillBox(box, material);
+  await picture.network.during(reference.world.level.fillBox(box, material));
   await picture.network.during(reference.world.ready(picture.camera));
-  await picture.network.during(world.level.fillBox(box, material));
+  await picture.network.during(
+    Promise.all([tested, ...baseline].map(({ world }) => world.level.fillBox(box, material))),
+  );
   const shown: string[] = [];
   while (shown.at(-1) !== 'after' && shown.length < 60) {
     const tally = { ...picture.tally };
@@ -193,7 +195,7 @@ export const sceneCases = {
 
   async 'leaves that load and unload over and over'(picture, { k, h, v, w, s }) {
     const { renderer, sides } = picture;
-    Object.assign(picture.world.settings, { unloadDelay: 0, checkInterval: 1 });
+    configure(picture, { unloadDelay: 0, checkInterval: 1 });
     let unloads = 0;
     picture.world.on('leafunload', () => unloads++);
     const gl = renderer.getContext();

@@ -4,7 +4,7 @@ import { openLevel } from '../../src/level/index.js';
 import { withoutVisibleLeaf } from '../support/blind-pack.js';
 import { useBrowser } from '../support/browser.js';
 import { bakeModel } from '../support/levels.js';
-import { expectPixelExact } from '../support/picture-expect.js';
+import { expectOccluded, expectPixelExact } from '../support/picture-expect.js';
 import { type Pose, posesAlong, wayThrough } from '../support/picture-path.js';
 
 const browser = useBrowser();
@@ -24,8 +24,9 @@ beforeAll(async () => {
 });
 
 test('a walk and a sprint through the rooms, streaming on the 500 ms check, are pixel-exact', async () => {
-  const { tally, streamed } = await (await open()).walk(pack, poses, { world: { unloadDelay: 600 } });
+  const { tally, streamed } = await (await open()).walk(pack, poses, { baseline: true, world: { unloadDelay: 600 } });
   expectPixelExact(tally, 0.1);
+  expectOccluded(tally, ['camera'], 0.3);
   expect(tally.mostDrawCalls).toBeLessThanOrEqual(2);
   expect(streamed.leafenter).toBeGreaterThan(1);
   expect(streamed.leafload).toBeGreaterThan(5);

@@ -39,7 +39,7 @@ test('three-rooms draws only its shell from the porch, and one model from each d
 
 test('the manor tour is pixel-exact', { timeout: 600_000 }, async () => {
   const { pack, baseUrl } = await publish('manor', await buildManor());
-  const { tally, lampsLit } = await (await open()).tour(pack, { width: 128, height: 72, world: { baseUrl } }, 16);
+  const { tally, lampsLit } = await (await open()).tour(pack, { width: 320, height: 180, world: { baseUrl } }, 16);
   expectPixelExact(tally, 0.1);
   expect(tally.frames).toBeGreaterThan(14);
   expect(lampsLit).toBeGreaterThan(0);
