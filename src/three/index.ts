@@ -15,7 +15,7 @@ export type { WorldEvents } from './world-events.js';
 export type { WorldOptions, WorldProgress, WorldStats } from './world-options.js';
 export type { WorldSettings } from './world-settings.js';
 export type { VoxelIntersection } from './draw/raycast.js';
-export type { AddColliders } from './stream/collider-feed.js';
+export type { AddColliders } from '../stream/collider-feed.js';
 export { CULLING_MODES, type CullingMode } from '../visibility/culler.js';
 export { SkyDome } from './furnish/sky-dome.js';
 export { Walker } from './walker/walker.js';

@@ -1,23 +1,27 @@
-import { type Box3, type Camera, type Intersection, Object3D, type Raycaster } from 'three';
+import { type Box3, type Camera, Group, type Intersection, Object3D, type Raycaster } from 'three';
 import { Level } from '../level/level.js';
 import { type PackInput, openLevel } from '../level/open-level.js';
+import { type AddColliders, ColliderFeed } from '../stream/collider-feed.js';
+import { type ReadyOptions, loadAround, loadVisible } from '../stream/ready.js';
+import { Streamer } from '../stream/streamer.js';
 import { CULLING_MODES, type CullingMode } from '../visibility/culler.js';
+import type { Vec3 } from '../voxels/box.js';
 import { VoxleafError } from '../voxels/errors.js';
-import { type PassFrustum, PassProbe } from './draw/pass-probe.js';
+import type { PassFrustum } from './adapter/frustums.js';
+import { PassHook } from './adapter/pass-hook.js';
+import { CameraRegistry } from './cameras/camera-registry.js';
+import { CameraVisibility } from './cameras/camera-visibility.js';
+import { LeafCheck } from './cameras/leaf-check.js';
+import { Pass } from './cameras/pass.js';
+import { shadowViews } from './cameras/shadow-views.js';
+import { DrawList } from './draw/draw-list.js';
+import { MeshStore } from './draw/mesh-store.js';
 import { raycastMeshes } from './draw/raycast.js';
-import { Stage } from './draw/stage.js';
 import { Furnishings } from './furnish/furnishings.js';
-import { LeafCheck } from './leaf-check.js';
 import { VoxelMaterials } from './material/voxel-materials.js';
 import { Doors } from './objects/doors.js';
 import { GameObjects } from './objects/game-objects.js';
-import { type Pass, Passes } from './passes.js';
-import { loadStart, loadView } from './ready.js';
-import { Sight } from './sight/sight.js';
-import { type AddColliders, ColliderFeed } from './stream/collider-feed.js';
-import type { PreloadOptions } from './stream/preload.js';
-import { Streamer } from './stream/streamer.js';
-import { WorldEmitter, type WorldEvents } from './world-events.js';
+import { WorldEmitter, type WorldEventMap, type WorldEvents } from './world-events.js';
 import type { WorldOptions, WorldStats } from './world-options.js';
 import { type WorldSettings, createSettings } from './world-settings.js';
 
@@ -35,7 +39,7 @@ import { type WorldSettings, createSettings } from './world-settings.js';
  * });
  * ```
  */
-export class VoxelWorld extends Object3D {
+export class VoxelWorld extends Object3D<WorldEventMap> {
   override castShadow = true;
   override receiveShadow = true;
   /** Keeps culling and streaming from where each camera was, so that it can fly out to look. */
@@ -43,13 +47,16 @@ export class VoxelWorld extends Object3D {
   readonly settings: WorldSettings;
   readonly furnishings: Furnishings;
   private mode: CullingMode = 'full';
-  /** Of the last update. */
+  /** The pass of the camera that was updated last. */
   private main: Pass | undefined;
   private readonly now: () => number;
   private readonly lifetime = new AbortController();
-  private readonly events = new WorldEmitter();
+  private readonly meshes = new MeshStore();
   private readonly streamer: Streamer;
-  private readonly passes: Passes;
+  private readonly cameras: CameraRegistry;
+  private readonly passHook: PassHook;
+  /** A pass may be a mirror's in one frame and a shadow's in the next, so it can have a draw list of each kind. */
+  private readonly drawLists = { camera: new Map<Pass, DrawList>(), shadow: new Map<Pass, DrawList>() };
   private readonly leafCheck: LeafCheck;
   private readonly objects: GameObjects;
   private readonly doors: Doors;
@@ -67,20 +74,20 @@ export class VoxelWorld extends Object3D {
         : await openLevel(input, { ...options, onProgress: (bytes) => onProgress?.({ ...bytes, step: 'index' }) });
     let world: VoxelWorld | undefined;
     try {
-      const problems: Error[] = [];
+      const events = new WorldEmitter();
       const { textures, sky } = level.content;
       const materials = await VoxelMaterials.create(level.materials, {
         ...options,
         textures,
         skyBrightness: options.skyBrightness ?? sky?.brightness,
         baseUrl: options.baseUrl ?? level.url,
-        onError: (error) => problems.push(error),
+        onError: (error) => events.report(error),
       });
-      world = new VoxelWorld(level, materials, level !== input, options);
+      world = new VoxelWorld(level, materials, events, level !== input, options);
       await world.furnishings.open(options, world.fail);
-      await loadStart(world.streamer, options);
+      if (options.start !== false) await loadStart(world, world.streamer, options.start, options);
       signal?.throwIfAborted();
-      world.events.release(problems);
+      events.release();
       return world;
     } catch (error) {
       await (world?.dispose() ?? (level !== input && level.dispose()));
@@ -91,30 +98,36 @@ export class VoxelWorld extends Object3D {
   private constructor(
     readonly level: Level,
     readonly materials: VoxelMaterials,
+    private readonly events: WorldEmitter,
     private readonly ownsLevel: boolean,
     options: WorldOptions,
   ) {
     super();
     const { fail } = this;
     this.now = options.now ?? (() => performance.now());
-    this.settings = createSettings(level, options);
-    this.passes = new Passes(this, () => this.streamer.demandOf(this.createSight()));
+    this.settings = createSettings(level, materials, options);
+    this.cameras = new CameraRegistry(this, () => {
+      const visible = new CameraVisibility(this.streamer.occluders, this);
+      return new Pass(visible, this.streamer.demandOf(visible));
+    });
     this.culling = options.culling ?? 'full';
     this.streamer = new Streamer(level, this.settings, {
       now: this.now,
       signal: this.lifetime.signal,
-      demands: () => this.passes.live.map(({ demand }) => demand),
-      createSight: (occluders) => new Sight(occluders, this, this.settings),
-      sharesTime: () => this.furnishings.isLoading,
-      fail,
+      meshes: this.meshes,
+      demands: () => this.cameras.live.map(({ demand }) => demand),
+      onError: fail,
     });
-    this.leafCheck = new LeafCheck(level.tree, this.passes, this.events);
-    this.objects = new GameObjects(this, this.passes, this.events);
-    this.doors = new Doors(this.streamer, materials, this.objects);
-    this.add(new PassProbe(this, level.bounds, (frustum, camera) => this.beginPass(frustum, camera)), this.doors);
+    this.leafCheck = new LeafCheck(level.tree, this.cameras, events);
+    this.objects = new GameObjects(this, this.cameras, events);
+    this.doors = new Doors(level, materials, this.layers);
+    for (const door of this.doors.children) this.objects.cull(door);
+    this.passHook = new PassHook(this, level.bounds, (frustum, camera) => this.beginPass(frustum, camera), fail);
+    this.add(this.passHook, this.doors);
     this.furnishings = new Furnishings(this);
     this.stops.add(level.on('error', fail));
-    this.announceLeaves();
+    events.forwardTo(this);
+    this.followStreamer();
   }
 
   get culling(): CullingMode {
@@ -125,7 +138,7 @@ export class VoxelWorld extends Object3D {
     if (!CULLING_MODES.includes(mode))
       throw new VoxleafError('input', `Unknown culling mode "${mode}": choose from ${CULLING_MODES.join(', ')}`);
     this.mode = mode;
-    this.passes.forget();
+    this.cameras.invalidate();
   }
 
   get wireframe(): boolean {
@@ -138,30 +151,26 @@ export class VoxelWorld extends Object3D {
 
   /** The leaves that the last update chose, ascending. */
   get drawnLeaves(): number[] {
-    const sight = this.main?.sight;
-    return sight ? Array.from(sight.leaves.subarray(0, sight.count)) : [];
+    const visible = this.main?.visible;
+    return visible ? Array.from(visible.leaves.subarray(0, visible.count)) : [];
   }
 
-  /** Those of them that have no mesh yet: holes. */
+  /** The drawn leaves that have no mesh yet, and therefore show as holes. */
   get missingLeaves(): number[] {
     return [...(this.main?.demand.missingLeaves ?? [])];
   }
 
-  /** Where the last check found the camera of the last update. */
+  /** The leaf in which the last check found the camera of the last update. */
   get currentLeaf(): number | undefined {
-    return this.main?.viewer?.leaf;
+    return this.main?.player && this.leafCheck.leafOf(this.main.player.camera);
   }
 
   get stats(): WorldStats {
-    const { residency, loader, workers } = this.streamer;
     return {
-      triangles: this.main ? this.fillStage(this.main, 'camera').triangles : 0,
-      drawn: this.main?.sight.count ?? 0,
-      resident: residency.leafCount,
+      triangles: this.main ? this.drawListOf(this.main, 'camera').fill().triangles : 0,
+      drawn: this.main?.visible.count ?? 0,
       total: this.level.leafCount,
-      bytes: residency.bytes,
-      loading: loader.inFlight,
-      meshing: workers.pending,
+      ...this.streamer.stats,
     };
   }
 
@@ -173,25 +182,43 @@ export class VoxelWorld extends Object3D {
   /** Call once a frame, before rendering, for each camera that a player looks through. */
   update(camera: Camera): void {
     if (this.lifetime.signal.aborted) return;
-    const { passes, streamer, settings } = this;
-    const frame = this.main && passes.frame;
+    const { cameras, streamer, settings } = this;
+    const frame = this.main && cameras.frame;
     this.updateWorldMatrix(true, false);
-    const pass = (this.main = passes.update(camera));
-    if (passes.frame !== frame) this.beginFrame();
+    const pass = (this.main = cameras.update(camera));
+    if (cameras.frame !== frame) {
+      this.level.step(settings.lightStepsPerFrame);
+      streamer.beginFrame();
+    }
     if (this.leafCheck.run(this.now(), settings.checkInterval)) streamer.check();
     streamer.serve(pass.demand);
     this.objects.update(pass);
-    this.furnishings.update(pass.sight, camera);
+    // furnishings: for (const layer of this.contentLayers) layer.update(pass, cameras.cameraPasses);
+    this.furnishings.update(pass.visible, camera);
   }
 
-  /** Loads all that a camera, and the shadows in the scene, can see: at the start, or before a teleport. */
-  async ready(camera: Camera, options: PreloadOptions = {}): Promise<void> {
-    await loadView(this, this.streamer, camera, options);
-    this.leafCheck.hasten();
+  /** Loads all that a camera, and the shadows in the scene, can see. Use it at the start, or before a teleport. */
+  async ready(camera: Camera, options: ReadyOptions = {}): Promise<void> {
+    const { streamer, cameras } = this;
+    const pass = cameras.detachedPass(camera);
+    const look = (): CameraVisibility => pass.visible.look(camera, this.culling);
+    this.updateWorldMatrix(true, false);
+    await streamer.wait(options, async (context) => {
+      await Promise.all([loadAround(context, streamer.originOf(look())), loadVisible(context, pass.demand, look)]);
+      // furnishings: look(); await Promise.all(this.contentLayers.map((layer) => layer.ready(pass)));
+      await this.furnishings.ready(look(), camera);
+      const shadow = cameras.detachedPass(undefined);
+      for (const projection of this.castShadow ? shadowViews(this) : []) {
+        await loadVisible(context, shadow.demand, () => shadow.visible.lookThrough(projection, this.culling, Infinity));
+        // furnishings: the same with `shadow`
+        await this.furnishings.ready(shadow.visible);
+      }
+    });
+    this.leafCheck.reset();
   }
 
   isResident(leaf: number): boolean {
-    return this.streamer.clusters.peek(leaf)?.[0].pieces !== undefined;
+    return this.streamer.isResident(leaf);
   }
 
   setDoor(name: string, open: boolean): void {
@@ -220,7 +247,7 @@ export class VoxelWorld extends Object3D {
    * Resolves, once those of now are in, with a function that removes them all and stops.
    */
   async streamColliders(add: AddColliders): Promise<() => void> {
-    const feed = new ColliderFeed(this.streamer, add);
+    const feed = new ColliderFeed(this.level, this.streamer, add);
     const stop = (): void => {
       feed.stop();
       this.stops.delete(stop);
@@ -233,19 +260,25 @@ export class VoxelWorld extends Object3D {
     return stop;
   }
 
-  /** For asking what some other camera would see, with no effect on streaming. */
-  createSight(): Sight {
-    return new Sight(this.streamer.occluders, this, this.settings);
+  /** Makes a query for what some other camera would see. It has no effect on streaming. */
+  // furnishings: return a VisibilityQuery
+  createSight(): CameraVisibility {
+    return new CameraVisibility(this.streamer.occluders, this);
+  }
+
+  /** A world owns workers and streams for its own cameras, so its clone is an empty `Group` in the same place. */
+  override clone(): this {
+    return new Group().copy(this, false) as Object3D as this;
   }
 
   override raycast(raycaster: Raycaster, intersects: Intersection[]): void {
-    const hit = raycastMeshes(this, this.streamer.residency, raycaster);
+    const hit = raycastMeshes(this, this.meshes, raycaster);
     if (hit) intersects.push(hit);
   }
 
   override updateMatrixWorld(force?: boolean): void {
     super.updateMatrixWorld(force);
-    this.passes.forget();
+    this.cameras.invalidate();
   }
 
   /** Frees everything and leaves the scene. Resolves once edits have been saved. */
@@ -254,7 +287,9 @@ export class VoxelWorld extends Object3D {
       this.lifetime.abort(new DOMException('The world has been disposed', 'AbortError'));
       this.streamer.dispose();
       for (const stop of this.stops) stop();
-      for (const part of [this.furnishings, this.objects, this.doors, this.passes, this.materials]) part.dispose();
+      for (const part of [this.furnishings, this.objects, this.doors, this.cameras, this.materials]) part.dispose();
+      for (const lists of Object.values(this.drawLists))
+        for (const [pass, list] of lists) if (lists.delete(pass)) list.dispose();
       this.main = undefined;
       this.events.clear();
       this.clear().removeFromParent();
@@ -263,39 +298,54 @@ export class VoxelWorld extends Object3D {
     if (this.ownsLevel) await this.level.dispose();
   }
 
-  private beginFrame(): void {
-    const { settings, materials } = this;
-    materials.colouredLight = settings.colouredLight;
-    materials.textureFilter = settings.textureFilter;
-    this.level.step(settings.lightStepsPerFrame);
-    this.streamer.beginFrame();
-  }
-
-  private beginPass(frustum: PassFrustum, camera: Camera | undefined): Stage {
-    const pass = this.passes.begin(frustum);
-    const stage = this.fillStage(pass, camera ? 'camera' : 'shadow');
+  /** Runs inside `renderer.render`, once for each pass, and returns what that pass is to draw. */
+  private beginPass(frustum: PassFrustum, camera: Camera | undefined): DrawList {
+    const pass = this.cameras.begin(frustum, camera);
+    const drawList = this.drawListOf(pass, camera ? 'camera' : 'shadow').fill();
     this.streamer.serve(pass.demand);
-    this.furnishings.render(pass.sight, stage, camera);
-    return stage;
+    // furnishings: for (const layer of this.contentLayers) layer.render(pass, drawList);
+    this.furnishings.render(pass.visible, drawList, camera);
+    return drawList;
   }
 
-  private fillStage({ stages, demand }: Pass, kind: 'camera' | 'shadow'): Stage {
-    const stage = (stages[kind] ??= new Stage(this, this.streamer, demand, kind === 'shadow'));
-    stage.fill();
-    return stage;
+  private drawListOf(pass: Pass, kind: 'camera' | 'shadow'): DrawList {
+    let list = this.drawLists[kind].get(pass);
+    if (!list) {
+      this.drawLists[kind].set(pass, (list = new DrawList(this, this.meshes, pass.demand, kind === 'shadow')));
+      list.onBeforeRender = (renderer, scene) => {
+        this.materials.useRenderer(renderer);
+        if (kind === 'shadow') this.passHook.checkShadowDraw(scene);
+      };
+    }
+    return list;
   }
 
-  private announceLeaves(): void {
-    const { residency } = this.streamer;
-    residency.on('load', ({ leaf, head }) => {
-      if (!head) return;
-      this.furnishings.leafLoaded(leaf);
+  private followStreamer(): void {
+    this.streamer.on('load', ({ leaf, isRoot, box }) => {
+      // The light that the bake stored for a door is outdated where there are edits.
+      if (box && this.level.isEdited(box)) this.doors.relight(box);
+      if (!isRoot) return;
+      this.furnishings.leafLoaded(leaf); // furnishings: each of this.contentLayers
       this.events.emit('leafload', { leaf });
     });
-    residency.on('unload', ({ leaf, head }) => {
-      if (!head) return;
-      this.furnishings.leafUnloaded(leaf);
+    this.streamer.on('unload', ({ leaf, isRoot }) => {
+      if (!isRoot) return;
+      this.furnishings.leafUnloaded(leaf); // furnishings: each of this.contentLayers
       this.events.emit('leafunload', { leaf });
     });
   }
+}
+
+/** Loads the leaves around an eye, or around the level's start, before there is any camera. */
+function loadStart(
+  { level, settings }: VoxelWorld,
+  streamer: Streamer,
+  start: Vec3 | undefined,
+  { signal, onProgress }: WorldOptions,
+): Promise<void> {
+  const { position, height } = level.content.start;
+  const eye = start ?? [position[0], position[1] + height / 2, position[2]];
+  return streamer.wait({ signal, onProgress: (leaves) => onProgress?.({ ...leaves, step: 'leaves' }) }, (context) =>
+    loadAround(context, { eye, reach: streamer.reach, range: settings.viewDistance, maxHeight: settings.maxHeight }),
+  );
 }

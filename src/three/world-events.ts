@@ -1,7 +1,9 @@
-import type { Camera, Object3D } from 'three';
+import type { Camera, Object3D, Object3DEventMap } from 'three';
 import { Emitter } from '../level/emitter.js';
 import { nextTask } from '../workers/platform.js';
+import { hasEventListeners } from './adapter/renderers.js';
 
+/** What the listeners of `world.on` are given. */
 export interface WorldEvents {
   /** A check found a camera in another leaf. */
   leafenter: { leaf: number; camera: Camera };
@@ -15,25 +17,40 @@ export interface WorldEvents {
   error: Error;
 }
 
+/** What the listeners of `world.addEventListener` are given, besides three's `type` and `target`. */
+export type WorldEventMap = Object3DEventMap & Omit<WorldEvents, 'error'> & { error: { error: Error } };
+
+const PLAIN_EVENTS = ['leafenter', 'leafleave', 'leafload', 'leafunload', 'viewenter', 'viewleave'] as const;
+
 export class WorldEmitter extends Emitter<WorldEvents> {
   private readonly reported = new WeakSet<Error>();
-  /** Errors met while the world loads, when nobody can be listening yet. */
+  /** The errors that have occurred while the world loads, when nobody can be listening yet. */
   private held: Error[] | undefined = [];
+  private target: Object3D<WorldEventMap> | undefined;
 
-  /** Once the world has loaded: tells of the errors so far, as soon as the caller has had time to listen. */
-  release(earlier: Error[]): void {
-    const errors = [...earlier, ...(this.held ?? [])];
+  /** Also dispatches each event on a three.js object. */
+  forwardTo(target: Object3D<WorldEventMap>): void {
+    this.target = target;
+    for (const type of PLAIN_EVENTS) this.on(type, (event) => target.dispatchEvent({ type, ...event }));
+  }
+
+  /** Reports the held errors, as soon as the caller of `load` has had time to add a listener. */
+  release(): void {
+    const errors = this.held ?? [];
     this.held = undefined;
     if (errors.length > 0) void nextTask().then(() => errors.forEach((error) => this.report(error)));
   }
 
-  /** Tells of each error once, however many loads it has failed. With no listener it goes to the console. */
+  /** Reports each error once, however many loads it has failed. With no listener, it goes to the console. */
   report(thrown: unknown): void {
     const error = thrown instanceof Error ? thrown : new Error(String(thrown));
     if (this.held) return void this.held.push(error);
     if (this.reported.has(error)) return;
     this.reported.add(error);
-    if (this.hasListeners('error')) this.emit('error', error);
-    else console.warn(`voxleaf: ${error.message}`);
+    const { target } = this;
+    if (!this.hasListeners('error') && !(target && hasEventListeners(target, 'error')))
+      console.warn(`voxleaf: ${error.message}`);
+    this.emit('error', error);
+    queueMicrotask(() => target?.dispatchEvent({ type: 'error', error }));
   }
 }

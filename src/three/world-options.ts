@@ -30,11 +30,11 @@ export interface WorldOptions
 export interface WorldStats {
   /** Voxel triangles for the camera of the last update. */
   triangles: number;
-  /** Leaves. */
+  /** This and the next two count leaves. */
   drawn: number;
   resident: number;
   total: number;
-  /** Of the resident meshes: what `memoryBudget` limits. */
+  /** The size of the resident meshes, which `memoryBudget` limits. */
   bytes: number;
   /** Loads under way, in the unit of `loadsPerFrame`. */
   loading: number;

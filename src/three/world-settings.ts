@@ -1,42 +1,35 @@
 import type { Level } from '../level/level.js';
+import type { StreamSettings } from '../stream/stream-settings.js';
 import { VoxleafError } from '../voxels/errors.js';
+import type { TextureFilter } from './material/texture-filter.js';
+import type { VoxelMaterials } from './material/voxel-materials.js';
 
-/** Every field can be changed while the world runs. Lengths are in voxels and times in milliseconds. */
-export interface WorldSettings {
+/** Every field can be changed while the world runs. Lengths are in voxels, and times in milliseconds. */
+export interface WorldSettings extends StreamSettings {
   /** Leaves farther than this from a camera are not drawn for it. Its far plane always applies too. */
   viewDistance: number;
-  /** How often the current leaf is checked, and what stays resident is decided. */
-  checkInterval: number;
-  /** The fastest that a camera is expected to move, in voxels a second. What it can reach is prefetched. */
-  speed: number;
-  /** Loads started in a sixtieth of a second. A load is a leaf of up to 8,192 voxels; a larger one counts as more. */
-  loadsPerFrame: number;
-  /** The main thread's time, in a sixtieth of a second, for leaves that an eye must move to see. */
-  prefetchTime: number;
-  /** Voxels relit in a frame after an edit. */
+  /** @internal Meshes that lie wholly above this height are neither loaded nor drawn. It serves the level tool's cut. */
+  maxHeight: number;
+  /** How many voxels are relit in a frame after an edit. */
   lightStepsPerFrame: number;
-  /** Bytes of meshes to keep resident. What is drawn stays, even past this. */
-  memoryBudget: number;
-  /** How long a leaf that is no longer wanted stays resident, while there is room for it. */
-  unloadDelay: number;
-  /** Blends voxel light across faces. */
-  smoothLight: boolean;
-  ambientOcclusion: boolean;
-  colouredLight: boolean;
   /** Draws translucent faces from far to near. */
   sortTranslucent: boolean;
-  textureFilter: 'nearest' | 'linear';
+  /** Without this, lamps shine white. It is the same value as `materials.colouredLight`. */
+  colouredLight: boolean;
+  /** This is the same value as `materials.textureFilter`. */
+  textureFilter: TextureFilter;
 }
 
-/** A little more than the walker's sprint, in body heights a second. */
+/** This is a little more than the walker's sprint, in body heights a second. */
 const SPRINT = 5;
 
 const AT_LEAST_ZERO = ['checkInterval', 'speed', 'memoryBudget', 'unloadDelay'] as const;
 const ABOVE_ZERO = ['viewDistance', 'loadsPerFrame', 'prefetchTime', 'lightStepsPerFrame'] as const;
 
-export function createSettings(level: Level, given: Partial<WorldSettings>): WorldSettings {
+export function createSettings(level: Level, materials: VoxelMaterials, given: Partial<WorldSettings>): WorldSettings {
   const settings: WorldSettings = {
     viewDistance: given.viewDistance ?? Infinity,
+    maxHeight: given.maxHeight ?? Infinity,
     checkInterval: given.checkInterval ?? 500,
     speed: given.speed ?? SPRINT * level.content.start.height,
     loadsPerFrame: given.loadsPerFrame ?? 16,
@@ -46,9 +39,19 @@ export function createSettings(level: Level, given: Partial<WorldSettings>): Wor
     unloadDelay: given.unloadDelay ?? 10_000,
     smoothLight: given.smoothLight ?? true,
     ambientOcclusion: given.ambientOcclusion ?? true,
-    colouredLight: given.colouredLight ?? true,
     sortTranslucent: given.sortTranslucent ?? true,
-    textureFilter: given.textureFilter ?? 'nearest',
+    get colouredLight() {
+      return materials.colouredLight;
+    },
+    set colouredLight(coloured) {
+      materials.colouredLight = coloured;
+    },
+    get textureFilter() {
+      return materials.textureFilter;
+    },
+    set textureFilter(filter) {
+      materials.textureFilter = filter;
+    },
   };
   for (const name of AT_LEAST_ZERO) check(name, settings[name] >= 0, 'of at least 0', settings[name]);
   for (const name of ABOVE_ZERO) check(name, settings[name] > 0, 'above 0', settings[name]);

@@ -41,6 +41,7 @@ export function collect(root: Object3D, camera: Camera, shadow = false): Mesh[] 
   );
   const meshes: Mesh[] = [];
   root.traverseVisible((object) => {
+    if (!object.layers.test(camera.layers)) return;
     if ('isLOD' in object && !shadow) (object as unknown as { update(camera: Camera): void }).update(camera);
     if (
       'geometry' in object &&

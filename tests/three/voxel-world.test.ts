@@ -129,6 +129,41 @@ describe('what is drawn', () => {
     expect(look()).toEqual([false, true]);
   });
 
+  test('a closed door is drawn on whichever layer the world is', async () => {
+    const { world, ready } = await drive(pack);
+    const camera = cameraAt(h, c);
+    for (const { layers } of [world, camera]) layers.set(2);
+    await ready(camera);
+    world.update(camera);
+    expect(collect(world, camera).map(({ name }) => name)).toContain('cellar');
+  });
+
+  test('doors that share a name all open, and all stop hiding things', async () => {
+    const corridor = modelFromPlan(`${'#'.repeat(22)}\n#a${'.'.repeat(18)}b#\n${'#'.repeat(22)}`, { height: 2 });
+    const doors = [6, 12].map((x) => ({ name: 'gate', min: [x, 1, 1] as Vec3, max: [x + 1, 3, 2] as Vec3, color: 0 }));
+    const { world, ready } = await drive(await bakeModel(corridor, { doors }));
+    const camera = cameraAt(corridor.places.a, corridor.places.b);
+    await ready(camera);
+    const look = () => [
+      world
+        .createSight()
+        .look(camera, 'full')
+        .sees({ min: [20, 1, 1], max: [21, 2, 2] }),
+      world.getObjectByName('doors')!.children.map(({ visible }) => visible),
+    ];
+    expect(look()).toEqual([false, [true, true]]);
+    world.setDoor('gate', true);
+    expect(look()).toEqual([true, [false, false]]);
+  });
+
+  test('is the same after a traversal has cleared frustumCulled', async () => {
+    const { world, ready } = await drive(pack);
+    const camera = cameraAt(k, h);
+    await ready(camera);
+    world.traverse((object) => (object.frustumCulled = false));
+    expect(collect(world, camera).some(({ material }) => material === world.materials.opaque)).toBe(true);
+  });
+
   test('the view distance limits a camera, and not a shadow', async () => {
     const { world, ready } = await drive(pack, { viewDistance: 3 });
     const camera = cameraAt(k, h);
@@ -265,4 +300,37 @@ test('a Raycaster finds what a voxel ray cast does, in a world that is moved, tu
     raycaster.far = 0.99 * hit.distance;
     expect(raycaster.intersectObject(world, false)).toEqual([]);
   }
+});
+
+test('a setting that the materials share is one value, which no frame resets', async () => {
+  const { world, run } = await drive(pack, { textureFilter: 'linear' });
+  expect([world.settings.textureFilter, world.materials.textureFilter]).toEqual(['linear', 'linear']);
+  Object.assign(world.materials, { colouredLight: false, textureFilter: 'nearest' });
+  await run(50, cameraAt(k, h));
+  for (const owner of [world.materials, { ...world.settings }])
+    expect([owner.colouredLight, owner.textureFilter]).toEqual([false, 'nearest']);
+});
+
+test('a scene that holds a world can be cloned', async () => {
+  const { world } = await drive(pack);
+  world.name = 'house';
+  world.position.x = 3;
+  const [copy] = new Scene().add(world).clone().children;
+  expect([copy.name, copy.position.x, copy.children]).toEqual(['house', 3, []]);
+});
+
+test('events reach addEventListener too, and an error that is heard there stays off the console', async () => {
+  const { world, run } = await drive(pack, { start: false });
+  const warn = vi.spyOn(console, 'warn');
+  const [leaves, errors]: unknown[][] = [[], []];
+  world.addEventListener('leafenter', ({ leaf, target }) => leaves.push([leaf, target === world]));
+  world.addEventListener('error', ({ error }) => errors.push(error));
+  await run(20, cameraAt(k, h));
+  expect(leaves).toEqual([[KITCHEN, true]]);
+  vi.spyOn(world.level, 'loadRow').mockRejectedValue(new Error('lost'));
+  vi.spyOn(world.level, 'peekRow').mockReturnValue(undefined);
+  await run(600, cameraAt(v, h));
+  expect(errors).toContainEqual(new Error('lost'));
+  expect(warn).not.toHaveBeenCalled();
+  warn.mockRestore();
 });

@@ -13,7 +13,7 @@ export class Batch extends Mesh {
   private index = new BufferAttribute(new Uint32Array(0), 1);
   private readonly ranges: Uint32Array[] = [];
   private added = 0;
-  /** This many ranges, of `keptLength` indices in all, are in the buffer already. */
+  /** The first `kept` ranges, with `keptLength` indices in all, are the same as last time and need no upload. */
   private kept = 0;
   private keptLength = 0;
 
@@ -52,7 +52,7 @@ export class Batch extends Mesh {
     this.geometry.setDrawRange(0, this.length);
   }
 
-  /** The world casts rays at its pieces, whichever of them a pass has drawn. */
+  /** Rays are cast by the world, at all its meshes, and not only at those that a pass has drawn. */
   override raycast(): void {}
 
   override dispose(): void {

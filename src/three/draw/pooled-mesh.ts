@@ -1,29 +1,26 @@
-import { TRANSLUCENT_RANGE } from '../../mesh/piece-mesh.js';
 import { TranslucentFaces, type Viewpoint } from '../../mesh/translucent-order.js';
 import { VERTEX_WORDS } from '../../mesh/vertex-format.js';
+import type { Part } from '../../stream/split-mesh.js';
 import type { Box } from '../../voxels/box.js';
 import { SIDES } from '../../voxels/materials.js';
-import type { Part } from './split-mesh.js';
 import type { VertexPool } from './vertex-pool.js';
 
 const NO_VERTICES = new Uint32Array(0);
 
 /** A part of one piece, with its vertices in a pool and its indices ready to be copied into a batch. */
 export class PooledMesh {
-  /** Around the voxels that own its faces. */
+  /** The box around the voxels that own its faces. */
   readonly bounds: Box;
   readonly indices: Uint32Array;
-  /** The part of `indices` with the opaque faces of each side. */
+  /** For an opaque mesh, these are the parts of `indices` that hold the faces of each side. */
   readonly sides: Uint32Array[];
-  /** The rest of `indices`. */
-  readonly translucent: Uint32Array;
   readonly bytes: number;
   private readonly first: number;
   private readonly vertexCount: number;
   private readonly order: TranslucentFaces | undefined;
   private sorted: Uint32Array;
 
-  /** `box` is the whole piece. The mesh's indices become its own. */
+  /** `box` is the whole piece. This takes over the mesh's index array, and changes it. */
   constructor(
     mesh: Part,
     readonly box: Box,
@@ -35,12 +32,12 @@ export class PooledMesh {
     this.indices = mesh.indices;
     shift(mesh.indices, this.first);
     this.sides = SIDES.map((_, side) => this.indices.subarray(mesh.ranges[side], mesh.ranges[side + 1]));
-    this.sorted = this.translucent = this.indices.subarray(mesh.ranges[TRANSLUCENT_RANGE]);
+    this.sorted = this.indices;
     this.order = mesh.sorting && new TranslucentFaces({ ...mesh, vertices: NO_VERTICES });
     this.bytes = mesh.vertices.byteLength + this.indices.byteLength;
   }
 
-  /** The translucent faces from far to near: the same array as last time, unless their order has changed. */
+  /** Returns translucent faces from far to near. It is the same array as last time unless their order has changed. */
   sortedFor(view: Viewpoint): Uint32Array {
     const { sorted } = this;
     const order = this.order?.sortedFor(view);

@@ -2,7 +2,7 @@
 export class RangeAllocator {
   /** The end of the highest range in use. */
   end = 0;
-  /** Below `end`, ascending. No two touch. */
+  /** The free ranges below `end`, ascending. No two of them touch. */
   private readonly gaps: { start: number; length: number }[] = [];
 
   /** Whether a range would end at or below `limit`. */

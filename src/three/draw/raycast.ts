@@ -1,6 +1,6 @@
 import { Box3, type Intersection, Matrix4, type Object3D, Ray, type Raycaster, Triangle, Vector3 } from 'three';
 import type { Box, Vec3 } from '../../voxels/box.js';
-import type { Residency } from '../stream/residency.js';
+import type { MeshStore } from './mesh-store.js';
 import type { PooledMesh } from './pooled-mesh.js';
 
 /** What a `Raycaster` finds on a world. `normal` and `face.normal` are in the level's coordinates. */
@@ -11,7 +11,7 @@ export interface VoxelIntersection extends Intersection {
   voxelMaterial: number;
 }
 
-/** Less than the thinnest shape, a sixteenth. */
+/** How far behind a face its voxel is looked up. This is less than the thinnest shape, which is a sixteenth. */
 const INTO_VOXEL = 1 / 64;
 
 const levelFromScene = new Matrix4();
@@ -20,12 +20,8 @@ const bounds = new Box3();
 const triangle = new Triangle();
 const point = new Vector3();
 
-/** The first face along a ray, among the resident meshes, drawn or not. */
-export function raycastMeshes(
-  world: Object3D,
-  residency: Residency,
-  raycaster: Raycaster,
-): VoxelIntersection | undefined {
+/** Returns the first face along a ray, among the resident meshes, drawn or not. */
+export function raycastMeshes(world: Object3D, meshes: MeshStore, raycaster: Raycaster): VoxelIntersection | undefined {
   ray.copy(raycaster.ray).applyMatrix4(levelFromScene.copy(world.matrixWorld).invert());
   const sceneDistance = (at: Vector3): number => at.applyMatrix4(world.matrixWorld).distanceTo(raycaster.ray.origin);
   const entryDistance = ({ min, max }: Box): number => {
@@ -35,11 +31,7 @@ export function raycastMeshes(
     return ray.intersectBox(bounds, point) ? sceneDistance(point) : Infinity;
   };
 
-  const met: { mesh: PooledMesh; distance: number }[] = [];
-  for (const { box, pieces = [] } of residency.clusters)
-    if (box && entryDistance(box) < Infinity)
-      for (const { mesh } of pieces) met.push({ mesh, distance: entryDistance(mesh.bounds) });
-
+  const met = meshes.allPieces().map(({ mesh }) => ({ mesh, distance: entryDistance(mesh.bounds) }));
   let hit: VoxelIntersection | undefined;
   for (const { mesh, distance } of met
     .filter((one) => one.distance < Infinity)
@@ -65,7 +57,7 @@ function meetsTriangle({ pool, indices }: PooledMesh, corner: number): boolean {
 
 function describe(world: Object3D, { pool, indices }: PooledMesh, corner: number, distance: number): VoxelIntersection {
   const normal = triangle.getNormal(new Vector3());
-  // Towards the triangle's middle too, since the point may lie on its rim.
+  // The point also moves towards the triangle's middle, since it may lie on an edge.
   const inside = point.clone().lerp(triangle.getMidpoint(new Vector3()), 1e-6).addScaledVector(normal, -INTO_VOXEL);
   const [a, b, c] = indices.subarray(corner);
   return {

@@ -1,6 +1,6 @@
 import type { BufferAttribute, InterleavedBuffer } from 'three';
 
-/** Only a renderer clears the ranges, and there may be none. */
+/** Only a renderer clears update ranges, and there may be no renderer, so past this many they are merged. */
 const MAX_RANGES = 256;
 
 /** Marks part of a buffer for upload. */

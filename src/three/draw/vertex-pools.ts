@@ -1,9 +1,9 @@
 import { VERTEX_WORDS, regionOrigin } from '../../mesh/vertex-format.js';
+import type { Part } from '../../stream/split-mesh.js';
 import type { Box } from '../../voxels/box.js';
-import type { Part } from './split-mesh.js';
 import { VertexPool } from './vertex-pool.js';
 
-/** In vertices. */
+/** The capacity of a region's first pools, in vertices. */
 const FIRST_CAPACITY = { opaque: 2 ** 17, translucent: 2 ** 13 };
 
 /**
@@ -15,7 +15,7 @@ export class VertexPools {
   readonly all: VertexPool[] = [];
   private readonly groups = new Map<string, VertexPool[]>();
 
-  /** Where a part of this piece belongs. */
+  /** Returns the pool in which a part of a piece belongs. */
   poolFor(piece: Box, { vertices, sorting }: Part): VertexPool {
     const origin = regionOrigin(piece);
     const kind = sorting ? 'translucent' : 'opaque';

@@ -1,6 +1,6 @@
 import type { DataArrayTexture, DataTexture, Vector4 } from 'three';
 
-// The look of a voxel, which glsl-shading.ts and node-shading.ts both follow:
+// The look of a voxel, which adapter/glsl-shading.ts and adapter/node-shading.ts both follow:
 //
 //   colour = (tile or material colour) × the voxel's tone
 //   ambient = mix(lightFloor × (1 - daylight × FLOOR_YIELD), 1, sky² × skyBrightness × (1 - daylight × SKY_YIELD))
@@ -43,6 +43,8 @@ export interface ShadingInputs {
   tiles?: DataArrayTexture;
   /** Whether any material has holes. Only then does a shader discard, which costs the early depth test. */
   holes: boolean;
-  /** Live: sky brightness, light floor, 1 for coloured light, tone variation. */
+  /** A live uniform of the sky's brightness, the light floor, 1 for coloured light, and the tone variation. */
   settings: Vector4;
+  /** Called if three's shaders are not as expected. */
+  report: (error: Error) => void;
 }

@@ -1,6 +1,5 @@
 import {
   type DataArrayTexture,
-  DirectionalLight,
   FrontSide,
   type Material,
   type Mesh,
@@ -13,11 +12,12 @@ import { hasHoles } from '../../mesh/patches.js';
 import type { Textures } from '../../pack/content.js';
 import { VoxleafError } from '../../voxels/errors.js';
 import type { Material as VoxelMaterial } from '../../voxels/materials.js';
-import { addGlslBakedLight, addGlslShading, stretchFromLight } from './glsl-shading.js';
+import { addGlslBakedLight, addGlslShading, stretchFromLight } from '../adapter/glsl-shading.js';
+import { isWebGpuImported } from '../adapter/renderers.js';
 import { createPalette, usedTiles } from './palette.js';
 import { SHADOW_SLOPE_BIAS, type ShadingInputs } from './shading.js';
 import { type TextureFilter, setTextureFilter } from './texture-filter.js';
-import type { TileSource } from './tile-set.js';
+import { type TileSource, loadTileSet } from './tile-set.js';
 
 export type FaceKind = 'opaque' | 'translucent';
 
@@ -28,7 +28,7 @@ export interface VoxelMaterialOptions extends TileSource {
    */
   material?: Material | ((kind: FaceKind) => Material);
   textures?: Textures;
-  /** Told when the textures cannot be loaded, and plain colours are drawn. Without it, `create` rejects. */
+  /** Called if a shader cannot be patched, or if textures cannot be loaded. Without it, the latter rejects `create`. */
   onError?: (error: Error) => void;
   skyBrightness?: number;
   lightFloor?: number;
@@ -55,9 +55,8 @@ export class VoxelMaterials {
     options: VoxelMaterialOptions = {},
   ): Promise<VoxelMaterials> {
     const created = new VoxelMaterials(materials, await loadTiles(materials, options), options);
-    // 'three/webgpu' registers its light nodes as it is imported. An app that has it may use it from the first frame.
-    if ('_lightNode' in DirectionalLight.prototype || 'isNodeMaterial' in created.opaque)
-      await created.loadNodeShading();
+    // An app that has imported 'three/webgpu' may use it from the first frame.
+    if (isWebGpuImported() || 'isNodeMaterial' in created.opaque) await created.loadNodeShading();
     return created;
   }
 
@@ -67,7 +66,13 @@ export class VoxelMaterials {
     options: VoxelMaterialOptions,
   ) {
     const palette = createPalette(materials);
-    this.inputs = { palette, tiles, holes: !!tiles && materials.some(hasHoles), settings: new Vector4() };
+    this.inputs = {
+      palette,
+      tiles,
+      holes: !!tiles && materials.some(hasHoles),
+      settings: new Vector4(),
+      report: options.onError ?? console.error,
+    };
     this.skyBrightness = options.skyBrightness ?? 1;
     this.lightFloor = options.lightFloor ?? 0.35;
     this.colouredLight = options.colouredLight ?? true;
@@ -84,7 +89,7 @@ export class VoxelMaterials {
       material.shadowSide = FrontSide;
       addGlslShading(material, this.inputs);
     }
-    this.distance.onBeforeCompile = stretchFromLight;
+    this.distance.onBeforeCompile = (shader) => stretchFromLight(shader, this.inputs);
     for (const caster of [this.depth, this.distance]) {
       caster.setValues({ polygonOffset: true, polygonOffsetFactor: SHADOW_SLOPE_BIAS, polygonOffsetUnits: 16 });
       if (this.inputs.holes) addGlslShading(caster, this.inputs);
@@ -137,7 +142,7 @@ export class VoxelMaterials {
     this.filter = filter;
   }
 
-  /** Gives a mesh of voxel vertices its material, and those that cast its shadows. */
+  /** @internal Gives a mesh of voxel vertices its material, and those that cast its shadows. */
   applyTo(mesh: Mesh, kind: FaceKind): void {
     mesh.material = this[kind];
     mesh.customDepthMaterial = this.depth;
@@ -156,7 +161,7 @@ export class VoxelMaterials {
     material.addEventListener('dispose', () => this.awaitingNodes.delete(material));
   }
 
-  /** Catches a `WebGPURenderer` that was imported after `create`. Voxels are left out until its shading has loaded. */
+  /** @internal Notices a `WebGPURenderer` that was imported after `create`. Voxels are left out until its shading has loaded. */
   useRenderer(renderer: object): void {
     if (this.nodeShading || !('isWebGPURenderer' in renderer)) return;
     this.opaque.visible = this.translucent.visible = false;
@@ -169,7 +174,7 @@ export class VoxelMaterials {
   }
 
   private loadNodeShading(): Promise<void> {
-    return (this.nodeShading = import('./node-shading.js').then(({ addNodeBakedLight, addNodeShading }) => {
+    return (this.nodeShading = import('../adapter/node-shading.js').then(({ addNodeBakedLight, addNodeShading }) => {
       for (const material of [this.opaque, this.translucent]) addNodeShading(material, this.inputs);
       this.addNodeLight = (material) => addNodeBakedLight(material, this.inputs);
       this.awaitingNodes.forEach(this.addNodeLight);
@@ -200,7 +205,6 @@ async function loadTiles(
   // Node has no images, and draws nothing.
   if (!options.textures || used.length === 0 || typeof OffscreenCanvas === 'undefined') return undefined;
   try {
-    const { loadTileSet } = await import('./tile-set.js');
     return await loadTileSet(options.textures, used, options);
   } catch (error) {
     if (options.signal?.aborted || !options.onError) throw error;

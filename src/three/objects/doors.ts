@@ -1,45 +1,43 @@
-import { BoxGeometry, BufferAttribute, Group, Mesh, MeshLambertMaterial } from 'three';
+import { BoxGeometry, BufferAttribute, Group, type Layers, Mesh, MeshLambertMaterial } from 'three';
 import type { Level } from '../../level/level.js';
 import { centreVoxel } from '../../light/body-light.js';
 import { writeLightBytes } from '../../light/light-value.js';
 import type { Door } from '../../pack/content.js';
-import { type Box, type Vec3, boxSize, boxesOverlap, vec3 } from '../../voxels/box.js';
+import { type Box, boxSize, boxesOverlap, vec3 } from '../../voxels/box.js';
 import type { VoxelMaterials } from '../material/voxel-materials.js';
-import type { Streamer } from '../stream/streamer.js';
-import type { GameObjects } from './game-objects.js';
 
 type DoorMesh = Mesh<BoxGeometry, MeshLambertMaterial>;
 
-export const doorCentre = ({ min, max }: Box): Vec3 => vec3((axis) => (min[axis] + max[axis]) / 2);
-
-/** A mesh for each door, named after it and visible while it is closed. It fills the box that stops sight. */
+/** Holds a mesh for each door, which is named after it, fills its box, and is visible while it is closed. */
 export class Doors extends Group {
   override name = 'doors';
-  private readonly level: Level;
+  declare children: DoorMesh[];
   private readonly stops: (() => void)[];
-  private readonly meshes = new Map<string, DoorMesh>();
+  private readonly meshes = new Map<Door, DoorMesh>();
   private readonly materials = new Map<number, MeshLambertMaterial>();
 
   constructor(
-    { level, residency }: Streamer,
+    private readonly level: Level,
     private readonly voxelMaterials: VoxelMaterials,
-    objects: GameObjects,
+    layers: Layers,
   ) {
     super();
-    this.level = level;
     const { doors, bakedLight } = level.content;
-    this.stops = [
-      level.on('door', ({ name }) => this.show(name)),
-      level.on('change', ({ box }) => this.lightWithin(box)),
-      residency.on('load', ({ box }) => box && (!bakedLight || level.isEdited(box)) && this.lightWithin(box)),
-    ];
+    this.layers = layers;
+    this.stops = [level.on('door', ({ name }) => this.show(name)), level.on('change', ({ box }) => this.relight(box))];
     for (const [at, door] of doors.entries()) {
       const mesh = this.createMesh(door);
-      setLight(mesh, bakedLight?.doors[at] ?? 0);
-      this.meshes.set(door.name, mesh);
+      setLight(mesh, bakedLight.doors[at]);
+      this.meshes.set(door, mesh);
       this.add(mesh);
-      objects.cull(mesh);
-      this.show(door.name);
+    }
+  }
+
+  /** Gives the doors in a box the light of their doorways. The box must be loaded. */
+  relight(box: Box): void {
+    for (const [door, mesh] of this.meshes) {
+      const centre = centreVoxel(door);
+      if (boxesOverlap(box, centre)) setLight(mesh, this.level.readLight(centre)[0]);
     }
   }
 
@@ -50,17 +48,9 @@ export class Doors extends Group {
     super.dispose();
   }
 
+  /** Doors that share a name move together. */
   private show(name: string): void {
-    const mesh = this.meshes.get(name);
-    if (mesh) mesh.visible = !this.level.isDoorOpen(name);
-  }
-
-  /** Gives the doors in a box, which must be loaded, the light of their doorways. */
-  private lightWithin(box: Box): void {
-    for (const door of this.level.content.doors) {
-      const centre = centreVoxel(door);
-      if (boxesOverlap(box, centre)) setLight(this.meshes.get(door.name)!, this.level.readLight(centre)[0]);
-    }
+    for (const [door, mesh] of this.meshes) if (door.name === name) mesh.visible = !this.level.isDoorOpen(name);
   }
 
   private createMesh(door: Door): DoorMesh {
@@ -73,8 +63,10 @@ export class Doors extends Group {
     const light = new Uint8Array(4 * geometry.getAttribute('position').count);
     const mesh = new Mesh(geometry.setAttribute('bakedLight', new BufferAttribute(light, 4, true)), material);
     mesh.name = door.name;
+    mesh.layers = this.layers;
+    mesh.visible = !this.level.isDoorOpen(door.name);
     mesh.castShadow = mesh.receiveShadow = true;
-    mesh.position.set(...doorCentre(door));
+    mesh.position.set(...vec3((axis) => (door.min[axis] + door.max[axis]) / 2));
     mesh.updateMatrix();
     mesh.matrixAutoUpdate = false;
     return mesh;

@@ -1,8 +1,10 @@
-import { type Box3, Matrix4, type Object3D } from 'three';
-import type { PassFrustum } from '../draw/pass-probe.js';
-import type { Pass, Passes } from '../passes.js';
+import { type Box3, type Layers, Matrix4, type Object3D } from 'three';
+import type { PassFrustum } from '../adapter/frustums.js';
+import { hookFrustumTest } from '../adapter/object-hook.js';
+import type { CameraRegistry } from '../cameras/camera-registry.js';
+import type { Pass } from '../cameras/pass.js';
 import type { WorldEmitter } from '../world-events.js';
-import { type Drawable, MovingBoxes } from './moving-boxes.js';
+import { type BoxTests, type Drawable, MovingBoxes } from './moving-boxes.js';
 
 const IDENTITY = new Matrix4();
 const NOT_IN_VIEW = 0;
@@ -10,7 +12,7 @@ const NOT_IN_VIEW = 0;
 interface Entry {
   readonly object: Object3D;
   readonly slots: number[];
-  /** Each gives a drawable its own frustum test back. */
+  /** Each of these gives a mesh its own frustum test back. */
   readonly unhooks: (() => void)[];
   /** The last update that saw it, or `NOT_IN_VIEW`. */
   seenIn: number;
@@ -19,25 +21,31 @@ interface Entry {
 const isDrawable = (object: Object3D): object is Drawable => 'geometry' in object;
 
 /**
- * Hides objects from the passes that cannot see them. Each renderer asks every mesh whether it is in the frustum of
- * each pass, and this answers for it, so `visible` is never written and shadows are decided by the lights.
+ * Hides objects from the passes that cannot see them. It answers the renderer's frustum test for each mesh, so `visible`
+ * is never written, and each light decides for itself what casts a shadow.
  */
 export class GameObjects {
   private readonly entries = new Map<Object3D, Entry>();
   private readonly inView: Entry[] = [];
   private readonly boxes = new MovingBoxes();
-  /** By slot, for the boxes of entries: the elements of the matrix that moves it, and whose it is. */
+  /** For each slot of an entry, these give the elements of the matrix that moves its box, and what owns the box. */
   private readonly matrices: (number[] | undefined)[] = [];
-  private readonly owners: (Entry | undefined)[] = [];
+  private readonly owners: ({ entry: Entry; mover: Object3D } | undefined)[] = [];
   private readonly inverse = new Matrix4();
   private updates = 0;
   private passBegun = -1;
+  private wasRemoved = false;
+  /** Whether the world is visible and in its scene. Walls that are not drawn must hide nothing. */
+  private isWorldShown = true;
 
   constructor(
     private readonly world: Object3D,
-    private readonly passes: Passes,
+    private readonly cameras: CameraRegistry,
     private readonly events: WorldEmitter,
-  ) {}
+  ) {
+    world.addEventListener('removed', () => (this.wasRemoved = true));
+    world.addEventListener('added', () => (this.wasRemoved = false));
+  }
 
   add(object: Object3D, box?: Box3): void {
     const entry = this.entries.get(object) ?? { object, slots: [], unhooks: [], seenIn: NOT_IN_VIEW };
@@ -55,7 +63,7 @@ export class GameObjects {
     if (entry.slots.length === 0) this.addSlot(entry, object);
   }
 
-  /** Hides one of the world's own meshes, for good and with no events. */
+  /** Culls one of the world's own meshes from now on. It raises no events. */
   cull(mesh: Drawable): void {
     this.hook(mesh, this.boxes.add());
   }
@@ -70,7 +78,7 @@ export class GameObjects {
     return (this.entries.get(object)?.seenIn ?? NOT_IN_VIEW) !== NOT_IN_VIEW;
   }
 
-  /** Tells of objects that have come into the view of some camera, or gone out of the view of all. */
+  /** Raises events for the objects that have come into the view of some camera, or gone out of the view of all. */
   update(pass: Pass): void {
     this.updates++;
     this.followWorld();
@@ -83,12 +91,11 @@ export class GameObjects {
     this.inView.length = 0;
   }
 
-  private findEntering({ sight }: Pass): void {
-    const { matrices, boxes } = this;
-    for (let slot = 0; slot < matrices.length; slot++) {
-      const matrix = matrices[slot];
-      if (!matrix || !boxes.isSeen(slot, matrix, sight)) continue;
-      const entry = this.owners[slot] as Entry;
+  private findEntering(pass: Pass): void {
+    const tests = this.testsOf(pass);
+    for (let slot = 0; slot < this.matrices.length; slot++) {
+      if (!this.isSeen(slot, tests)) continue;
+      const { entry } = this.owners[slot]!;
       const enters = entry.seenIn === NOT_IN_VIEW;
       entry.seenIn = this.updates;
       if (!enters) continue;
@@ -112,12 +119,27 @@ export class GameObjects {
   }
 
   private isSeenByOthers({ slots }: Entry, pass: Pass): boolean {
-    const { all, frame } = this.passes;
-    for (const other of all)
-      if (other !== pass && other.updatedIn >= frame - 1)
-        for (const slot of slots)
-          if (this.boxes.isSeen(slot, this.matrices[slot] as number[], other.sight)) return true;
-    return false;
+    const isOther = (other: Pass): boolean => other !== pass && other.updatedIn >= this.cameras.frame - 1;
+    return this.cameras.cameraPasses.some(
+      (other) => isOther(other) && slots.some((slot) => this.isSeen(slot, this.testsOf(other))),
+    );
+  }
+
+  private isSeen(slot: number, tests: BoxTests): boolean {
+    const matrix = this.matrices[slot];
+    return matrix !== undefined && this.boxes.isSeen(slot, matrix, tests) && this.isInScene(this.owners[slot]!.mover);
+  }
+
+  /** An object may be in another scene than the world. While the world is in none, as on a server, any object counts. */
+  private isInScene(object: Object3D): boolean {
+    const root = rootOf(object);
+    return 'isScene' in root || !this.world.parent || root === rootOf(this.world);
+  }
+
+  /** A camera that does not draw the world sees all that is in its frustum. */
+  private testsOf({ camera, visible }: Pass): BoxTests {
+    if (this.isWorldShown && camera?.layers.test(this.world.layers)) return visible;
+    return { spans: () => true, seesBox: (...box) => visible.views.some((view) => view.meetsBox(...box)) };
   }
 
   private addSlot(entry: Entry, mover: Object3D): number {
@@ -125,7 +147,7 @@ export class GameObjects {
     entry.slots.push(slot);
     while (this.matrices.length < slot) this.matrices.push(undefined);
     this.matrices[slot] = mover.matrixWorld.elements;
-    this.owners[slot] = entry;
+    this.owners[slot] = { entry, mover };
     return slot;
   }
 
@@ -139,30 +161,37 @@ export class GameObjects {
 
   private followWorld(): void {
     const { matrixWorld } = this.world;
+    this.isWorldShown = !this.wasRemoved;
+    for (let object: Object3D | null = this.world; object; object = object.parent) this.isWorldShown &&= object.visible;
     this.boxes.levelFromScene = matrixWorld.equals(IDENTITY) ? undefined : this.inverse.copy(matrixWorld).invert();
   }
 
   /** With a `mover`, the box is that object's. Otherwise it is the drawable's own, and follows its shape. */
   private hook(drawable: Drawable, slot: number, mover?: Object3D): () => void {
     if (!mover) this.boxes.followShape(slot, drawable);
-    const own = Object.getOwnPropertyDescriptor(drawable, 'intersectsFrustum');
-    const inFrustum = drawable.intersectsFrustum.bind(drawable);
-    drawable.intersectsFrustum = (frustum) => !this.hides(drawable, slot, mover, frustum) && inFrustum(frustum);
-    return () => {
-      if (own) Object.defineProperty(drawable, 'intersectsFrustum', own);
-      else Reflect.deleteProperty(drawable, 'intersectsFrustum');
-    };
+    return hookFrustumTest(drawable, (frustum, layers) => this.hides(drawable, slot, mover, frustum, layers));
   }
 
-  private hides(drawable: Drawable, slot: number, mover: Object3D | undefined, frustum: PassFrustum): boolean {
-    const { world, passes, boxes } = this;
-    if (!world.visible) return false;
-    const { sight, viewer } = passes.current(frustum);
-    if (this.passBegun !== passes.begun) this.followWorld();
-    this.passBegun = passes.begun;
-    // This may be a shadow pass, which walls that cast no shadow do not stop.
-    if (!world.castShadow && !viewer && drawable.castShadow) return false;
+  private hides(
+    drawable: Drawable,
+    slot: number,
+    mover: Object3D | undefined,
+    frustum: PassFrustum,
+    layers: Layers | undefined,
+  ): boolean {
+    const { world, cameras, boxes } = this;
+    // A pass that draws this mesh also draws the world if the world is on all of the mesh's layers.
+    const drawsWorld =
+      (drawable.layers.mask & ~world.layers.mask) === 0 || (layers && (layers.mask & world.layers.mask) !== 0);
+    if (!drawsWorld || !world.visible || this.wasRemoved) return false;
+    const { visible, isUpdated } = cameras.current(frustum);
+    if (this.passBegun !== cameras.begun) this.followWorld();
+    this.passBegun = cameras.begun;
+    // This may be a shadow pass, in which walls that cast no shadow hide nothing.
+    if (!this.isWorldShown || (!world.castShadow && !isUpdated && drawable.castShadow)) return false;
     if (!mover) boxes.followShape(slot, drawable);
-    return !boxes.isSeen(slot, (mover ?? drawable).matrixWorld.elements, sight);
+    return !boxes.isSeen(slot, (mover ?? drawable).matrixWorld.elements, visible);
   }
 }
+
+const rootOf = (object: Object3D): Object3D => (object.parent ? rootOf(object.parent) : object);

@@ -1,5 +1,5 @@
 import { type Box3, type BufferGeometry, Matrix4, type Object3D, type Sphere, type Sprite, Vector3 } from 'three';
-import type { Sight } from '../sight/sight.js';
+import type { VisibleLeaves } from '../../stream/visible-leaves.js';
 
 /** A mesh, line, point cloud or sprite. Instanced, skinned and batched meshes have a sphere of their own. */
 export type Drawable = Object3D & {
@@ -8,16 +8,18 @@ export type Drawable = Object3D & {
   computeBoundingSphere?(): void;
 };
 
-/** three measures a skinned mesh in one pose only. */
+export type BoxTests = Pick<VisibleLeaves, 'spans' | 'seesBox'>;
+
+/** three measures a skinned mesh in one pose only, so its sphere is scaled by this. */
 const POSE_MARGIN = 1.5;
 
-// The numbers of a box, in its object's own space.
+// These are the offsets of a box's numbers, which are in its object's own space.
 const CENTRE = 0;
 const HALF_SIZE = 3;
-/** Above zero for a sprite, which turns to face each camera: the radius that holds it whichever way it faces. */
+/** A sprite turns to face each camera, so it has a radius that holds it whichever way it faces. Others have 0. */
 const RADIUS = 6;
-/** Sums up what the box was measured from, to tell when that changes. */
-const MARK = 7;
+/** A hash of the bounding sphere from which the box was measured. */
+const HASH = 7;
 const STRIDE = 8;
 
 const vector = new Vector3();
@@ -26,7 +28,7 @@ const spriteMatrix = new Matrix4();
 
 /** Boxes that move with objects. They lie in one array, since chasing pointers is most of the cost of testing them. */
 export class MovingBoxes {
-  /** Absent where the level's coordinates are the scene's. */
+  /** This is undefined while the level's coordinates are the scene's. */
   levelFromScene: Matrix4 | undefined;
   private numbers = new Float64Array(64 * STRIDE);
   private count = 0;
@@ -40,7 +42,7 @@ export class MovingBoxes {
       grown.set(this.numbers);
       this.numbers = grown;
     }
-    this.numbers.fill(0, slot * STRIDE, slot * STRIDE + MARK)[slot * STRIDE + MARK] = Number.NaN;
+    this.numbers.fill(0, slot * STRIDE, slot * STRIDE + HASH)[slot * STRIDE + HASH] = Number.NaN;
     return slot;
   }
 
@@ -67,14 +69,14 @@ export class MovingBoxes {
     const holder = drawable.boundingSphere === undefined ? drawable.geometry : drawable;
     if (!holder.boundingSphere) holder.computeBoundingSphere?.();
     const sphere = holder.boundingSphere as Sphere;
-    const mark = sphere.radius + 3 * sphere.center.x + 5 * sphere.center.y + 7 * sphere.center.z;
-    if (mark === numbers[slot * STRIDE + MARK]) return;
-    numbers[slot * STRIDE + MARK] = mark;
+    const hash = sphere.radius + 3 * sphere.center.x + 5 * sphere.center.y + 7 * sphere.center.z;
+    if (hash === numbers[slot * STRIDE + HASH]) return;
+    numbers[slot * STRIDE + HASH] = hash;
     this.measure(slot, drawable, sphere);
   }
 
   /** `matrixWorld` holds the elements of the object's matrix. */
-  isSeen(slot: number, matrixWorld: number[], sight: Sight): boolean {
+  isSeen(slot: number, matrixWorld: number[], visible: BoxTests): boolean {
     const { numbers, levelFromScene } = this;
     const m = levelFromScene
       ? levelFromObject.fromArray(matrixWorld).premultiply(levelFromScene).elements
@@ -83,13 +85,13 @@ export class MovingBoxes {
     const radius = numbers[at + RADIUS] > 0 ? this.spriteRadius(slot, matrixWorld) : 0;
     const cx = centreOn(0, m, numbers, at);
     const hx = halfSizeOn(0, m, numbers, at) + radius;
-    if (!sight.spans(0, cx - hx, cx + hx)) return false;
+    if (!visible.spans(0, cx - hx, cx + hx)) return false;
     const cz = centreOn(2, m, numbers, at);
     const hz = halfSizeOn(2, m, numbers, at) + radius;
-    if (!sight.spans(2, cz - hz, cz + hz)) return false;
+    if (!visible.spans(2, cz - hz, cz + hz)) return false;
     const cy = centreOn(1, m, numbers, at);
     const hy = halfSizeOn(1, m, numbers, at) + radius;
-    return sight.seesBox(cx - hx, cy - hy, cz - hz, cx + hx, cy + hy, cz + hz);
+    return visible.seesBox(cx - hx, cy - hy, cz - hz, cx + hx, cy + hy, cz + hz);
   }
 
   private spriteRadius(slot: number, matrixWorld: number[]): number {

@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest';
 import { TRANSLUCENT_RANGE } from '../../../src/mesh/piece-mesh.js';
 import { VERTEX_WORDS } from '../../../src/mesh/vertex-format.js';
-import { type Part, splitMesh } from '../../../src/three/draw/split-mesh.js';
+import { type Part, splitMesh } from '../../../src/stream/split-mesh.js';
 import { VertexPools } from '../../../src/three/draw/vertex-pools.js';
 import { voxelBox } from '../../../src/voxels/box.js';
 import { GLASS, PANE, SLAB, STONE, WATER, meshScene, randomScene, trianglesOf } from '../../mesh/scenes.js';

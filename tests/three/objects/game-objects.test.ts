@@ -123,3 +123,43 @@ test('walls hide nothing that they should not: once removed, disposed of, invisi
   await world.dispose();
   expect(drawn()).toEqual([2, 2]);
 });
+
+test('a camera whose layers leave the world out sees the objects behind its walls', async () => {
+  const { world, camera, isSeen } = await kitchenView();
+  const crate = crateAt(HIDDEN);
+  crate.layers.enable(1);
+  world.addObject(crate);
+  const xRay = camera.clone();
+  xRay.layers.set(1);
+  expect(isSeen(crate)).toBe(false);
+  expect([camera, xRay, camera].map((one) => collect(crate, one).length)).toEqual([0, 1, 0]);
+  world.update(xRay);
+  expect(world.isInView(crate)).toBe(true);
+});
+
+test('a world whose parent is invisible, or that has left the scene, hides nothing', async () => {
+  const { world, camera, isSeen } = await kitchenView();
+  const [crate, parent] = [crateAt(HIDDEN), new THREE.Group().add(world)];
+  const scene = new THREE.Scene().add(parent, crate);
+  world.addObject(crate);
+  const shows = () => [isSeen(crate), collect(scene, camera).includes(crate)];
+  expect(shows()).toEqual([false, false]);
+  parent.visible = false;
+  expect(shows()).toEqual([true, true]);
+  parent.visible = true;
+  parent.remove(world);
+  expect(shows()).toEqual([true, true]);
+  parent.add(world);
+  expect(shows()).toEqual([false, false]);
+});
+
+test('an object leaves the view when it, or its parent, leaves the scene', async () => {
+  const { world, events, isSeen } = await kitchenView();
+  const crate = Object.assign(crateAt(h), { name: 'crate' });
+  const parent = new THREE.Group().add(crate);
+  const scene = new THREE.Scene().add(world, parent);
+  world.addObject(crate);
+  const moves = [() => {}, () => scene.remove(parent), () => scene.add(parent), () => parent.remove(crate)];
+  expect(moves.map((move) => (move(), isSeen(crate)))).toEqual([true, false, true, false]);
+  expect(events).toEqual(['viewenter crate', 'viewleave crate', 'viewenter crate', 'viewleave crate']);
+});

@@ -1,0 +1,78 @@
+import type { Level } from '../level/level.js';
+import { type Box, growBox, vec3 } from '../voxels/box.js';
+import { holdAround } from './cell-loader.js';
+import type { Cell } from './cell.js';
+import type { Streamer } from './streamer.js';
+
+/** Takes boxes, in the level's coordinates, into a physics engine. Returns what takes them out again. */
+export type AddColliders = (boxes: Box[], leaf: number) => () => void;
+
+/**
+ * Hands out the solid boxes of what is resident, and of closed doors. A leaf's boxes include the layer around it,
+ * since its floor may belong to a leaf that cannot be seen from it.
+ */
+export class ColliderFeed {
+  /** Resolves once what was resident at the start has been handed out. */
+  readonly started: Promise<void>;
+  private readonly removers = new Map<Cell | Box, () => void>();
+  private readonly listeners: (() => void)[];
+  private stopped = false;
+
+  constructor(
+    private readonly level: Level,
+    private readonly streamer: Streamer,
+    private readonly add: AddColliders,
+  ) {
+    this.listeners = [
+      streamer.requireVoxels(),
+      streamer.on('load', (cell) => this.feed(cell)),
+      streamer.on('edit', (cell) => this.feed(cell)),
+      streamer.on('unload', (cell) => this.set(cell, [], cell.leaf)),
+      level.on('door', ({ name }) => this.feedDoors(name)),
+    ];
+    this.started = this.catchUp();
+  }
+
+  stop(): void {
+    this.stopped = true;
+    for (const stopListening of this.listeners.splice(0)) stopListening();
+    for (const remove of this.removers.values()) remove();
+    this.removers.clear();
+  }
+
+  /** A resident cell's voxels may have left memory since it was meshed. */
+  private async catchUp(): Promise<void> {
+    this.feedDoors();
+    const feeding = [...this.streamer.residentCells].map(async (cell) => {
+      const hold = cell.box && holdAround(this.level, cell.box);
+      try {
+        await hold?.ready;
+        if (cell.isResident && !this.stopped) this.feed(cell);
+      } finally {
+        hold?.release();
+      }
+    });
+    await Promise.all(feeding);
+  }
+
+  private feed(cell: Cell): void {
+    if (cell.box) this.set(cell, this.level.colliderBoxes(growBox(cell.box, 1)), cell.leaf);
+  }
+
+  private feedDoors(only?: string): void {
+    const { level } = this;
+    for (const door of level.content.doors)
+      if (only === undefined || door.name === only)
+        this.set(
+          door,
+          level.isDoorOpen(door.name) ? [] : [{ min: door.min, max: door.max }],
+          level.leafAt(...vec3((axis) => (door.min[axis] + door.max[axis]) / 2)),
+        );
+  }
+
+  private set(owner: Cell | Box, boxes: Box[], leaf: number): void {
+    this.removers.get(owner)?.();
+    this.removers.delete(owner);
+    if (boxes.length > 0) this.removers.set(owner, this.add(boxes, leaf));
+  }
+}

@@ -1,0 +1,121 @@
+import type { LeafTree } from '../leaves/leaf-tree.js';
+import type { Level } from '../level/level.js';
+import { Culler } from '../visibility/culler.js';
+import { type Box, boxesOverlap, intersectBox } from '../voxels/box.js';
+import { chunkBox, chunkKeysIn } from '../voxels/chunk-store.js';
+import { OpacityGrid } from '../voxels/opacity-grid.js';
+import type { Opacity } from './mesh-worker.js';
+import type { Occluders } from './visible-leaves.js';
+
+const MAX_CACHED_PVS = 256;
+
+/** Returns the occluders of the level itself, with every edit, whether it is drawn yet or not. */
+export function liveOccluders(level: Level): Occluders {
+  return {
+    tree: level.tree,
+    culler: new Culler(level.grid, level.tree, (leaf) => level.peekRow(leaf)),
+    get version() {
+      return level.grid.version + level.visibilityVersion;
+    },
+  };
+}
+
+/**
+ * The occluders that match the meshes on screen. They follow the level, but take an edit only when its new meshes swap
+ * in, because a wall that hid a room before it was drawn would show as a hole. They have their own copy of the opacity
+ * of resident cells, so that the voxels need not be loaded.
+ */
+export class DrawnOccluders implements Occluders {
+  readonly tree: LeafTree;
+  readonly culler: Culler;
+  private readonly grid: OpacityGrid;
+  /** For each chunk, how many resident or loading cells lie in or beside it. */
+  private readonly users = new Map<number, number>();
+  private readonly filled = new Set<number>();
+  /** The boxes that have been edited in the level, but not yet in the meshes. */
+  private readonly undrawnEdits = new Set<Box>();
+  /** The PVS of recent leaves. The level may shrink its own for a new wall that is not drawn yet. */
+  private readonly pvsCache = new Map<number, Int32Array>();
+
+  constructor(private readonly level: Level) {
+    this.tree = level.tree;
+    this.grid = new OpacityGrid(level.tree.inner);
+    this.culler = new Culler(this.grid, level.tree, (leaf) => this.pvsOf(leaf));
+  }
+
+  get version(): number {
+    return this.grid.version + this.level.visibilityVersion;
+  }
+
+  /** Whether it has the opacity of a chunk, which it keeps for as long as the chunk is retained. */
+  has(key: number): boolean {
+    return this.filled.has(key);
+  }
+
+  retain(keys: number[]): void {
+    for (const key of keys) this.users.set(key, (this.users.get(key) ?? 0) + 1);
+  }
+
+  /** Takes the opacity of retained chunks: from `baked` if they are unedited, and otherwise from the loaded level. */
+  fill(keys: number[], baked?: Opacity): void {
+    for (const key of keys) {
+      if (this.has(key)) continue;
+      this.filled.add(key);
+      if (baked) this.take(key, baked.get(key));
+      else this.copy(key);
+    }
+  }
+
+  release(keys: number[]): void {
+    for (const key of keys) {
+      const users = (this.users.get(key) ?? 1) - 1;
+      if (users > 0) this.users.set(key, users);
+      else if (this.users.delete(key) && this.filled.delete(key)) this.grid.copyChunk(key, undefined);
+    }
+  }
+
+  /** Doors that share a name move together. */
+  setDoor(name: string, open: boolean): void {
+    for (const door of this.level.content.doors)
+      if (door.name === name)
+        for (const key of this.keptChunksIn(door)) this.grid.fill(intersectBox(door, chunkBox(key)), !open);
+  }
+
+  beginEdit(box: Box): void {
+    this.undrawnEdits.add(box);
+  }
+
+  /** The meshes now show these edits. */
+  endEdits(boxes: Box[]): void {
+    for (const box of boxes) this.undrawnEdits.delete(box);
+    for (const key of new Set(boxes.flatMap((box) => this.keptChunksIn(box)))) this.copy(key);
+    this.pvsCache.clear();
+  }
+
+  private keptChunksIn(box: Box): number[] {
+    return chunkKeysIn(box).filter((key) => this.has(key));
+  }
+
+  private copy(key: number): void {
+    this.grid.copyChunk(key, this.level.grid);
+    for (const edit of this.undrawnEdits) this.grid.fill(intersectBox(edit, chunkBox(key)), false);
+  }
+
+  private take(key: number, rows: Int32Array | undefined): void {
+    const box = chunkBox(key);
+    this.grid.setRows(key, rows);
+    for (const door of this.level.collision.closedDoors())
+      if (boxesOverlap(door, box)) this.grid.fill(intersectBox(door, box), true);
+  }
+
+  private pvsOf(leaf: number): Int32Array | undefined {
+    const kept = this.pvsCache.get(leaf);
+    if (kept && this.undrawnEdits.size > 0) return kept;
+    const pvs = this.level.peekRow(leaf);
+    if (pvs && pvs !== kept) {
+      if (this.pvsCache.size === MAX_CACHED_PVS) this.pvsCache.clear();
+      this.pvsCache.set(leaf, pvs);
+    }
+    return pvs;
+  }
+}

@@ -1,0 +1,83 @@
+import { transfer, wrap } from 'comlink';
+import type { FetchApi } from '../level/fetch-worker.js';
+import { type MeshOptions, Mesher } from '../mesh/mesh-piece.js';
+import { type Box, growBox, intersectBox } from '../voxels/box.js';
+import { chunkBox, chunkKeysIn } from '../voxels/chunk-store.js';
+import { type Material, occluderTable } from '../voxels/materials.js';
+import { occluderRows } from '../voxels/opacity-grid.js';
+import { serve } from '../workers/serve.js';
+import { BlockDecoder, type Blocks } from './block-decoder.js';
+import { type Part, splitMesh } from './split-mesh.js';
+
+/** The `occluderRows` of chunks, by key. A chunk with no voxels is absent. */
+export type Opacity = Map<number, Int32Array>;
+
+export interface MeshInput {
+  box: Box;
+  /** The voxels and light of a box within one chunk. Without them, it is read from the job's blocks. */
+  copies?: [voxels: Uint16Array, light: Uint16Array];
+}
+
+export interface MeshJob {
+  inputs: MeshInput[];
+  blocks: Blocks;
+  /** The chunks, among the blocks, whose opacity is asked for. */
+  opacityOf: Set<number>;
+}
+
+export interface MeshedPiece {
+  /** The key of its chunk. */
+  key: number;
+  box: Box;
+  parts: Part[];
+}
+
+export interface MeshOutput {
+  /** The pieces of each input. An input that was read from blocks leaves out the pieces that have no faces. */
+  pieces: MeshedPiece[][];
+  opacity: Opacity;
+}
+
+let level: { materials: readonly Material[]; occluders: Uint8Array; inner: Box; decoder: BlockDecoder };
+let current: { mesher: Mesher; options: string } | undefined;
+
+const buffersOf = ({ vertices, indices, sorting }: Part): ArrayBuffer[] =>
+  [vertices, indices, ...(sorting ? [sorting.places] : [])].map((array) => array.buffer);
+
+const api = {
+  /** `port` leads to the level's `SharedFetcher`. */
+  open(name: string, materials: readonly Material[], inner: Box, port: MessagePort | undefined): void {
+    const fetcher = port && wrap<FetchApi>(port);
+    const decoder = new BlockDecoder(name, materials.length, async (refs) => fetcher?.read(refs));
+    level = { materials, occluders: occluderTable(materials), inner, decoder };
+  },
+
+  /** Returns undefined if a block could not be fetched. */
+  async mesh({ inputs, blocks, opacityOf }: MeshJob, meshOptions: MeshOptions): Promise<MeshOutput | undefined> {
+    const chunks = await level.decoder.decode(blocks);
+    if (!chunks) return undefined;
+    const options = JSON.stringify(meshOptions);
+    if (current?.options !== options) current = { mesher: new Mesher(level.materials, meshOptions), options };
+    const { mesher } = current;
+    const meshPiece = (key: number, { box: whole, copies }: MeshInput): MeshedPiece[] => {
+      const box = intersectBox(whole, chunkBox(key));
+      const around = growBox(box, 1);
+      if (!copies && !chunkKeysIn(around).some((near) => chunks.voxels.chunks.has(near))) return [];
+      const [voxels, light] = copies ?? [chunks.voxels.read(around), chunks.light.read(around)];
+      const mesh = mesher.mesh(box, voxels, light);
+      return mesh || copies ? [{ key, box, parts: mesh ? splitMesh(mesh) : [] }] : [];
+    };
+    const pieces = inputs.map((input) => chunkKeysIn(input.box).flatMap((key) => meshPiece(key, input)));
+    const opacity: Opacity = new Map();
+    for (const [key, voxels] of chunks.voxels.chunks)
+      if (opacityOf.has(key)) opacity.set(key, occluderRows(key, voxels, level.occluders, level.inner));
+    return transfer(
+      { pieces, opacity },
+      pieces.flat().flatMap(({ parts }) => parts.flatMap(buffersOf)),
+    );
+  },
+};
+
+export type MeshApi = typeof api;
+
+serve(api);

@@ -1,0 +1,335 @@
+import { Emitter } from '../level/emitter.js';
+import type { Level } from '../level/level.js';
+import { vec3 } from '../voxels/box.js';
+import { CellLoader, type MeshSink } from './cell-loader.js';
+import type { Cell } from './cell.js';
+import { Cells } from './cells.js';
+import { Demand } from './demand.js';
+import { DrawnOccluders, liveOccluders } from './drawn-occluders.js';
+import { MeshWorkers } from './mesh-workers.js';
+import { type ReadyContext, type ReadyOptions, abortable, loadVisible } from './ready.js';
+import { Remesher } from './remesher.js';
+import { requestFor } from './request.js';
+import { MAX_IN_FLIGHT, Scheduler } from './scheduler.js';
+import type { StreamSettings } from './stream-settings.js';
+import { type Occluders, VisibleLeaves } from './visible-leaves.js';
+import { type PrefetchOrigin, WorkingSet, distinctOrigins, reachableLeaves } from './working-set.js';
+
+/** The milliseconds that are allowed for the cells of a plan to be fetched and meshed. */
+const LOAD_TIME = 300;
+
+/** Budgets are for a frame of this many milliseconds. A slower frame gets those of up to `MAX_FRAMES`. */
+const FRAME_TIME = 1000 / 60;
+const MAX_FRAMES = 8;
+
+/** A plan that has taken this many frames is finished whatever it costs, since a late plan means holes. */
+const MAX_PLAN_FRAMES = 12;
+
+export interface StreamerHost {
+  now(): number;
+  /** Aborts when the world is disposed of. */
+  readonly signal: AbortSignal;
+  readonly meshes: MeshSink;
+  /** Returns the demands of the views in use. */
+  demands(): Demand[];
+  onError(error: unknown): void;
+}
+
+/**
+ * Turns views and edits into requests for the `Scheduler`. The methods that a frame calls only take notes: the work
+ * follows in a microtask, after the frame has been handed to the GPU.
+ */
+export class Streamer extends Emitter<{ load: Cell; unload: Cell; edit: Cell }> {
+  private readonly cells: Cells;
+  private readonly drawnOccluders: DrawnOccluders;
+  private readonly workers: MeshWorkers;
+  private readonly loader: CellLoader;
+  private readonly scheduler: Scheduler;
+  private readonly remesher: Remesher;
+  private readonly stops: (() => void)[];
+  /** The views that have had holes since the last step. */
+  private readonly holes = new Set<Demand>();
+  /** Where each view's eye was when the last plan began. */
+  private plannedEyes = new Map<Demand, number[]>();
+  private plan: { steps: Generator<void>; frames: number } | undefined;
+  private isPlanDue = false;
+  private isEvictionDue = false;
+  /** The leaves whose PVS has been requested. One that has failed stays here until the next check. */
+  private readonly requestedPvs = new Map<number, 'loading' | 'failed'>();
+  private hasRemeshFailed = false;
+  /** Finds what edits will reveal. It is made at the first edit. */
+  private revealed: Demand | undefined;
+  private meshStyle: number;
+  private residentLeaves = 0;
+  /** Counts the calls of `wait` that are under way. */
+  private waits = 0;
+  private frameAt = Infinity;
+  /** This frame's prefetch budget in milliseconds, until a step takes it. */
+  private prefetchTime = 0;
+  private isAwake = false;
+
+  constructor(
+    private readonly level: Level,
+    private readonly settings: StreamSettings,
+    private readonly host: StreamerHost,
+  ) {
+    super();
+    const { meshes, signal } = host;
+    const cells = (this.cells = new Cells(level));
+    const occluders = (this.drawnOccluders = new DrawnOccluders(level));
+    const workers = (this.workers = new MeshWorkers(level, settings));
+    const loader = (this.loader = new CellLoader(level, workers, occluders, meshes));
+    const scheduler = (this.scheduler = new Scheduler(settings, {
+      now: () => host.now(),
+      load: (cell) => loader.load(cell),
+      unload: (cell) => {
+        loader.unload(cell);
+        this.residentLeaves -= Number(cell.isRoot);
+        this.emit('unload', cell);
+      },
+      onResident: (cell) => {
+        this.residentLeaves += Number(cell.isRoot);
+        this.emit('load', cell);
+      },
+      onError: (error) => host.onError(error),
+      wake: () => this.wake(),
+    }));
+    this.remesher = new Remesher({
+      level,
+      cells,
+      scheduler,
+      workers,
+      occluders,
+      meshes,
+      signal,
+      loadRevealed: () => this.loadRevealed().catch((error: unknown) => host.onError(error)),
+      onEdited: (cell) => this.emit('edit', cell),
+    });
+    this.meshStyle = meshStyleOf(settings);
+    this.stops = [
+      level.on('change', ({ box, voxels }) => {
+        if (voxels) this.remesher.markEdited(box);
+        else this.remesher.markRelit(box);
+        this.isPlanDue ||= voxels;
+      }),
+      level.on('door', ({ name, open }) => occluders.setDoor(name, open)),
+    ];
+  }
+
+  /** The occluders that match the meshes on screen. */
+  get occluders(): Occluders {
+    return this.drawnOccluders;
+  }
+
+  get residentCells(): ReadonlySet<Cell> {
+    return this.scheduler.resident;
+  }
+
+  get stats(): { resident: number; bytes: number; loading: number; meshing: number } {
+    const { bytes, costInFlight } = this.scheduler;
+    return { resident: this.residentLeaves, bytes, loading: costInFlight, meshing: this.workers.pending };
+  }
+
+  isResident(leaf: number): boolean {
+    return this.cells.peek(leaf)?.[0].isResident ?? false;
+  }
+
+  /** See `CellLoader.requireVoxels`. */
+  requireVoxels(): () => void {
+    return this.loader.requireVoxels();
+  }
+
+  demandOf(visible: VisibleLeaves): Demand {
+    return new Demand(visible, this.cells, this.scheduler);
+  }
+
+  /** How far an eye may move between one check and the arrival of what the next one asks for. */
+  get reach(): number {
+    return (this.settings.speed * (this.settings.checkInterval + LOAD_TIME)) / 1000;
+  }
+
+  originOf(visible: VisibleLeaves): PrefetchOrigin {
+    const [{ eye, range, depth, orthographic }] = visible.views;
+    const origin = {
+      eye: vec3((axis) => eye[axis]),
+      reach: this.reach,
+      range: Math.min(range, depth),
+      maxHeight: visible.maxHeight,
+    };
+    return orthographic ? { ...origin, orthographic: visible } : origin;
+  }
+
+  beginFrame(): void {
+    const now = this.host.now();
+    const frames = Math.min(Math.max(1, Math.round((now - this.frameAt) / FRAME_TIME)), MAX_FRAMES);
+    this.frameAt = now;
+    this.prefetchTime = frames * this.settings.prefetchTime;
+    this.scheduler.beginFrame(frames);
+    this.followSettings();
+    if (this.scheduler.hasWork || this.remesher.hasWork || this.plan || this.isPlanDue) this.wake();
+  }
+
+  /** The periodic check: it plans what is to be resident, evicts the rest, and retries what has failed. */
+  check(): void {
+    for (const [leaf, state] of this.requestedPvs) if (state === 'failed') this.requestedPvs.delete(leaf);
+    this.hasRemeshFailed = false;
+    this.isEvictionDue = true;
+    this.replan();
+  }
+
+  /** Notes the holes in a view, and plans ahead of the next check if its eye has outrun the last plan. */
+  serve(demand: Demand): void {
+    const { speed, checkInterval } = this.settings;
+    const [{ eye }, from] = [demand.visible, this.plannedEyes.get(demand)];
+    const squared = from ? (eye[0] - from[0]) ** 2 + (eye[1] - from[1]) ** 2 + (eye[2] - from[2]) ** 2 : Infinity;
+    if (squared > ((speed * checkInterval) / 1000) ** 2) this.replan();
+    if (demand.missingLeaves.length === 0) return;
+    this.holes.add(demand);
+    this.wake();
+  }
+
+  /** Puts every change so far into the meshes, and then runs the loads of `task`. Nothing is evicted meanwhile. */
+  wait(options: ReadyOptions, task: (context: ReadyContext) => Promise<void>): Promise<void> {
+    const signal = AbortSignal.any([this.host.signal, ...(options.signal ? [options.signal] : [])]);
+    let progress = { loaded: 0, total: 0 };
+    const count = (loaded: number, total: number): void => {
+      const now = (progress = { loaded: progress.loaded + loaded, total: progress.total + total });
+      // A microtask keeps the caller's code out of the scheduler's loop, and reports a burst of loads once.
+      queueMicrotask(() => now === progress && options.onProgress?.(now));
+    };
+    const run = async (): Promise<void> => {
+      signal.throwIfAborted();
+      this.followSettings();
+      await this.remesher.flush();
+      await task({ ...this.readyContext, signal, count });
+    };
+    this.waits++;
+    return abortable(run(), signal).finally(() => this.waits--);
+  }
+
+  dispose(): void {
+    for (const stop of this.stops) stop();
+    this.workers.dispose();
+    this.scheduler.dispose();
+    this.clear();
+  }
+
+  private get readyContext(): ReadyContext {
+    const { level, cells, scheduler, settings, host } = this;
+    return { level, cells, scheduler, settings, signal: host.signal };
+  }
+
+  private followSettings(): void {
+    const style = meshStyleOf(this.settings);
+    if (style !== this.meshStyle) this.remesher.markAll();
+    this.meshStyle = style;
+  }
+
+  private replan(): void {
+    this.isPlanDue = true;
+    this.wake();
+  }
+
+  private wake(): void {
+    if (!this.isAwake) queueMicrotask(this.step);
+    this.isAwake = true;
+  }
+
+  /** Runs after each frame, and whenever a load ends. Only the step after a frame has time for prefetching. */
+  private readonly step = (): void => {
+    this.isAwake = false;
+    const { host, prefetchTime } = this;
+    if (host.signal.aborted) return;
+    const deadline = host.now() + prefetchTime;
+    this.prefetchTime = 0;
+    this.startRemeshing();
+    this.requestHoles();
+    if (prefetchTime > 0) this.advancePlan(deadline);
+    // Every frame takes one step at least, so that a slow machine gets on too.
+    let steps = 0;
+    this.scheduler.run(() => prefetchTime > 0 && (steps++ === 0 || host.now() < deadline));
+  };
+
+  private startRemeshing(): void {
+    if (this.hasRemeshFailed) return;
+    this.remesher.start()?.then(
+      () => this.wake(),
+      (error: unknown) => {
+        this.hasRemeshFailed = true;
+        this.host.onError(error);
+      },
+    );
+  }
+
+  private requestHoles(): void {
+    if (this.holes.size === 0 || this.scheduler.costInFlight >= MAX_IN_FLIGHT) return;
+    // Without its PVS a view takes in far too much, so it waits for that first.
+    const known = [...this.holes].filter((demand) => !this.requestPvs(demand.lackingPvs(this.level)));
+    this.holes.clear();
+    const requests = known.map((demand) => requestFor(demand.missingCells(), demand.byteLimit(this.settings)));
+    this.scheduler.replace('visible', requests);
+  }
+
+  /** Plans again when the PVS of these leaves has arrived. Returns whether any of it is on its way. */
+  private requestPvs(leaves: number[]): boolean {
+    const { requestedPvs, level } = this;
+    const load = async (leaf: number): Promise<void> => {
+      requestedPvs.set(leaf, 'loading');
+      try {
+        await level.loadRow(leaf);
+        requestedPvs.delete(leaf);
+        this.replan();
+      } catch (error) {
+        requestedPvs.set(leaf, 'failed');
+        this.host.onError(error);
+      }
+    };
+    for (const leaf of leaves) if (!requestedPvs.has(leaf) && !level.peekRow(leaf)) void load(leaf);
+    return leaves.some((leaf) => requestedPvs.get(leaf) === 'loading');
+  }
+
+  private advancePlan(deadline: number): void {
+    if (!this.plan && !this.isPlanDue) return;
+    const plan = (this.plan ??= { steps: this.planSteps(), frames: 0 });
+    const isLate = ++plan.frames >= MAX_PLAN_FRAMES;
+    do if (plan.steps.next().done) this.plan = undefined;
+    while (this.plan && (isLate || this.host.now() < deadline));
+  }
+
+  /** Finds the working set, requests it, and evicts the rest. In a wide view that takes several frames. */
+  private *planSteps(): Generator<void> {
+    const { level, cells, scheduler, settings, host, isEvictionDue } = this;
+    this.isPlanDue = this.isEvictionDue = false;
+    const demands = host.demands();
+    this.plannedEyes = new Map(demands.map((demand) => [demand, [...demand.visible.eye]]));
+    const origins = distinctOrigins(demands.map(({ visible }) => this.originOf(visible)));
+    this.requestPvs(origins.flatMap((origin) => reachableLeaves(level, origin)));
+    const workingSet = new WorkingSet(level, cells);
+    for (const origin of origins) yield* workingSet.add(origin);
+
+    const wanted = workingSet.within(settings.memoryBudget);
+    const lacking = workingSet.nearestFirst(wanted.filter((cell) => !cell.isResident));
+    const turning = lacking.filter((cell) => workingSet.turning.has(cell));
+    scheduler.replace('turning', [requestFor(turning, settings.memoryBudget)]);
+    scheduler.replace('moving', [requestFor(lacking, settings.memoryBudget)]);
+    yield;
+
+    // A promise may be waiting for cells that no view wants yet.
+    if (!isEvictionDue || this.waits > 0) return;
+    scheduler.evict([...wanted, ...host.demands().flatMap((demand) => demand.residentCells())]);
+    cells.prune(
+      (cell) => cell.isResident || cell.isInFlight || workingSet.distances.has(cell) || scheduler.isQueued(cell),
+    );
+  }
+
+  /** Loads what each view will see once the level's edits are drawn, so that a new opening never shows a hole. */
+  private async loadRevealed(): Promise<void> {
+    const revealed = (this.revealed ??= this.demandOf(new VisibleLeaves(liveOccluders(this.level))));
+    for (const { visible } of this.host.demands())
+      if (visible.usesPvs && !visible.insideWall)
+        await loadVisible(this.readyContext, revealed, () => revealed.visible.cull(visible.views, visible.mode));
+  }
+}
+
+const meshStyleOf = ({ smoothLight, ambientOcclusion }: StreamSettings): number =>
+  Number(smoothLight) + 2 * Number(ambientOcclusion);

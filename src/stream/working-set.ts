@@ -1,0 +1,151 @@
+import type { LeafTree } from '../leaves/leaf-tree.js';
+import type { Level } from '../level/level.js';
+import { AXES, type Box, type Vec3, growBox } from '../voxels/box.js';
+import type { Cell } from './cell.js';
+import type { Cells } from './cells.js';
+import { distanceToBox, distanceToLeaf, nearestLeaves } from './nearest.js';
+import type { VisibleLeaves } from './visible-leaves.js';
+
+/** The PVS of at most this many leaves around one eye is used. */
+const MAX_SOURCE_LEAVES = 128;
+
+/** The PVS of the outside holds every room with a window. Until an eye is outside, only those this near count. */
+const OUTSIDE_RANGE = 128;
+
+/** Each voxel that an eye must move before it can see a cell makes the cell count as this many voxels farther. */
+const DETOUR_WEIGHT = 16;
+
+const LEAVES_A_STEP = 256;
+
+/** A place to prefetch around. */
+export interface PrefetchOrigin {
+  eye: Vec3;
+  /** How far the eye may move before the next plan has loaded. */
+  reach: number;
+  /** How far it sees. */
+  range: number;
+  /** Cells that lie wholly above this height are left out. */
+  maxHeight: number;
+  /** Given for an orthographic view, which starts on its whole near plane and sees only what lies ahead. */
+  orthographic?: VisibleLeaves;
+}
+
+/** A leaf that an eye can reach, whose PVS is therefore wanted. */
+interface Source {
+  leaf: number;
+  /** How far the eye must move to get there. */
+  detour: number;
+}
+
+/** The cells that eyes may soon see, whichever way they move and turn, and whichever doors open. */
+export class WorkingSet {
+  /** Maps each cell to its distance from the nearest eye, with the penalty for a detour. */
+  readonly distances = new Map<Cell, number>();
+  /** The cells that are in the PVS of a leaf with an eye in it. */
+  readonly turning = new Set<Cell>();
+
+  constructor(
+    private readonly level: Level,
+    private readonly cells: Cells,
+  ) {}
+
+  /** Adds the cells of every loaded PVS within an eye's reach. It yields often, so that frames can share the work. */
+  *add(origin: PrefetchOrigin): Generator<void> {
+    const { tree } = this.level;
+    const isListed = new Uint8Array(tree.count);
+    for (const { leaf, detour } of sourcesOf(this.level, origin)) {
+      const isCutShort = leaf === tree.firstOutside && !origin.orthographic && !isOutside(tree, origin.eye);
+      const range = origin.reach + Math.min(origin.range, isCutShort ? OUTSIDE_RANGE : Infinity);
+      const pvs = this.level.peekRow(leaf) ?? [];
+      for (let at = 0; at < pvs.length; at++) {
+        // Sources come by rising detour, so the first to list a leaf gives its lowest distance.
+        if (isListed[pvs[at]] === 0 && this.addLeaf(pvs[at], origin, range, detour) && !isCutShort)
+          isListed[pvs[at]] = 1;
+        if (at % LEAVES_A_STEP === 0) yield;
+      }
+    }
+  }
+
+  nearestFirst(cells: Iterable<Cell> = this.distances.keys()): Cell[] {
+    return [...cells].sort((a, b) => this.distances.get(a)! - this.distances.get(b)!);
+  }
+
+  /** Returns the nearest cells that fit in a budget. A cell that has never been resident counts as empty. */
+  within(budget: number): Cell[] {
+    const all = [...this.distances.keys()];
+    if (all.reduce((sum, { bytes }) => sum + bytes, 0) <= budget) return all;
+    let bytes = 0;
+    return this.nearestFirst().filter((cell) => (bytes += cell.bytes) <= budget);
+  }
+
+  /** Returns whether the leaf is in range. */
+  private addLeaf(leaf: number, origin: PrefetchOrigin, range: number, detour: number): boolean {
+    const { tree } = this.level;
+    const { eye, orthographic } = origin;
+    if (orthographic ? !liesAhead(origin, tree.box(leaf)) : distanceToLeaf(eye, tree, leaf) > range) return false;
+    for (const cell of this.cells.of(leaf)) {
+      const { box } = cell;
+      const distance = box ? distanceToBox(eye, box) : 0;
+      if (box && !cell.isRoot) {
+        if (box.min[1] > origin.maxHeight || (orthographic ? !liesAhead(origin, box) : distance > range)) continue;
+        if ((facingSides(origin, box) & this.cells.possibleSides(cell)) === 0) continue;
+      }
+      const weighted = Math.round(distance + DETOUR_WEIGHT * detour);
+      if (weighted < (this.distances.get(cell) ?? Infinity)) this.distances.set(cell, weighted);
+      if (detour === 0 && distance <= origin.range && !cell.isResident) this.turning.add(cell);
+    }
+    return true;
+  }
+}
+
+/** Returns the leaves that an eye can reach. All outside leaves share a PVS, so the first stands for them. */
+export function reachableLeaves(level: Level, { eye, reach, orthographic }: PrefetchOrigin): number[] {
+  if (orthographic) return orthographic.sourceLeaves();
+  const { tree } = level;
+  const around = tree.leavesIn(growBox({ min: eye, max: eye }, reach + 1));
+  const leaves = nearestLeaves(eye, tree, around, MAX_SOURCE_LEAVES);
+  const inside = leaves.filter((leaf) => leaf < tree.firstOutside);
+  const seesOut = (leaf: number): boolean => (level.peekRow(leaf)?.at(-1) ?? 0) >= tree.firstOutside;
+  const getsOut = inside.length < leaves.length && (isOutside(tree, eye) || inside.some(seesOut));
+  return getsOut ? [...inside, tree.firstOutside] : inside;
+}
+
+/** Drops each origin that an earlier one covers, as the first face of a cube camera covers the other five. */
+export function distinctOrigins(origins: PrefetchOrigin[]): PrefetchOrigin[] {
+  return origins.filter(({ eye, orthographic, range }, at) => {
+    const covers = (other: PrefetchOrigin): boolean =>
+      !other.orthographic &&
+      other.range > range - 1 &&
+      AXES.every((axis) => Math.abs(eye[axis] - other.eye[axis]) < 0.5);
+    return orthographic !== undefined || origins.findIndex(covers) === at;
+  });
+}
+
+function sourcesOf(level: Level, origin: PrefetchOrigin): Source[] {
+  return reachableLeaves(level, origin)
+    .map((leaf) => ({ leaf, detour: origin.orthographic ? 0 : detourTo(level.tree, origin.eye, leaf) }))
+    .sort((a, b) => a.detour - b.detour);
+}
+
+function detourTo(tree: LeafTree, eye: Vec3, leaf: number): number {
+  if (leaf < tree.firstOutside) return distanceToLeaf(eye, tree, leaf);
+  const { min, max } = tree.inner;
+  return Math.max(0, Math.min(...AXES.flatMap((axis) => [eye[axis] - min[axis], max[axis] - eye[axis]])));
+}
+
+const isOutside = (tree: LeafTree, eye: Vec3): boolean => tree.leafAt(...eye) >= tree.firstOutside;
+
+function liesAhead({ orthographic, reach }: PrefetchOrigin, box: Box): boolean {
+  const { min, max } = growBox(box, reach);
+  return orthographic?.views.some((view) => view.meetsBox(...min, ...max)) ?? true;
+}
+
+/** Bit `s` of the result is set if a face in the box, on side `s`, can face the eye from somewhere within its reach. */
+function facingSides({ eye, reach, orthographic }: PrefetchOrigin, box: Box): number {
+  if (orthographic) return orthographic.facingSides(box);
+  let sides = 0;
+  for (let axis = 0; axis < 3; axis++)
+    sides |=
+      (Number(eye[axis] - reach <= box.max[axis]) | (Number(eye[axis] + reach >= box.min[axis]) << 1)) << (2 * axis);
+  return sides;
+}

@@ -1,0 +1,17 @@
+// This folder holds everything that depends on how three.js works inside, and not on its documented interface.
+// After an upgrade of three, look here first.
+import { DirectionalLight, type Object3D, REVISION } from 'three';
+import { VoxleafError } from '../../voxels/errors.js';
+
+export type ReportError = (error: Error) => void;
+
+/** Makes the error for a hook that three no longer offers. */
+export const incompatibility = (cause: string): Error =>
+  new VoxleafError('input', `${cause}, so voxels cannot be drawn properly (three r${REVISION})`);
+
+/** Whether the app has imported `three/webgpu`, which registers its light nodes as it loads. */
+export const isWebGpuImported = (): boolean => '_lightNode' in DirectionalLight.prototype;
+
+/** Whether `addEventListener` has given an object any listener for a type of event. */
+export const hasEventListeners = (object: Object3D, type: string): boolean =>
+  Boolean((object as { _listeners?: Record<string, unknown[]> })._listeners?.[type]?.length);
