@@ -11,19 +11,16 @@ import { ChunkHolds } from './chunk-holds.js';
 import type { LevelSource } from './source/level-source.js';
 import { TimeSlicer } from './time-slicer.js';
 
-/** Keeps voxels and light loaded until it is released. */
+/** A hold keeps the voxels and light in a box loaded until it is released. */
 export interface Hold {
   ready: Promise<void>;
   release(): void;
 }
 
-/** The loaded voxels and light. */
+/** Loads, edits and evicts a level's chunks of voxels and light. */
 export class ChunkCache {
   readonly voxels = new ChunkStore(AIR);
   readonly light = new ChunkStore(FULL_SKY);
-  readonly directory: ChunkDirectory;
-  private readonly source: LevelSource;
-  private readonly onVoxels: (key: number) => void;
   private readonly holds = new ChunkHolds((key) => {
     if (!this.source.inMemory) this.evict(key);
   });
@@ -36,11 +33,12 @@ export class ChunkCache {
   /** The chunks that have changed since their edits were last encoded. They stay loaded until they are. */
   private readonly dirty = new Set<number>();
 
-  /** `onVoxels` is told of each chunk that is loaded, edited or evicted. */
-  constructor(source: LevelSource, directory: ChunkDirectory, onVoxels: (key: number) => void) {
-    this.source = source;
-    this.directory = directory;
-    this.onVoxels = onVoxels;
+  /** `onVoxels` is called with the key of each chunk that is loaded, edited or evicted. */
+  constructor(
+    private readonly source: LevelSource,
+    readonly directory: ChunkDirectory,
+    private readonly onVoxels: (key: number) => void,
+  ) {
     this.edited = new Set(directory.edits.keys());
     for (const [key, layers] of source.inMemory ?? []) this.store(key, layers, layers.voxels);
   }
@@ -49,18 +47,18 @@ export class ChunkCache {
     return (this.voxels.chunks.size + this.light.chunks.size) * CHUNK_VOLUME * Uint16Array.BYTES_PER_ELEMENT;
   }
 
-  /** Also true where there is nothing to load. */
+  /** Whether a chunk is loaded. A chunk that does not exist counts as loaded. */
   isLoaded(key: number): boolean {
     return this.loaded.has(key) || !this.directory.has(key);
   }
 
-  /** Whether the source's blocks may be out of date in a box. A level in memory is always read from the loaded chunks. */
+  /** Whether the source's blocks may be out of date in a box. For a level in memory they always may. */
   isEdited(box: Box): boolean {
     if (this.source.inMemory) return true;
     return this.edited.size > 0 && this.directory.keysIn(box).some((key) => this.edited.has(key));
   }
 
-  /** Takes integers. */
+  /** The material id at whole coordinates, or undefined if it is not loaded. */
   peekVoxel(x: number, y: number, z: number): number | undefined {
     if (!isWithinReach(x, y, z)) return AIR;
     const key = chunkKeyAt(x, y, z);
@@ -69,7 +67,7 @@ export class ChunkCache {
     return this.directory.hasVoxels(key) && !this.loaded.has(key) ? undefined : AIR;
   }
 
-  /** Takes integers. */
+  /** The light at whole coordinates, or undefined if it is not loaded. */
   peekLight(x: number, y: number, z: number): number | undefined {
     if (!isWithinReach(x, y, z)) return FULL_SKY;
     return this.isLoaded(chunkKeyAt(x, y, z)) ? this.light.get(x, y, z) : undefined;
@@ -79,7 +77,7 @@ export class ChunkCache {
     const keys = this.directory.keysIn(box);
     const release = this.holds.add(box, keys);
     const ready = Promise.all(keys.filter((key) => !this.loaded.has(key)).map((key) => this.load(key))).then(() => {});
-    // Many holders only ever peek.
+    // Many callers never await `ready`, and a failure must not become an unhandled rejection for them.
     ready.catch(() => {});
     return { ready, release };
   }
@@ -95,7 +93,7 @@ export class ChunkCache {
     }
   }
 
-  /** Takes the edited voxels of a loaded chunk. */
+  /** Replaces the voxels of a loaded chunk with an edited copy. */
   replaceVoxels(key: number, voxels: Chunk): void {
     this.markEdited(key);
     this.directory.add(key, true);
@@ -103,7 +101,9 @@ export class ChunkCache {
     this.onVoxels(key);
   }
 
-  /** A chunk of plain air thereby becomes one that can be held and saved. */
+  /**
+   * Marks a chunk as changed. One that was only air under the open sky begins to exist, so it can be held and saved.
+   */
   markEdited(key: number): void {
     this.edited.add(key);
     this.dirty.add(key);
@@ -165,7 +165,7 @@ export class ChunkCache {
       throw error;
     }
     await this.slicer.run(() => {
-      // In the same turn as the test, or a new hold could wait on a load that has been given up.
+      // This must happen together with the test below, or a new hold could wait for a load that has been given up.
       this.loading.delete(key);
       if (this.holds.isHeld(key)) this.decode(key, blocks);
     });

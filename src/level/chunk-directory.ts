@@ -2,7 +2,7 @@ import type { ChunkTable, EncodedChunk } from '../pack/chunk-table.js';
 import { type Box, boxVolume, boxesOverlap, growBox, intersectBox } from '../voxels/box.js';
 import { CHUNK_SIZE, CHUNK_VOLUME, chunkBox, chunkKey, chunkKeysIn } from '../voxels/chunk-store.js';
 
-/** Where chunk keys are unique. Nothing exists beyond it. */
+/** Chunk keys are unique within this distance of the origin. Nothing exists beyond it. */
 const REACH = 511 * CHUNK_SIZE;
 const ALL_CHUNKS: Box = { min: [-REACH, -REACH, -REACH], max: [REACH, REACH, REACH] };
 
@@ -14,11 +14,11 @@ const NEIGHBOUR_STEPS = [chunkKey(1, 0, 0), chunkKey(0, 1, 0), chunkKey(0, 0, 1)
 export const isWithinReach = (x: number, y: number, z: number): boolean =>
   Math.abs(x) < REACH && Math.abs(y) < REACH && Math.abs(z) < REACH;
 
-/** Which chunks exist, in the pack or through edits, loaded or not. */
+/** Lists the chunks that exist in the source or through edits, whether or not they are loaded. */
 export class ChunkDirectory {
-  /** The edits of each edited chunk, as last encoded. */
+  /** Each edited chunk's changes, as they were last encoded. */
   readonly edits = new Map<number, EncodedChunk>();
-  /** True for a chunk that may hold voxels, and false for one with only light. */
+  /** Maps each key to true if the chunk may hold voxels, and to false if it holds only light. */
   private readonly chunks = new Map<number, boolean>();
 
   constructor(baked: Pick<ChunkTable, 'keys' | 'hasVoxels'>, edits: readonly EncodedChunk[]) {
@@ -44,7 +44,7 @@ export class ChunkDirectory {
   /** The chunks that exist in a box, which may be infinite. */
   keysIn(box: Box): number[] {
     const finite = intersectBox(box, ALL_CHUNKS);
-    // Looking a key up is far cheaper than testing a chunk's box, hence the factor.
+    // Looking up a key is about 16 times cheaper than testing a chunk's box.
     return boxVolume(growBox(finite, CHUNK_SIZE / 2)) / CHUNK_VOLUME < 16 * this.chunks.size
       ? chunkKeysIn(finite).filter((key) => this.chunks.has(key))
       : [...this.chunks.keys()].filter((key) => boxesOverlap(chunkBox(key), finite));

@@ -1,7 +1,7 @@
 import { type Box, boxesOverlap } from '../voxels/box.js';
 import { chunkBox } from '../voxels/chunk-store.js';
 
-/** How many chunks stay loaded with no hold on them: at most 8 MiB. */
+/** This many chunks stay loaded with no hold on them, which takes at most 8 MiB. */
 const IDLE_CHUNKS = 64;
 
 interface Claim {
@@ -9,22 +9,22 @@ interface Claim {
   keys: number[];
 }
 
-/** Counts the holds on each chunk, and lets go of the chunks that have had none for longest. */
+/** Counts the holds on each chunk, and evicts the chunks that have been without one for longest. */
 export class ChunkHolds {
   private readonly claims = new Set<Claim>();
   private readonly counts = new Map<number, number>();
   private readonly idle = new Set<number>();
-  private readonly evict: (key: number) => void;
 
-  constructor(evict: (key: number) => void) {
-    this.evict = evict;
-  }
+  constructor(private readonly evict: (key: number) => void) {}
 
   isHeld(key: number): boolean {
     return this.counts.has(key);
   }
 
-  /** Holds `keys`, the chunks that exist in `box`, and any that come to exist there. Returns the release. */
+  /**
+   * Holds the chunks that exist in a box (`keys`) and any that are created there later. Returns a function that
+   * releases them.
+   */
   add(box: Box, keys: readonly number[]): () => void {
     const claim: Claim = { box: { min: [...box.min], max: [...box.max] }, keys: [] };
     this.claims.add(claim);
@@ -34,7 +34,7 @@ export class ChunkHolds {
     };
   }
 
-  /** A chunk has come to exist. */
+  /** Adds a newly created chunk to the holds whose boxes overlap it. */
   adopt(key: number): void {
     const box = chunkBox(key);
     for (const claim of this.claims) if (boxesOverlap(claim.box, box)) this.take(claim, key);

@@ -2,7 +2,7 @@ import type { Door } from '../pack/content.js';
 import { chunkKeysIn } from '../voxels/chunk-store.js';
 import { VoxleafError } from '../voxels/errors.js';
 
-/** Which doors are closed. All start so, and doors that share a name open together. */
+/** Tracks which doors are closed. All start closed, and doors that share a name open together. */
 export class Doors {
   readonly closed: Set<Door>;
   private readonly byName = new Map<string, Door[]>();

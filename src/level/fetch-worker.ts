@@ -4,7 +4,7 @@ import { HttpSource } from '../pack/http-source.js';
 import type { RetryOptions } from '../pack/retry.js';
 import { serve } from '../workers/serve.js';
 
-/** After a failure it leaves the requests to the page for this many milliseconds. */
+/** After a failed request, this worker leaves all requests to the page for this many milliseconds. */
 const PAUSE = 10_000;
 
 let fetcher: BlockFetcher;
@@ -24,7 +24,7 @@ const api = {
     await api.read(refs);
   },
 
-  /** Undefined if any fails. The page then tries for itself, and deals with whatever is wrong. */
+  /** Returns undefined if any block fails. The page then fetches them itself, with retries and error reports. */
   async read(refs: BlockRef[]): Promise<Uint8Array[] | undefined> {
     if (performance.now() < pausedUntil) return undefined;
     return Promise.all(refs.map((ref) => fetcher.read(ref))).catch(() => undefined);

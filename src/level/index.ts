@@ -1,5 +1,21 @@
 export { type ErrorCode, VoxleafError } from '../voxels/errors.js';
-export * from '../voxels/box.js';
+export {
+  AXES,
+  type Box,
+  type Vec3,
+  boxContains,
+  boxOf,
+  boxSize,
+  boxVolume,
+  boxesOverlap,
+  growBox,
+  intersectBox,
+  isEmptyBox,
+  splitBox,
+  unionBox,
+  vec3,
+  voxelBox,
+} from '../voxels/box.js';
 export type { CollisionWorld } from '../voxels/collision.js';
 export { type OpenOptions, type PackInput, openLevel } from './open-level.js';
 export { Level } from './level.js';

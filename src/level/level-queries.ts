@@ -9,7 +9,7 @@ import type { Material } from '../voxels/materials.js';
 import type { OpacityGrid } from '../voxels/opacity-grid.js';
 import type { Hold } from './chunk-cache.js';
 import { Emitter } from './emitter.js';
-import { LevelState } from './level-state.js';
+import type { LevelState } from './level-state.js';
 import { colliderBoxes } from './query/collider-boxes.js';
 import { type Place, Pvs } from './query/pvs.js';
 import { type RayHit, type RayOptions, castRay, hasLineOfSight, loadAndCastRay } from './query/raycast.js';
@@ -21,11 +21,11 @@ export interface LevelEvents {
   /** A block could not be fetched, or edits could not be saved or applied. The level goes on. */
   error: Error;
   door: { name: string; open: boolean };
-  /** The voxels in a box within one chunk have changed, or only their light. The rows already allow for it. */
+  /** The voxels in a box, or only their light, have changed. The box lies in one chunk. The PVS is already widened. */
   change: { box: Box; voxels: boolean };
 }
 
-/** Each from 0 to 15. */
+/** The light in a voxel. Each channel runs from 0 to 15. */
 export interface VoxelLight {
   sky: number;
   red: number;
@@ -33,16 +33,16 @@ export interface VoxelLight {
   blue: number;
 }
 
-/** What can be asked of a `Level`: its leaves, rows, voxels, light, files and doors. */
+/** The half of `Level` that answers questions about its leaves, PVS, voxels, light, files and doors. */
 export class LevelQueries extends Emitter<LevelEvents> {
   /** The pack's address, unless it was opened from bytes. */
   readonly url: string | undefined;
-  /** What messages call the pack. */
+  /** Error messages call the level by this name. */
   readonly name: string;
-  /** Changes with the pack's voxels, light, materials, leaves or rows. */
+  /** Identifies this version of the pack's voxels, light, materials, leaves and PVS. */
   readonly id: string;
   readonly quality: Quality;
-  /** The baked voxels that are not air. */
+  /** The number of baked voxels that are not air. */
   readonly voxelCount: number;
   readonly leafCount: number;
   readonly materials: readonly Material[];
@@ -50,15 +50,19 @@ export class LevelQueries extends Emitter<LevelEvents> {
   /** The names of the files that travel in the pack. */
   readonly attachments: readonly string[];
   readonly tree: LeafTree;
-  /** What stops sight now: loaded voxels, edits and closed doors. */
+  /** @internal The occluders as they are now: loaded opaque voxels, with their edits, and closed doors. */
   readonly grid: OpacityGrid;
   readonly collision: CollisionWorld;
-  /** @internal Where a worker can fetch the pack for itself. */
+  /** @internal Lets a worker fetch the pack's blocks without the main thread. */
   readonly fetcher: SharedFetcher | undefined;
+  /** @internal */
+  protected readonly state: LevelState;
   private readonly loads: RecentLoads;
 
-  constructor(protected readonly state: LevelState) {
+  /** @internal */
+  constructor(state: LevelState) {
     super();
+    this.state = state;
     const { name, url, description, tree, fetcher } = state.source;
     this.collision = state;
     this.url = url;
@@ -76,47 +80,47 @@ export class LevelQueries extends Emitter<LevelEvents> {
     this.loads = new RecentLoads(state.chunks);
   }
 
-  /** Around the voxels that are not air. Building grows it, and digging does not shrink it. */
+  /** The box around the voxels that are not air. Building grows it, and digging does not shrink it. */
   get bounds(): Box {
     return this.state.bounds;
   }
 
-  /** The memory that loaded voxels and light take. */
+  /** The bytes of memory that loaded voxels and light take. */
   get bytes(): number {
     return this.state.chunks.bytes;
   }
 
-  /** Grows when any row arrives or changes. */
+  /** Grows whenever a leaf's PVS arrives or changes. */
   get visibilityVersion(): number {
-    return this.state.rows.version;
+    return this.state.pvs.version;
   }
 
   leafAt(x: number, y: number, z: number): number {
     return this.tree.leafAt(x, y, z);
   }
 
-  /** Leaves outside the level reach to infinity. */
+  /** A leaf's box, and its name if it was authored. Leaves outside the level reach to infinity. */
   leaf(index: number): Box & { name?: string } {
     const box = this.tree.box(this.checkLeaf(index));
     return index < this.content.leaves.length ? { name: this.content.leaves[index].name, ...box } : box;
   }
 
-  /** The leaves that may be seen from this one, itself included, ascending. */
+  /** A leaf's PVS: the leaves that may be seen from it, itself included, in ascending order. */
   async visibleFrom(index: number): Promise<number[]> {
-    return this.state.rows.union([this.checkLeaf(index)]);
+    return Array.from(await this.state.pvs.get(this.checkLeaf(index)));
   }
 
-  /** Fetches what `peekRow` needs. */
+  /** Fetches a leaf's PVS, for `peekRow`. */
   async loadRow(index: number): Promise<void> {
-    await this.state.rows.load([this.checkLeaf(index)]);
+    await this.state.pvs.load([this.checkLeaf(index)]);
   }
 
-  /** The same as `visibleFrom`, once it has been fetched. The array is the level's own: do not change it. */
+  /** A leaf's PVS, or undefined while it is not loaded. The array belongs to the level, so do not change it. */
   peekRow(index: number): Int32Array | undefined {
-    return this.state.rows.peek(index);
+    return this.state.pvs.peek(index);
   }
 
-  /** What may be seen from a point or box, to test many targets against. */
+  /** The PVS of a point or box, against which many targets can be tested without waiting. */
   pvsAt(place: Place): Promise<Pvs> {
     return Pvs.from(this.state, place);
   }
@@ -134,7 +138,7 @@ export class LevelQueries extends Emitter<LevelEvents> {
     return loadAndCastRay(this.state, origin, direction, options);
   }
 
-  /** The ray passes through voxels that are not loaded. */
+  /** Like `raycast`, but answers at once. The ray passes through voxels that are not loaded. */
   peekRaycast(origin: Readonly<Vec3>, direction: Readonly<Vec3>, options?: RayOptions): RayHit | undefined {
     return castRay(this.state, origin, direction, options);
   }
@@ -149,13 +153,13 @@ export class LevelQueries extends Emitter<LevelEvents> {
     return colliderBoxes(this.state, box);
   }
 
-  /** All that a body in the leaf can touch: its own solid voxels, and the layer around it. */
+  /** Boxes for everything that a body in a leaf can touch: the leaf's solid voxels, and the layer around it. */
   async leafColliders(index: number): Promise<Box[]> {
     const box = growBox(this.leaf(index), 1);
     return this.state.chunks.with([box], () => this.colliderBoxes(box));
   }
 
-  /** The material id, and 0 for air. */
+  /** The material id of the voxel at a point. Air is 0. */
   async voxelAt(x: number, y: number, z: number): Promise<number> {
     const peek = (): number | undefined => this.peekVoxel(x, y, z);
     return peek() ?? this.state.chunks.with([voxelBox(Math.floor(x), Math.floor(y), Math.floor(z))], () => peek()!);
@@ -165,7 +169,7 @@ export class LevelQueries extends Emitter<LevelEvents> {
     return this.state.peekVoxel(x, y, z);
   }
 
-  /** Undefined while the voxel is not loaded. It then loads, so a character can simply ask each frame. */
+  /** The light at a point. If it is not loaded, this starts loading it and returns undefined, so ask on each frame. */
   lightAt(x: number, y: number, z: number): VoxelLight | undefined {
     const box = voxelBox(Math.floor(x), Math.floor(y), Math.floor(z));
     const light = this.state.chunks.peekLight(...box.min);
@@ -201,7 +205,7 @@ export class LevelQueries extends Emitter<LevelEvents> {
     return this.state.chunks.voxels.read(box);
   }
 
-  /** The same for light, as `sky << 12 | red << 8 | green << 4 | blue`. */
+  /** Like `readVoxels`, for light. Each value is `sky << 12 | red << 8 | green << 4 | blue`. */
   readLight(box: Box): Uint16Array<ArrayBuffer> {
     return this.state.chunks.light.read(box);
   }

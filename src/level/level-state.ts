@@ -8,12 +8,12 @@ import { OpacityGrid } from '../voxels/opacity-grid.js';
 import { ChunkCache } from './chunk-cache.js';
 import { ChunkDirectory } from './chunk-directory.js';
 import { Doors } from './doors.js';
-import { RowStore } from './row-store.js';
+import { PvsStore } from './pvs-store.js';
 import type { LevelSource } from './source/level-source.js';
 
 const PVS_PAGE_BYTES = 8 * 2 ** 20;
 
-/** What is in memory of an open level, and the opacity grid that follows it. Queries read it, and edits write it. */
+/** The parts of an open level that are in memory. Queries read them, and the edit log writes them. */
 export class LevelState implements CollisionWorld {
   readonly source: LevelSource;
   readonly tree: LeafTree;
@@ -22,8 +22,8 @@ export class LevelState implements CollisionWorld {
   readonly grid: OpacityGrid;
   readonly doors: Doors;
   readonly chunks: ChunkCache;
-  readonly rows: RowStore;
-  /** Around the baked voxels and all that were built since. */
+  readonly pvs: PvsStore;
+  /** The box around the baked voxels and all that were built since. */
   bounds: Box;
 
   constructor(source: LevelSource, saved?: Edits) {
@@ -38,8 +38,8 @@ export class LevelState implements CollisionWorld {
     this.chunks = new ChunkCache(source, new ChunkDirectory(chunks, saved?.chunks ?? []), (key) =>
       this.updateGrid(key),
     );
-    this.rows = new RowStore(source, PVS_PAGE_BYTES);
-    if (saved) this.rows.replace(saved.rows);
+    this.pvs = new PvsStore(source, PVS_PAGE_BYTES);
+    if (saved) this.pvs.replace(saved.pvs);
     for (const key of this.chunks.voxels.chunks.keys()) this.updateGrid(key);
     for (const key of this.doors.chunkKeys()) if (this.chunks.isLoaded(key)) this.updateGrid(key);
   }

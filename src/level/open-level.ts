@@ -14,10 +14,10 @@ import { PackSource } from './source/pack-source.js';
 export type PackInput = Uint8Array | ArrayBuffer | URL | string;
 
 export interface OpenOptions {
-  /** Gives up opening. It has no effect once the level is open. */
+  /** Aborts the opening. It has no effect once the level is open. */
   signal?: AbortSignal;
   onProgress?: (progress: Progress) => void;
-  /** In place of the global one: to add headers, say. It keeps every request on this thread. */
+  /** Replaces the global `fetch`, for example to add headers. Every request is then made on this thread. */
   fetch?: Fetch;
   retry?: Partial<RetryOptions>;
   /**
@@ -28,7 +28,7 @@ export interface OpenOptions {
 }
 
 /**
- * Opens a pack by reading its index. Voxels and rows are fetched when they are asked for.
+ * Opens a pack by reading its index. Voxels and the PVS are fetched when they are asked for.
  *
  * ```ts
  * const level = await openLevel('manor.voxleaf');
@@ -85,6 +85,6 @@ function byteSourceOf(input: PackInput, url: URL | undefined, fetch: Fetch, retr
 
 function defaultEditsName(source: ByteSource, url: URL | undefined, id: string): string | false {
   if (inNode) return source instanceof FileSource && source.name;
-  // Without the query, so that a new cache-busting tag or token still finds them.
+  // The query is left out, so that edits are still found after a cache-busting tag or a token has changed.
   return url?.protocol.startsWith('http') ? url.origin + url.pathname : id;
 }

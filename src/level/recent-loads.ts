@@ -1,47 +1,29 @@
+import { LRUCache } from 'lru-cache';
 import type { Box } from '../voxels/box.js';
 import { CHUNK_SIZE } from '../voxels/chunk-store.js';
 import type { ChunkCache, Hold } from './chunk-cache.js';
 
-/** 256 MiB, where every chunk has both voxels and light. */
+/** This many chunks take 256 MiB if each has both voxels and light. */
 const MAX_CHUNKS = 2048;
 
-/** Holds the boxes given to `level.load`: always the last, and earlier ones for as long as they fit the budget. */
+/** Keeps the boxes given to `level.load` loaded: always the last one, and earlier ones while they fit the budget. */
 export class RecentLoads {
-  private readonly chunks: ChunkCache;
-  /** Oldest first, by the chunks that they cover. */
-  private readonly loads = new Map<string, { hold: Hold; size: number }>();
-  private size = 0;
+  private readonly holds = new LRUCache<string, Hold>({ maxSize: MAX_CHUNKS, dispose: (hold) => hold.release() });
 
-  constructor(chunks: ChunkCache) {
-    this.chunks = chunks;
-  }
+  constructor(private readonly chunks: ChunkCache) {}
 
   load(box: Box): Promise<void> {
-    const name = nameOf(box);
-    const load = { hold: this.chunks.hold(box), size: 1 + this.chunks.directory.keysIn(box).length };
-    this.release(name);
-    for (const oldest of this.loads.keys()) {
-      if (this.size + load.size <= MAX_CHUNKS) break;
-      this.release(oldest);
-    }
-    this.loads.set(name, load);
-    this.size += load.size;
-    return load.hold.ready;
+    const hold = this.chunks.hold(box);
+    this.holds.set(keyOf(box), hold, { size: Math.min(MAX_CHUNKS, 1 + this.chunks.directory.keysIn(box).length) });
+    return hold.ready;
   }
 
-  /** Loads a box that has not been asked for yet. A failure is the level's `error` event, and is not tried again. */
+  /** Loads a box unless it has been asked for already. A failed fetch is reported as the level's `error` event. */
   request(box: Box): void {
-    if (!this.loads.has(nameOf(box))) this.load(box).catch(() => {});
-  }
-
-  private release(name: string): void {
-    const load = this.loads.get(name);
-    if (!load) return;
-    load.hold.release();
-    this.size -= load.size;
-    this.loads.delete(name);
+    if (!this.holds.has(keyOf(box))) this.load(box).catch(() => {});
   }
 }
 
-const nameOf = ({ min, max }: Box): string =>
+/** Boxes that cover the same chunks have the same key. */
+const keyOf = ({ min, max }: Box): string =>
   [...min.map((edge) => Math.floor(edge / CHUNK_SIZE)), ...max.map((edge) => Math.ceil(edge / CHUNK_SIZE))].join();

@@ -27,19 +27,19 @@ export class SharedFetcher {
     signal.addEventListener('abort', () => this.pool.dispose());
   }
 
-  /** A port on which another worker can call its `FetchApi`. */
+  /** Returns a port through which another worker can call the fetch worker's `FetchApi`. */
   async connect(): Promise<MessagePort> {
     const port = await this.pool.run((worker) => worker[createEndpoint]());
     this.reader.proxy = (refs) => this.ask((worker) => worker.read(refs));
     return port;
   }
 
-  /** What to ask it for, to get a chunk's block. */
+  /** Where a chunk's block lies in the pack, which is what the fetch worker must be asked for. */
   refOf(key: number): BlockRef | undefined {
     return this.reader.index.chunks.ref(key);
   }
 
-  /** Chunks that are asked for together come in fewer requests than if each job asked for its own. */
+  /** Starts fetching chunks together, which takes fewer requests than if each job asked for its own. */
   prefetch(keys: number[]): void {
     void this.ask((worker) => worker.prefetch(keys.flatMap((key) => this.refOf(key) ?? [])));
   }

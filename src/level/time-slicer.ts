@@ -1,6 +1,6 @@
 import { nextTask } from '../workers/platform.js';
 
-/** The longest stretch of background work, short enough to fit between frames. */
+/** Background work runs for at most this many milliseconds at a time, so that it fits between frames. */
 export const SLICE_MS = 1;
 
 /** Runs small jobs in order, giving way to frames and input between slices. */

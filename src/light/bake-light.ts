@@ -53,7 +53,7 @@ function chunksNearEmitters(chunks: Map<number, LightChunk>): LightChunk[] {
   return link(new Map(Array.from(near, (key) => [key, chunks.get(key)!])));
 }
 
-/** Leaves in each `front` the voxels from a column's lowest occluder to its highest. */
+/** Sets each chunk's `front` to the shaded voxels: those from a column's lowest occluder to its highest. */
 function shadeColumn(column: LightChunk[]): void {
   const seen = new Int32Array(32);
   for (const { opaque, front } of column)

@@ -1,14 +1,14 @@
 import { CHUNK_VOLUME, type Chunk } from '../voxels/chunk-store.js';
 import { FULL_SKY } from './light-value.js';
 
-/** One bit a voxel: bit x of row `y | z << 5`. */
+/** One bit for each voxel of a chunk: bit x of row `y | z << 5`. */
 type BitRows = Int32Array;
 
 export const ROWS = 1024;
 
 const NO_BITS: BitRows = new Int32Array(ROWS);
 
-/** Takes what spreads into a missing neighbour, and is never read. */
+/** Light that spreads into a missing neighbour is written here, and never read. */
 const NOWHERE: BitRows = new Int32Array(ROWS);
 
 /**
@@ -19,13 +19,13 @@ export class LightChunk {
   opaque = NO_BITS;
   /** The voxels that give off light, by the light that they give off. */
   readonly emitters = new Map<number, BitRows>();
-  /** Absent while all of it is `FULL_SKY`. */
+  /** The chunk's light, or undefined while all of it is `FULL_SKY`. */
   light: Chunk | undefined;
-  /** In the order of `SIDES`. */
+  /** The six neighbours, in the order -x, +x, -y, +y, -z, +z. */
   neighbours: (LightChunk | undefined)[] = [];
-  /** Opaque, or lit in this channel already. */
+  /** The voxels that are opaque, or that are already lit in the current channel. */
   readonly closed: BitRows = new Int32Array(ROWS);
-  /** The voxels at the current level, which pass it on. */
+  /** The flood fill's front: the voxels at the current level, which pass light on. */
   readonly front: BitRows = new Int32Array(ROWS);
   hasFront = false;
   /** The voxels beside the last front. */
@@ -39,7 +39,10 @@ export class LightChunk {
       if (scanRow(voxels, traits, row, this.opaque) > 1) this.collectEmitters(voxels, traits, row);
   }
 
-  /** Turns a front that holds the shade into its opposite, the voxels under open sky. A missing neighbour is all sky. */
+  /**
+   * Inverts a front that holds the shaded voxels, so that it holds those under open sky. A missing neighbour is all
+   * sky.
+   */
   openToSky(): void {
     const { front, closed, reached } = this;
     if (front.some(Boolean)) lightUnshaded(front, (this.light = new Uint16Array(CHUNK_VOLUME)));
@@ -56,7 +59,7 @@ export class LightChunk {
     this.hasFront = true;
   }
 
-  /** Adds sources to the front. They pass their level on even where they are opaque, and so hold none. */
+  /** Adds light sources to the front. An opaque source passes its level on, although it holds no light itself. */
   emit(sources: BitRows, value: number): void {
     const { front } = this;
     for (let row = 0; row < ROWS; row++) {
@@ -117,7 +120,7 @@ export class LightChunk {
   }
 }
 
-/** `beyond` is the `reached` of the chunk on each side. */
+/** Marks the neighbours of the front's voxels. `beyond` holds the `reached` bits of the chunk on each side. */
 function spreadRows(front: BitRows, reached: BitRows, beyond: BitRows[]): void {
   for (let row = 0; row < ROWS; row++) {
     const bits = front[row];
@@ -133,7 +136,7 @@ function spreadRows(front: BitRows, reached: BitRows, beyond: BitRows[]): void {
   }
 }
 
-/** Lights the voxels that are not in `shade`, which becomes its opposite. */
+/** Gives full sky light to the voxels that are not in `shade`, and inverts `shade`. */
 function lightUnshaded(shade: BitRows, light: Chunk): void {
   for (let row = 0; row < ROWS; row++) {
     shade[row] = ~shade[row];

@@ -6,7 +6,7 @@ export const MAX_LIGHT = 15;
 
 export const SKY_SHIFT = 12;
 
-/** Where the red, green and blue channels lie. */
+/** The bit positions of the red, green and blue channels. */
 export const COLOR_SHIFTS = [8, 4, 0] as const;
 
 /** The light of open air, and the background of every light store. */
@@ -33,13 +33,13 @@ export function emissionOf({ color, emissive }: Material): number {
 
 export const emissionTable = (materials: readonly Material[]): Uint16Array => Uint16Array.from(materials, emissionOf);
 
-/** The higher level in each channel. */
+/** Returns the higher of two lights' levels in each channel. */
 export const brighter = (a: number, b: number): number =>
   Math.max(a & 0xf000, b & 0xf000) |
   Math.max(a & 0xf00, b & 0xf00) |
   Math.max(a & 0xf0, b & 0xf0) |
   Math.max(a & 0xf, b & 0xf);
 
-/** One level less in each channel that has any. */
+/** Lowers each channel by one level, unless it is 0. */
 export const dimmed = (light: number): number =>
   light - ((light | (light >> 1) | (light >> 2) | (light >> 3)) & 0x1111);

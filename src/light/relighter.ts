@@ -9,7 +9,7 @@ export interface LightWorld {
   /** The relighter writes here, and may add chunks. */
   readonly light: ChunkStore;
   readonly materials: readonly Material[];
-  /** Around the voxels that `light` was baked from. */
+  /** The box around the voxels that `light` was baked from. */
   readonly bounds: Box;
   /**
    * Whether the stores hold this chunk, or there is nothing to load. After false the world should fetch it. A chunk
@@ -38,10 +38,10 @@ export class Relighter {
   private readonly world: LightWorld;
   private readonly occluders: Uint8Array;
   private readonly emissions: Uint16Array;
-  /** Around every voxel that ever was an occluder. */
+  /** The box around every voxel that has ever been an occluder. */
   private extent: Box;
   private edits: Edit[] = [];
-  /** x, y, z of each queued voxel: this round's from `head`, then the next round's. */
+  /** The x, y and z of each queued voxel. This round's are read from `head` on, and new ones join the next round. */
   private round: number[] = [];
   private nextRound: number[] = [];
   private head = 0;
@@ -115,7 +115,7 @@ export class Relighter {
     return left;
   }
 
-  /** Only this gives full sky light, or takes it from an open voxel: above a column's occluders, and below them. */
+  /** Gives full sky light to the voxels above and below a column's occluders, and takes it from those between them. */
   private moveShade(x: number, z: number, low: number, high: number): void {
     const { voxels, light } = this.world;
     let [bottom, top] = [low, high - 1];

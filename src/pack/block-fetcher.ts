@@ -6,14 +6,16 @@ import { coalesce, endOf } from './coalesce.js';
 import { readAhead } from './read-ahead.js';
 import { type RetryOptions, backOff, sleep } from './retry.js';
 
-/** As many as browsers send to one HTTP/1.1 host. Blocks that wait their turn share ranges. */
+/**
+ * Browsers send at most this many requests to one HTTP/1.1 host. Blocks that must wait are merged into larger ranges.
+ */
 const MAX_REQUESTS = 6;
 
 const CACHE_BYTES = 4 * 2 ** 20;
 
 export interface FetcherOptions {
   retry: RetryOptions;
-  /** Ends every request, for good. */
+  /** Aborting this ends every request, and no new one starts. */
   signal: AbortSignal;
 }
 
@@ -23,15 +25,15 @@ interface Wanted extends BlockRef {
   reject(error: unknown): void;
 }
 
-/** Fetches a file's blocks. Each is held against its checksum, so it is right or it is an error. */
+/** Fetches and caches a file's blocks. Every block's checksum is verified, so wrong bytes are never returned. */
 export class BlockFetcher {
-  /** Told of each request that has failed for good, as are those who asked for its blocks. */
+  /** Called for each request that has failed for good. The promises for its blocks reject as well. */
   onError?: (error: unknown) => void;
-  /** Has the first try at blocks that lie together. It gives them checked, or else undefined. */
+  /** If set, this is asked for blocks first. It returns them verified, or undefined to have them fetched here. */
   proxy?: (refs: BlockRef[]) => Promise<Uint8Array[] | undefined>;
-  /** Read in place of the source. */
+  /** Once reading ahead has started, ranges are read through this instead of from the source. */
   private pages?: Pick<ByteSource, 'read'>;
-  // All by the block's offset.
+  // The next three maps are keyed by a block's offset.
   private readonly cache = byteCache<Uint8Array>(CACHE_BYTES);
   private readonly pending = new Map<number, Promise<Uint8Array>>();
   private readonly failures = new Map<number, { error: unknown; until: number }>();
@@ -46,12 +48,12 @@ export class BlockFetcher {
   /** Throws if wrong bytes have come because the file was replaced. */
   protected checkUnchanged?(): Promise<void>;
 
-  /** For when frames are running. Until then someone is waiting for every byte, so none is fetched on a guess. */
+  /** Call this once frames are running. Before that a player is waiting for every byte, so nothing extra is fetched. */
   startReadingAhead(fileLength: number): void {
     this.pages ??= readAhead(this.source, fileLength);
   }
 
-  /** The block, inflated. Blocks that are asked for together, and lie together, come in one request. */
+  /** Returns a block, inflated. Blocks that are asked for together and lie close together share one request. */
   read(ref: BlockRef): Promise<Uint8Array> {
     const cached = this.cache.get(ref.offset);
     if (cached) return Promise.resolve(cached);
@@ -103,14 +105,14 @@ export class BlockFetcher {
     this.dispatch();
   }
 
-  /** Hands out the blocks that arrive whole, and returns the others. */
+  /** Fetches one range. Resolves the blocks that pass their checksums, and returns the others. */
   private async fetchRange(blocks: Wanted[], fresh: boolean): Promise<Wanted[]> {
     const { signal } = this.options;
     signal.throwIfAborted();
     const { offset } = blocks[0];
     const bytes = await (this.pages ?? this.source).read(offset, endOf(blocks.at(-1)!) - offset, { signal, fresh });
     return blocks.filter((wanted) => {
-      // A copy, since a view would keep the whole range alive, and take it along to a worker.
+      // The block is copied, because a view would keep the whole range alive and carry it along to a worker.
       const block = new Uint8Array(bytes.subarray(wanted.offset - offset, endOf(wanted) - offset));
       if (!matches(block, wanted)) return true;
       void inflateBlock(block).then((plain) => this.handOut(wanted, plain));

@@ -1,13 +1,13 @@
 import { VoxleafError } from '../voxels/errors.js';
 import { ByteReader, ByteWriter, damaged } from './bytes.js';
 
-/** The most that one block may hold once inflated. */
+/** One block may hold at most this many bytes once it is inflated. */
 export const MAX_BLOCK_BYTES = 2 ** 28;
 
 /** Deflate cannot shrink data by more than this factor (RFC 1951: 258 bytes from two bits). */
 const MAX_DEFLATE_RATIO = 1032;
 
-/** Where a block lies in its file, and what must be found there. */
+/** Where a block lies in its file, and the checksum that its bytes must have. */
 export interface BlockRef {
   offset: number;
   length: number;
@@ -29,7 +29,7 @@ export function checksum(bytes: Uint8Array): number {
 export const matches = (block: Uint8Array, ref: BlockRef): boolean =>
   block.length === ref.length && checksum(block) === ref.checksum;
 
-/** A payload as it is stored: as it is, or else in its deflated form. */
+/** Wraps a payload as a block. If `deflated` is given, the block stores that form instead. */
 export function packBlock(payload: Uint8Array, deflated?: Uint8Array): Uint8Array {
   if (payload.length > MAX_BLOCK_BYTES) throw new VoxleafError('limit', 'One block of a pack holds at most 256 MiB');
   const writer = new ByteWriter();
@@ -46,7 +46,10 @@ export function unpackBlock(block: Uint8Array): Uint8Array {
   return reader.raw(head >>> 1);
 }
 
-/** The same block with its payload as it is. One that cannot be inflated comes back, for `unpackBlock` to refuse. */
+/**
+ * Returns a block with its payload inflated. One that cannot be inflated is returned unchanged, and `unpackBlock`
+ * refuses it.
+ */
 export async function inflateBlock(block: Uint8Array): Promise<Uint8Array> {
   if ((block[0] & 1) === 0) return block;
   try {

@@ -2,21 +2,21 @@ import { VoxleafError } from '../voxels/errors.js';
 
 export interface ReadOptions {
   signal: AbortSignal;
-  /** Ask the server again: what it gave before was wrong. */
+  /** Bypasses any copy in memory, because the bytes that came before were wrong. */
   fresh?: boolean;
-  /** Told how many bytes of the reply have arrived, and of how many. */
+  /** Called with the number of bytes of the reply that have arrived, and its length. */
   onBytes?: (loaded: number, total: number) => void;
 }
 
-/** Where a pack's bytes are. */
+/** Reads ranges of a pack's bytes from memory, a file or a server. */
 export interface ByteSource {
-  /** For messages. */
+  /** Error messages call the file by this name. */
   readonly name: string;
   /** The length of the file, once it is known. */
   readonly size?: number;
   /** Whether reading again may give other bytes. */
   readonly isRemote: boolean;
-  /** Fewer bytes where the file ends first. */
+  /** Returns fewer bytes if the file ends first. */
   read(offset: number, length: number, options: ReadOptions): Promise<Uint8Array>;
 }
 

@@ -1,6 +1,6 @@
 import { VoxleafError } from '../voxels/errors.js';
 
-/** Stored bytes that break the format. Whoever knows the file's name puts it in front. */
+/** Makes the error for stored bytes that break the format. `inFile` puts the file's name in front. */
 export const damaged = (what: string): VoxleafError => new VoxleafError('pack', `is damaged: ${what}`);
 
 /** Runs `read`, and names the file in any complaint about its bytes. */
@@ -19,7 +19,7 @@ export class ByteWriter {
   length = 0;
   private buffer = new Uint8Array(1024);
 
-  /** 0 to 2³¹ − 1, seven bits a byte, low bits first. */
+  /** Writes a number from 0 to 2³¹ − 1, seven bits to a byte, low bits first. */
   varint(value: number): void {
     if (this.length + 5 > this.buffer.length) this.reserve(5);
     const { buffer } = this;
@@ -29,7 +29,7 @@ export class ByteWriter {
     this.length = at;
   }
 
-  /** A varint of 0, −1, 1, −2, ... counted as 0, 1, 2, 3, ... */
+  /** Writes 0, −1, 1, −2, ... as the varints 0, 1, 2, 3, ... */
   signed(value: number): void {
     this.varint((value << 1) ^ (value >> 31));
   }
@@ -44,7 +44,7 @@ export class ByteWriter {
     this.length += bytes.length;
   }
 
-  /** The bytes, after their length. */
+  /** Writes the length of the bytes, and then the bytes. */
   section(bytes: Uint8Array): void {
     this.varint(bytes.length);
     this.raw(bytes);
@@ -66,7 +66,7 @@ export class ByteWriter {
   }
 }
 
-/** Reads what `ByteWriter` wrote, and throws sooner than read past the end. */
+/** Reads what `ByteWriter` wrote, and throws instead of reading past the end. */
 export class ByteReader {
   position = 0;
   private readonly bytes: Uint8Array;
@@ -96,7 +96,7 @@ export class ByteReader {
     return (value >>> 1) ^ -(value & 1);
   }
 
-  /** The number of items that follow, each of at least a byte: safe to allocate by. */
+  /** Reads the number of items in a list. Each takes at least a byte, so the result is safe to allocate by. */
   count(): number {
     const count = this.varint();
     if (count > this.remaining) throw damaged('a list is cut short');

@@ -17,7 +17,7 @@ export interface ChunkLayers {
   light?: Chunk;
 }
 
-/** The payload of a chunk's block. */
+/** Returns the payload of a chunk's block. */
 export function encodeChunk({ voxels, light }: ChunkLayers): Uint8Array {
   const writer = new ByteWriter();
   writer.varint((voxels ? 1 : 0) | (light ? 2 : 0));
@@ -26,7 +26,7 @@ export function encodeChunk({ voxels, light }: ChunkLayers): Uint8Array {
   return writer.finish();
 }
 
-/** Voxel values must be below `limit`. */
+/** Decodes a chunk's block. A voxel whose value is not below `limit` means that the block is damaged. */
 export function decodeChunk(block: Uint8Array, limit: number, withLight = true): ChunkLayers {
   const reader = new ByteReader(unpackBlock(block));
   const layers = reader.varint();

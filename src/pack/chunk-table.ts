@@ -4,7 +4,7 @@ import { BlockTable, writeBlockTable } from './container.js';
 
 export interface EncodedChunk {
   key: number;
-  /** False where the block holds only light. */
+  /** This is false if the block holds only light. */
   hasVoxels: boolean;
   block: Uint8Array;
 }

@@ -1,9 +1,9 @@
 import type { BlockRef } from './block.js';
 
-/** Unwanted bytes between two blocks are fetched with them up to this length: less than a request's own cost. */
+/** Two blocks share a range if the gap between them is at most this long, since it costs less than a second request. */
 const MAX_GAP = 4096;
 
-/** Longer ranges would keep their first blocks waiting, and be costly to repeat. */
+/** A longer range would keep its first blocks waiting, and would be costly to repeat. */
 const MAX_RANGE = 512 * 1024;
 
 /** The blocks to fetch in one range with `first`, which is among `wanted`, in the order of the file. */

@@ -1,7 +1,7 @@
 import { deflateSync } from 'fflate';
 import { packBlock } from './block.js';
 
-/** Chunks and rows are compact already. Deflating the small ones would triple the time to write and to read them. */
+/** Smaller blocks are compact already, and deflating them would triple the time to write and to read them. */
 const MIN_DEFLATED_BYTES = 32 * 1024;
 
 /**

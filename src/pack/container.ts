@@ -7,7 +7,7 @@ export interface Format {
   /** Eight ASCII characters. */
   magic: string;
   version: number;
-  /** For messages. */
+  /** Error messages call a file of this format by these words. */
   noun: string;
 }
 

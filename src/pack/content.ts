@@ -22,7 +22,7 @@ export interface AuthoredLeaf extends Box {
   fog?: Fog;
 }
 
-/** Blocks sight and movement while closed. Doors start closed, and the bake treats them as open. */
+/** A door blocks visibility and movement while it is closed. Doors start closed, and the bake treats them as open. */
 export interface Door extends Box {
   name: string;
   color: number;
@@ -36,7 +36,7 @@ export interface Prop {
   /** Euler angles, applied in three's default XYZ order. */
   rotation: Vec3;
   scale: Vec3;
-  /** Never occluded and never unloaded. */
+  /** If true, the prop is never culled by occlusion and never unloaded. */
   alwaysDrawn: boolean;
   /** Whether it stops a walker. */
   collides: boolean;
@@ -45,7 +45,7 @@ export interface Prop {
 }
 
 export interface PlacedProp extends Prop {
-  /** Around the placed model and its LODs, so that it can be culled before it is fetched. */
+  /** The box around the placed model and its LODs, so that it can be culled before it is fetched. */
   bounds: Box;
 }
 
@@ -64,7 +64,7 @@ export interface Light {
   shadows: boolean;
 }
 
-/** Anything of the game's own. It wakes while its box can be seen. */
+/** An entity stands for any object of the game's own. It is awake while its box can be seen. */
 export interface Entity {
   name?: string;
   type: string;
@@ -75,9 +75,9 @@ export interface Entity {
 }
 
 export interface Start {
-  /** Of the feet. */
+  /** The position of the player's feet. */
   position: Vec3;
-  /** About +Y; 0 looks along -Z. */
+  /** The rotation about +Y. At 0 the player looks along -Z. */
   yaw: number;
   /** The height of a body that suits the level's scale. */
   height: number;
@@ -90,7 +90,7 @@ export interface TourStop {
   caption?: string;
 }
 
-/** The images that `Material.tiles` count into: an atlas read row by row, or one file a tile. */
+/** The images that `Material.tiles` indexes: an atlas that is read row by row, or one file for each tile. */
 export type Textures = { atlas: string; tileSize: number } | { tiles: string[] };
 
 /** What an author adds to a voxel model. */

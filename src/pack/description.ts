@@ -7,10 +7,12 @@ import type { LevelContent } from './content.js';
 
 /** The JSON part of a pack's root. */
 export interface Description {
-  /** Names this version of the voxels, light, materials, leaves and rows: all that saved edits build on. */
+  /**
+   * Identifies this version of the voxels, light, materials, leaves and PVS, which is all that saved edits depend on.
+   */
   id: string;
   quality: Quality;
-  /** Around the voxels that are not air. */
+  /** The box around the voxels that are not air. */
   bounds: Box;
   voxelCount: number;
   /** The box that the leaf tree divides. */
@@ -34,7 +36,7 @@ export const isListOf = <Item>(
 
 export const isNamed = (item: { name?: unknown } | undefined): boolean => typeof item?.name === 'string';
 
-/** The checksum has ruled out chance, so this checks only what sizes a loop or an allocation. */
+/** The checksum has ruled out accidental damage, so this checks only the values that size a loop or an allocation. */
 export function checkDescription(json: unknown): Description {
   const { id, quality, bounds, inner, materials, content, attachments } = (json ?? {}) as Partial<Description>;
   const isSound =

@@ -30,8 +30,8 @@ interface EditsDescription {
 
 /** Everything that differs between a level and its pack. */
 export interface Edits extends EditsDescription {
-  /** Each PVS that differs from the pack's, as `encodeRow` gives it, by leaf. */
-  rows: ReadonlyMap<number, Uint8Array>;
+  /** Each PVS that differs from the pack's, as `encodePvs` gives it, by leaf. */
+  pvs: ReadonlyMap<number, Uint8Array>;
   /** The edited chunks, as `encodeChunkEdit` gives them. */
   chunks: readonly EncodedChunk[];
 }
@@ -42,13 +42,13 @@ export interface ChunkBlocks {
   edit?: Uint8Array;
 }
 
-export function writeEdits({ rows, chunks, ...description }: Edits): Uint8Array<ArrayBuffer> {
+export function writeEdits({ pvs, chunks, ...description }: Edits): Uint8Array<ArrayBuffer> {
   const root = new ByteWriter();
   root.json({ ...description, materials: description.materials.map(({ name, shape }) => ({ name, shape })) });
-  root.varint(rows.size);
-  for (const [leaf, row] of rows) {
+  root.varint(pvs.size);
+  for (const [leaf, encoded] of pvs) {
     root.varint(leaf);
-    root.section(row);
+    root.section(encoded);
   }
   writeChunkTable(root, chunks);
   const blocks = chunks.map(({ block }) => block);
@@ -65,7 +65,7 @@ export function writeVoxelChanges(
     hasVoxels: true,
     block: packBlock(encodeChunk({ voxels })),
   }));
-  return writeEdits({ ...description, unlit: [], walls: [], loose: [], rows: new Map(), chunks });
+  return writeEdits({ ...description, unlit: [], walls: [], loose: [], pvs: new Map(), chunks });
 }
 
 export function readEdits(file: Uint8Array): Edits {
@@ -77,15 +77,15 @@ export function readEdits(file: Uint8Array): Edits {
   const root = readHeader(EDITS_FORMAT, file);
   const reader = new ByteReader(unpackBlock(blockAt(root)));
   const description = checkDescription(reader.json());
-  const rows = new Map<number, Uint8Array>();
-  for (let left = reader.count(); left > 0; left--) rows.set(reader.varint(), reader.section().slice());
+  const pvs = new Map<number, Uint8Array>();
+  for (let left = reader.count(); left > 0; left--) pvs.set(reader.varint(), reader.section().slice());
   const table = new ChunkTable(reader, endOf(root));
   const chunks = [...table.keys()].map((key) => ({
     key,
     hasVoxels: table.hasVoxels(key),
     block: blockAt(table.ref(key)!),
   }));
-  return { ...description, rows, chunks };
+  return { ...description, pvs, chunks };
 }
 
 function checkDescription(json: unknown): EditsDescription {
@@ -111,7 +111,7 @@ export function encodeChunkEdit(key: number, baked: Chunk | undefined, { voxels,
   return { key, hasVoxels: changes !== undefined, block: packBlock(encodeChunk({ voxels: changes, light })) };
 }
 
-/** Decodes a chunk with its edits. `baked` is its voxels without them, and the same array as `voxels` if none differs. */
+/** Decodes a chunk with its edits. `baked` is its unedited voxels, which is `voxels` itself if none differs. */
 export function decodeEditedChunk(
   { baked, edit }: ChunkBlocks,
   materialCount: number,

@@ -8,7 +8,7 @@ export type Fetch = (url: string, init: RequestInit) => Promise<Response>;
 /** The longest wait that a server may ask for. */
 const MAX_RETRY_AFTER_MS = 10_000;
 
-/** A reply that holds none of the file. */
+/** An HTTP reply with an error status. */
 class Refusal extends Error {
   readonly isFinal: boolean;
   readonly retryAfter: number;
@@ -28,7 +28,7 @@ export class HttpSource implements ByteSource {
   readonly url: string;
   private readonly fetch: Fetch;
   private readonly retry: RetryOptions;
-  /** The whole file, from a server that ignores `Range`. */
+  /** Holds the whole file if the server has ignored `Range`. */
   whole?: Uint8Array;
 
   constructor(url: URL, fetch: Fetch, retry: RetryOptions) {
@@ -59,7 +59,7 @@ export class HttpSource implements ByteSource {
   private async request(offset: number, length: number, { signal, onBytes }: ReadOptions): Promise<Uint8Array> {
     const watchdog = new Watchdog(this.retry.timeout, signal);
     try {
-      // Called bare, because a browser's fetch refuses any other `this`.
+      // `fetch` is called as a plain function, because a browser refuses it as a method of another object.
       const { fetch } = this;
       const response = await fetch(this.url, {
         headers: { Range: `bytes=${offset}-${offset + length - 1}` },

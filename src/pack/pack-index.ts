@@ -5,12 +5,12 @@ import { ByteReader, ByteWriter, damaged, inFile } from './bytes.js';
 import { ChunkTable, type EncodedChunk, writeChunkTable } from './chunk-table.js';
 import { BlockTable, type Format, HEADER_BYTES, writeBlockTable } from './container.js';
 import { type Description, checkDescription } from './description.js';
-import { ROWS_PER_PAGE } from './row-codec.js';
+import { LEAVES_PER_PAGE } from './pvs-codec.js';
 
 export const PACK_FORMAT: Format = { magic: 'VOXLEAF\0', version: 1, noun: 'a voxleaf pack' };
 
 export interface PackParts extends Omit<Description, 'id' | 'inner' | 'attachments'> {
-  /** From `encodeChunks`. */
+  /** The chunks, as `encodeChunks` gives them. */
   chunks: readonly EncodedChunk[];
   tree: LeafTree;
   /** Each leaf's PVS, ascending. */
@@ -19,17 +19,17 @@ export interface PackParts extends Omit<Description, 'id' | 'inner' | 'attachmen
   attachments?: ReadonlyMap<string, Uint8Array>;
 }
 
-/** The payload of a pack's root. */
+/** Returns the payload of a pack's root block. */
 export function encodeIndex(
   { quality, bounds, voxelCount, materials, content, tree, chunks }: PackParts,
-  rowPages: readonly Uint8Array[],
+  pvsPages: readonly Uint8Array[],
   attachments: ReadonlyMap<string, Uint8Array>,
 ): Uint8Array {
   const geometry = new ByteWriter();
   const numbers = encodeLeafTree(tree);
   geometry.varint(numbers.length);
   for (const number of numbers) geometry.varint(number);
-  writeBlockTable(geometry, rowPages);
+  writeBlockTable(geometry, pvsPages);
   writeChunkTable(geometry, chunks);
 
   const geometryBytes = geometry.finish();
@@ -44,7 +44,7 @@ export function encodeIndex(
   return root.finish();
 }
 
-/** All of a pack that is read on opening it: what it holds, its leaves, and where every block is. */
+/** The part of a pack that is read on opening it: its description, its leaves, and where every block lies. */
 export class PackIndex {
   readonly description: Description;
   readonly tree: LeafTree;
@@ -52,10 +52,10 @@ export class PackIndex {
   readonly chunks: ChunkTable;
   /** The length of the whole pack. */
   readonly byteLength: number;
-  private readonly rowPages: BlockTable;
+  private readonly pvsPages: BlockTable;
   private readonly attachments: BlockTable;
 
-  /** From the root as it is stored. */
+  /** Parses the root block as it is stored, deflated or not. */
   static async read(name: string, root: Uint8Array): Promise<PackIndex> {
     const plain = await inflateBlock(root);
     return inFile(name, () => new PackIndex(new ByteReader(unpackBlock(plain)), HEADER_BYTES + root.length));
@@ -65,18 +65,18 @@ export class PackIndex {
     this.description = checkDescription(reader.json());
     const numbers = new Int32Array(reader.count()).map(() => reader.varint());
     this.tree = decodeLeafTree(this.description.inner, numbers);
-    this.rowPages = new BlockTable(reader, rootEnd);
-    this.chunks = new ChunkTable(reader, this.rowPages.end);
+    this.pvsPages = new BlockTable(reader, rootEnd);
+    this.chunks = new ChunkTable(reader, this.pvsPages.end);
     this.attachments = new BlockTable(reader, this.chunks.end);
     this.byteLength = this.attachments.end;
     const isComplete =
-      this.rowPages.count === Math.ceil(this.tree.count / ROWS_PER_PAGE) &&
+      this.pvsPages.count === Math.ceil(this.tree.count / LEAVES_PER_PAGE) &&
       this.attachments.count === this.description.attachments.length;
     if (!isComplete) throw damaged('its index does not list every block');
   }
 
-  rowPage(page: number): BlockRef {
-    return this.rowPages.ref(page);
+  pvsPage(page: number): BlockRef {
+    return this.pvsPages.ref(page);
   }
 
   attachment(name: string): BlockRef {

@@ -8,10 +8,10 @@ import { HEADER_BYTES, readHeader } from './container.js';
 import { PACK_FORMAT, PackIndex } from './pack-index.js';
 import { backOff, sleep } from './retry.js';
 
-/** Enough for the root of most packs, which then open with one request. */
+/** The first request is this long, which covers the root of most packs, so that they open with one request. */
 const FIRST_READ_BYTES = 16 * 1024;
 
-/** In bytes. `total` can grow as more is learnt. */
+/** Progress in bytes. `total` can grow once the length of the index is known. */
 export interface Progress {
   loaded: number;
   total: number;
@@ -52,7 +52,7 @@ export class PackReader extends BlockFetcher {
   }
 }
 
-/** The root, or undefined if it fails its checksum. */
+/** Fetches the root block. Returns undefined if it fails its checksum. */
 async function readRoot(source: ByteSource, { signal, onProgress }: ReaderOptions): Promise<Uint8Array | undefined> {
   let done = 0;
   let total = 0;

@@ -2,7 +2,7 @@ import { byteCache } from './byte-cache.js';
 import type { ByteSource } from './byte-source.js';
 
 const PAGE_BYTES = 32 * 1024;
-/** Of a smaller file, a few pages would be most of it. */
+/** A smaller file is not read ahead, because a few pages would be most of it. */
 const MIN_FILE_BYTES = 16 * PAGE_BYTES;
 const KEPT_BYTES = 4 * 2 ** 20;
 

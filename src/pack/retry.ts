@@ -1,5 +1,5 @@
 export interface RetryOptions {
-  /** How often a request is made before it fails. */
+  /** How many times a request is made before it fails. */
   attempts: number;
   /** Milliseconds before the second attempt. Each later wait is twice the last. */
   delay: number;

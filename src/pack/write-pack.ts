@@ -4,9 +4,9 @@ import type { EncodedChunk } from './chunk-table.js';
 import { compressBlock } from './compress.js';
 import { writeContainer } from './container.js';
 import { PACK_FORMAT, type PackParts, encodeIndex } from './pack-index.js';
-import { encodeRowPages } from './row-codec.js';
+import { encodePvsPages } from './pvs-codec.js';
 
-/** The chunks in the pack's order. This needs no leaves or rows, so it can run while those are being made. */
+/** Encodes the chunks in the pack's order. This needs no leaves or PVS, so it can run while those are being made. */
 export function encodeChunks(voxels: ChunkStore, light: ChunkStore): EncodedChunk[] {
   const keys = [...new Set([...voxels.chunks.keys(), ...light.chunks.keys()])];
   return keys
@@ -21,21 +21,21 @@ export function encodeChunks(voxels: ChunkStore, light: ChunkStore): EncodedChun
 
 /** The bytes of a `.voxleaf` file. They depend on the parts alone, not on the platform or the order of any map. */
 export function writePack(parts: PackParts): Uint8Array<ArrayBuffer> {
-  const rowPages = encodeRowPages(parts.rows).map(compressBlock);
+  const pvsPages = encodePvsPages(parts.rows).map(compressBlock);
   const attachments = new Map(
     [...(parts.attachments ?? [])]
       .sort(([a], [b]) => (a < b ? -1 : 1))
       .map(([name, file]) => [name, compressBlock(file)]),
   );
-  const root = compressBlock(encodeIndex(parts, rowPages, attachments));
+  const root = compressBlock(encodeIndex(parts, pvsPages, attachments));
   return writeContainer(PACK_FORMAT, root, [
-    ...rowPages,
+    ...pvsPages,
     ...parts.chunks.map(({ block }) => block),
     ...attachments.values(),
   ]);
 }
 
-/** The chunk, unless it holds only the store's background. */
+/** Returns a chunk, or undefined if it holds only the store's background value. */
 function usedChunk({ chunks, background }: ChunkStore, key: number): Chunk | undefined {
   const chunk = chunks.get(key);
   if (chunk) for (let i = 0; i < chunk.length; i++) if (chunk[i] !== background) return chunk;

@@ -7,7 +7,7 @@ import { ByteReader, ByteWriter } from '../../src/pack/bytes.js';
 import { decodeChunk, encodeChunk } from '../../src/pack/chunk-codec.js';
 import { coalesce } from '../../src/pack/coalesce.js';
 import { compressBlock } from '../../src/pack/compress.js';
-import { ROWS_PER_PAGE, RowPage, decodeRow, encodeRow, encodeRowPages } from '../../src/pack/row-codec.js';
+import { LEAVES_PER_PAGE, PvsPage, decodePvs, encodePvs, encodePvsPages } from '../../src/pack/pvs-codec.js';
 import { encodeChunks } from '../../src/pack/write-pack.js';
 import { ChunkStore, chunkKey } from '../../src/voxels/chunk-store.js';
 import { seededRandom } from '../../src/voxels/random.js';
@@ -87,16 +87,16 @@ test('sparse and dense rows come back from their pages', () => {
   const random = seededRandom(4);
   const leaves = Int32Array.from({ length: 300 }, (_, leaf) => leaf);
   const rows = [...leaves].map((leaf) => leaves.filter(() => random() < (leaf % 11) / 10));
-  const pages = encodeRowPages(rows).map((block, page) => new RowPage(packBlock(block), page, rows.length));
-  expect(rows.map((_, leaf) => pages[Math.floor(leaf / ROWS_PER_PAGE)].row(leaf))).toEqual(rows);
+  const pages = encodePvsPages(rows).map((block, page) => new PvsPage(packBlock(block), page, rows.length));
+  expect(rows.map((_, leaf) => pages[Math.floor(leaf / LEAVES_PER_PAGE)].pvsOf(leaf))).toEqual(rows);
 });
 
 test('a row of 100,000 consecutive leaves takes a few bytes', () => {
   const row = Int32Array.from({ length: 100_000 }, (_, leaf) => leaf);
-  const bytes = encodeRow(50_000, row);
+  const bytes = encodePvs(50_000, row);
   expect(bytes.length).toBeLessThan(10);
-  expect(decodeRow(50_000, bytes, 100_000).every((leaf, i) => leaf === i)).toBe(true);
-  expect(() => decodeRow(50_000, bytes, 99_999)).toThrow('does not exist');
+  expect(decodePvs(50_000, bytes, 100_000).every((leaf, i) => leaf === i)).toBe(true);
+  expect(() => decodePvs(50_000, bytes, 99_999)).toThrow('does not exist');
 });
 
 test('near blocks share a range, up to its limit, and far ones do not', () => {

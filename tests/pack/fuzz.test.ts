@@ -7,7 +7,7 @@ import { compressBlock } from '../../src/pack/compress.js';
 import { type Format, readHeader, writeContainer } from '../../src/pack/container.js';
 import { EDITS_FORMAT, readEdits } from '../../src/pack/edits-file.js';
 import { PACK_FORMAT, PackIndex } from '../../src/pack/pack-index.js';
-import { RowPage } from '../../src/pack/row-codec.js';
+import { PvsPage } from '../../src/pack/pvs-codec.js';
 import { seededRandom } from '../../src/voxels/random.js';
 import { BREACH, DOORWAY, ROOMS, allRows, firstDifference, house } from '../level/fixtures.js';
 import { bakeModel } from '../support/levels.js';
@@ -91,8 +91,8 @@ test('mutated chunks and row pages decode within their limits, or give an error 
       const voxels = await attempt(() => decodeChunk(block, 5).voxels);
       expect(voxels?.find((id) => id >= 5)).toBeUndefined();
     }
-  for (const block of mutations(slice(index.rowPage(0)), 500)) {
-    const row = await attempt(() => new RowPage(block, 0, index.tree.count).row(1));
+  for (const block of mutations(slice(index.pvsPage(0)), 500)) {
+    const row = await attempt(() => new PvsPage(block, 0, index.tree.count).pvsOf(1));
     expect(row?.find((leaf) => leaf < 0 || leaf >= index.tree.count)).toBeUndefined();
   }
 });

@@ -1,4 +1,4 @@
-/** Calls `work` again and again, one call at a time, until `isDone`. After a failure it stops until it is started again. */
+/** Repeats `work`, one call at a time, until `isDone`. After a failure it stops until it is started again. */
 export class BackgroundJob {
   private running?: Promise<void>;
 

@@ -38,7 +38,7 @@ interface Batch {
  * After the commit, the PVS is recomputed, the light is updated and the edit is saved, all in the background.
  */
 export class EditLog {
-  private readonly pvs: RowKeeper;
+  private readonly keeper: RowKeeper;
   private readonly lighting: Lighting;
   private readonly autosave: Autosave;
   private readonly pvsJob: BackgroundJob;
@@ -55,14 +55,14 @@ export class EditLog {
   ) {
     const { signal, onError } = hooks;
     this.autosave = new Autosave(state, slot, () => this.snapshot(), onError);
-    this.pvs = new RowKeeper(state, slot?.saved, signal);
+    this.keeper = new RowKeeper(state, slot?.saved, signal);
     this.lighting = new Lighting(state, signal, (box) => {
       this.autosave.noteChange();
       hooks.onChange(box, false);
     });
     this.pvsJob = this.backgroundJob(
-      () => this.pvs.isTight,
-      () => this.pvs.tighten(),
+      () => this.keeper.isTight,
+      () => this.keeper.tighten(),
     );
     this.lightJob = this.backgroundJob(
       () => this.lighting.unlit.size === 0,
@@ -101,7 +101,7 @@ export class EditLog {
   }
 
   async warmUp([x, y, z]: Readonly<Vec3>): Promise<void> {
-    if (this.hasPvs) await this.pvs.rehearse(voxelBox(Math.floor(x), Math.floor(y), Math.floor(z)));
+    if (this.hasPvs) await this.keeper.rehearse(voxelBox(Math.floor(x), Math.floor(y), Math.floor(z)));
   }
 
   stepLight(budget: number): void {
@@ -111,7 +111,7 @@ export class EditLog {
   }
 
   async settled(): Promise<void> {
-    for (let turn; turn !== this.lastTurn || !this.pvs.isTight || this.lighting.unlit.size > 0;) {
+    for (let turn; turn !== this.lastTurn || !this.keeper.isTight || this.lighting.unlit.size > 0;) {
       await (turn = this.lastTurn);
       await Promise.all([this.pvsJob.finish(), this.lightJob.finish()]);
     }
@@ -158,7 +158,7 @@ export class EditLog {
       const transaction = new Transaction(chunks.voxels, occluders);
       const undos = brushes().map((brush) => transaction.apply(brush));
       if (transaction.chunks.size === 0) return undos;
-      if (this.hasPvs) await this.pvs.admit(transaction, () => this.commit(transaction));
+      if (this.hasPvs) await this.keeper.admit(transaction, () => this.commit(transaction));
       else this.commit(transaction);
       return undos;
     });
@@ -202,15 +202,15 @@ export class EditLog {
 
   /** An edits file of the level as it is at this instant. */
   private snapshot(): Uint8Array<ArrayBuffer> {
-    const { source, materials, bounds, rows, chunks } = this.state;
+    const { source, materials, bounds, pvs, chunks } = this.state;
     const edits: Edits = {
       level: source.description.id,
       materials,
       bounds,
       unlit: [...this.lighting.unlit.values()],
-      walls: this.pvs.walls,
-      loose: [...this.pvs.loose],
-      rows: rows.edited,
+      walls: this.keeper.walls,
+      loose: [...this.keeper.loose],
+      pvs: pvs.edited,
       chunks: chunks.encodeEdits(),
     };
     return writeEdits(edits);

@@ -28,7 +28,7 @@ export interface ImportEdit {
   ids: number[];
 }
 
-/** Checks a whole file before any of it is applied. `remainder` is a file of only the skipped voxels, if there are any. */
+/** Checks a whole file before any of it is applied. If voxels are skipped, `remainder` is a file of only those. */
 export function readImport(
   file: Uint8Array,
   { id: levelId, materials }: Description,

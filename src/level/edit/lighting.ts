@@ -10,12 +10,12 @@ import { SLICE_MS } from '../time-slicer.js';
 /** If `step` has not been called for this long, no game loop is driving the light, and it goes on by itself. */
 const UNDRIVEN_MS = 100;
 
-/** Small enough to stop soon after a slice is over. */
+/** The clock is read after this many steps, which is often enough to stop soon after a time slice ends. */
 const STEPS_PER_CHECK = 256;
 
 /** Spreads and withdraws light after edits, loading the chunks that it runs into. */
 export class Lighting {
-  /** By chunk, around all that has changed since the light last settled. Relighting these resumes the work. */
+  /** For each chunk, the box around all that has changed since the light last settled. A save resumes from these. */
   readonly unlit = new Map<number, Box>();
   private readonly state: LevelState;
   private readonly signal: AbortSignal;
@@ -36,7 +36,7 @@ export class Lighting {
     return this.relighter?.settled ?? true;
   }
 
-  /** The voxels in a box, which lies in one chunk, have been written. */
+  /** Queues a box, which lies in one chunk, after its voxels have been written. */
   changed(box: Box): void {
     const { chunks, materials, bounds } = this.state;
     const request = (key: number): boolean => this.request(key);
@@ -45,7 +45,7 @@ export class Lighting {
     this.note(box);
   }
 
-  /** One frame's work, from a game loop. */
+  /** Does one frame's work for a game loop. */
   step(budget: number): void {
     this.lastDriven = performance.now();
     if (!this.settled) this.advance(budget);
@@ -92,7 +92,7 @@ export class Lighting {
 
   private async loadAwaited(): Promise<void> {
     const keys = [...this.awaited];
-    // A hold of its own, so that a load that has failed before is tried again.
+    // This takes new holds, so that a load that has failed before is tried again.
     await this.state.chunks.with(keys.map(chunkBox), () => {});
     for (const key of keys) this.awaited.delete(key);
   }

@@ -1,18 +1,18 @@
 import type { LeafTree } from '../../leaves/leaf-tree.js';
 import type { Description } from '../../pack/description.js';
 import { type ChunkBlocks, decodeEditedChunk } from '../../pack/edits-file.js';
-import { encodeRow } from '../../pack/row-codec.js';
+import { encodePvs } from '../../pack/pvs-codec.js';
 import { type Box, growBox, intersectBox } from '../../voxels/box.js';
 import { type Chunk, chunkKeysIn } from '../../voxels/chunk-store.js';
 import { occluderTable } from '../../voxels/materials.js';
 import { OpacityGrid } from '../../voxels/opacity-grid.js';
-import { type PvsSource, RowStore } from '../row-store.js';
+import { type PvsSource, PvsStore } from '../pvs-store.js';
 import { PvsUpdater } from './pvs-updater.js';
 
 /** A chunk's voxels as they are, or the blocks to decode them from. */
 export type ChunkSource = Chunk | ChunkBlocks;
 
-/** The new PVS of each leaf that changed, as `encodeRow` gives it. */
+/** The new PVS of each leaf that changed, as `encodePvs` gives it. */
 export type RowChanges = Map<number, Uint8Array>;
 
 export type RepairSettings = Pick<Description, 'materials' | 'quality'>;
@@ -26,7 +26,7 @@ const TIGHTEN_MS = 8;
  */
 export class PvsRepair {
   private readonly tree: LeafTree;
-  private readonly rows: RowStore;
+  private readonly rows: PvsStore;
   private readonly grid: OpacityGrid;
   private readonly updater: PvsUpdater;
   /** The PVS entries that the current job has changed. */
@@ -45,7 +45,7 @@ export class PvsRepair {
   ) {
     const { tree } = source;
     this.tree = tree;
-    this.rows = new RowStore(source);
+    this.rows = new PvsStore(source);
     this.rows.replace(editedRows);
     this.grid = new OpacityGrid(tree.inner);
     this.updater = new PvsUpdater(this.grid, tree, quality, {
@@ -128,7 +128,7 @@ export class PvsRepair {
   }
 
   private takeChanges(): RowChanges {
-    const changes = new Map([...this.changed].map(([leaf, pvs]) => [leaf, encodeRow(leaf, pvs)]));
+    const changes = new Map([...this.changed].map(([leaf, pvs]) => [leaf, encodePvs(leaf, pvs)]));
     this.changed.clear();
     this.rows.replace(changes);
     return changes;

@@ -51,7 +51,7 @@ export class RowKeeper {
 
   /** Calls `commit` in the same turn as the rows come to allow for the transaction. If this fails, nothing has changed. */
   async admit(transaction: Transaction, commit: () => void): Promise<void> {
-    const { tree, rows } = this.state;
+    const { tree, pvs } = this.state;
     const [opened, closed] = (['opened', 'closed'] as const).map((kind) =>
       transaction.boxes(kind).filter((box) => boxesOverlap(box, tree.inner)),
     );
@@ -65,7 +65,7 @@ export class RowKeeper {
     await this.withWorker(
       (worker, stale) => worker.dig(stale, chunks, opened),
       (grown) => {
-        rows.replace(grown);
+        pvs.replace(grown);
         this.loosen([...grown.keys()]);
         this.walls.push(...closed);
         commit();
@@ -96,7 +96,7 @@ export class RowKeeper {
     await this.withWorker(
       (worker, stale) => worker.tighten(stale, leaves),
       ({ done, rows }) => {
-        this.state.rows.replace(rows);
+        this.state.pvs.replace(rows);
         for (const leaf of leaves.slice(0, done)) this.loose.delete(leaf);
       },
     );
@@ -130,7 +130,7 @@ export class RowKeeper {
   }
 
   private startWorker(): WorkerPool<RepairApi> {
-    const { source, chunks, rows } = this.state;
+    const { source, chunks, pvs } = this.state;
     const host: RepairHost = {
       readPvsPage: (page) => source.readPvsPage!(page),
       readChunks: (keys) =>
@@ -143,7 +143,7 @@ export class RowKeeper {
     };
     const { materials, quality } = source.description;
     const setup = (worker: Remote<RepairApi>): Promise<void> =>
-      worker.open(source.name, source.tree.data, { materials, quality }, rows.edited);
+      worker.open(source.name, source.tree.data, { materials, quality }, pvs.edited);
     return new WorkerPool<RepairApi>(SCRIPT, { size: 1, host, setup });
   }
 }

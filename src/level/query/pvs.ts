@@ -10,14 +10,14 @@ export type Place = Readonly<Vec3> | Box;
 
 const around = (place: Place): Box => growBox('min' in place ? place : boxOf(place, place), TOUCHING);
 
-/** What may be seen from a place, as of when it was asked for. It takes doors as open. */
+/** The leaves that may be seen from a place, with every door open. It does not follow later edits. */
 export class Pvs {
   readonly leaves: ReadonlySet<number>;
   private readonly tree: LeafTree;
   private readonly has = (leaf: number): boolean => this.leaves.has(leaf);
 
-  static async from({ tree, rows }: LevelState, place: Place): Promise<Pvs> {
-    return new Pvs(tree, await rows.union(tree.leavesIn(around(place))));
+  static async from({ tree, pvs }: LevelState, place: Place): Promise<Pvs> {
+    return new Pvs(tree, await pvs.union(tree.leavesIn(around(place))));
   }
 
   private constructor(tree: LeafTree, leaves: number[]) {
@@ -25,7 +25,7 @@ export class Pvs {
     this.leaves = new Set(leaves);
   }
 
-  /** False only where no part of the target can be seen. */
+  /** Returns false only if no part of the target can be seen. */
   maySee(target: Place): boolean {
     const { min, max } = around(target);
     return this.tree.someLeafIn([min[0], min[1], min[2], max[0], max[1], max[2]], this.has);

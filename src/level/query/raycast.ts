@@ -8,7 +8,7 @@ import type { LevelState } from '../level-state.js';
 import { shapeBoxes } from './shape-boxes.js';
 
 export interface RayOptions {
-  /** In voxels. Unlimited by default. */
+  /** How far the ray goes, in voxels. There is no limit by default. */
   maxDistance?: number;
   /** Which materials stop the ray. By default all but air do. */
   stopsAt?: (material: Material) => boolean;
@@ -19,7 +19,7 @@ export interface RayOptions {
 export interface RayHit {
   distance: number;
   point: Vec3;
-  /** Of the face that was hit, and all zero where the ray starts inside. `voxel + normal` is the place to build. */
+  /** The normal of the face that was hit, or zero if the ray starts inside. `voxel + normal` is the place to build. */
   normal: Vec3;
   voxel: Vec3;
   /** The material id, and 0 for a door. */
@@ -30,7 +30,7 @@ export interface RayHit {
 
 interface Ray {
   origin: Readonly<Vec3>;
-  /** Of unit length. */
+  /** The direction has a length of 1. */
   direction: Vec3;
 }
 
@@ -41,10 +41,10 @@ interface Crossing {
   axis: number;
 }
 
-/** Far enough past a face to be in the voxel behind it. */
+/** A point this far past a face is in the voxel behind it. */
 const NUDGE = 1e-7;
 
-/** How many voxels a ray that has met a missing chunk goes on, to find the next ones to load with it. */
+/** A ray that meets a missing chunk goes on for this many voxels, to find the next chunks to load with it. */
 const LOAD_AHEAD = 128;
 
 const stepper = new VoxelRay();

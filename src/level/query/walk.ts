@@ -15,17 +15,17 @@ export interface WalkOptions {
 
 export interface ReachedLeaf {
   leaf: number;
-  /** Of the shortest walk into it, in voxels. */
+  /** The length of the shortest walk into the leaf, in voxels. */
   distance: number;
 }
 
-// Lengths of steps, in whole numbers so that the queue can be a ring of lists.
+// The lengths of steps are whole numbers, so that the priority queue can be a ring of lists.
 const STRAIGHT = 5;
 const DIAGONAL = 7;
 
 const MIDDLE = SHAPE_UNITS / 2;
 
-/** Whether it fills the middle of its voxel above half height. Slabs, carpets and swung doors do not. */
+/** Whether a material fills the middle of its voxel above half height. Slabs, carpets and open doors do not. */
 const blocksWalk = ({ solid, shape }: Material): boolean =>
   solid &&
   (shape?.some(
@@ -68,18 +68,18 @@ interface Body {
 // The bits of a voxel's mark.
 const VISITED = 1;
 const IN_DOOR = 2;
-/** One of these is set once it is known whether the body fits with its feet here. Eight neighbours ask. */
+/** One of these two bits caches whether the body fits with its feet in a voxel, since eight neighbours ask. */
 const FITS = 4;
 const CRAMPED = 8;
 
-/** Shortest paths over the voxels that the feet can be in. */
+/** Finds shortest paths through the voxels that the feet can be in. */
 class Walk {
   private readonly state: LevelState;
   private readonly region: Box;
   private readonly body: Body;
   private readonly blockers: Uint8Array;
   private readonly marks = new ChunkStore();
-  /** x, y, z of the voxels at each distance, modulo the ring's length. */
+  /** The x, y and z of the queued voxels, listed by their distance modulo the ring's length. */
   private readonly ring: number[][] = Array.from({ length: DIAGONAL + 1 }, () => []);
   private walked = 0;
 
@@ -127,7 +127,7 @@ class Walk {
     }
   }
 
-  /** Counts no further than one past what can be climbed. */
+  /** Counts the free voxels under the feet, and stops at one more than the body can climb. */
   private heightAboveGround(x: number, y: number, z: number): number {
     const { materials, chunks } = this.state;
     let raised = 0;

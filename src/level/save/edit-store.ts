@@ -9,7 +9,7 @@ export interface EditStore {
   readonly name: string;
   /** Every slot's file, by the slot's name. */
   list(): Promise<Map<string, Uint8Array>>;
-  /** Replaces a slot whole or not at all. If it holds a file that `mayReplace` refuses, this keeps that and returns false. */
+  /** Replaces a slot whole or not at all. Returns false, and writes nothing, if `mayReplace` refuses its file. */
   write(slot: string, file: Uint8Array, mayReplace: SlotTest): Promise<boolean>;
   /** Removes a slot, unless it holds a file that `mayRemove` refuses. */
   remove(slot: string, mayRemove?: SlotTest): Promise<void>;

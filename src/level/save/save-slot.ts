@@ -1,6 +1,6 @@
 import { HEADER_BYTES } from '../../pack/container.js';
 import { type Edits, readEdits } from '../../pack/edits-file.js';
-import { decodeRow } from '../../pack/row-codec.js';
+import { decodePvs } from '../../pack/pvs-codec.js';
 import { VoxleafError } from '../../voxels/errors.js';
 import { inNode } from '../../workers/platform.js';
 import type { Edit } from '../edit/edit.js';
@@ -12,7 +12,7 @@ import { readJournal } from './journal.js';
 import { LocalStorageStore } from './local-storage-store.js';
 import { StrandedList } from './stranded-edits.js';
 
-/** The store that the option `edits: name` uses: files named `<name>.<slot>.edits` under Node, and IndexedDB elsewhere. */
+/** The store that `edits: name` uses: files named `<name>.<slot>.edits` under Node, and IndexedDB elsewhere. */
 export const editStore = (name: string): EditStore => (inNode ? new FileStore(name) : new IndexedDbStore(name));
 
 /** A stamp tells one save from another: the header holds the root's checksum, and the root holds all the others. */
@@ -129,7 +129,7 @@ export class SaveSlot {
     const { description, tree } = this.source;
     try {
       const edits = readEdits(file);
-      if (edits.level === description.id) for (const [leaf, pvs] of edits.rows) decodeRow(leaf, pvs, tree.count);
+      if (edits.level === description.id) for (const [leaf, pvs] of edits.pvs) decodePvs(leaf, pvs, tree.count);
       return edits;
     } catch (error) {
       if (error instanceof VoxleafError) return undefined;

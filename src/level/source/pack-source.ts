@@ -35,7 +35,7 @@ export class PackSource implements LevelSource {
   }
 
   readPvsPage(page: number): Promise<Uint8Array> {
-    return this.reader.read(this.reader.index.rowPage(page));
+    return this.reader.read(this.reader.index.pvsPage(page));
   }
 
   async readAttachment(name: string): Promise<Uint8Array> {

@@ -1,6 +1,6 @@
 import { byteCache } from '../pack/byte-cache.js';
 import { inFile } from '../pack/bytes.js';
-import { ROWS_PER_PAGE, RowPage, decodeRow } from '../pack/row-codec.js';
+import { LEAVES_PER_PAGE, PvsPage, decodePvs } from '../pack/pvs-codec.js';
 import type { LevelSource } from './source/level-source.js';
 
 const DECODED_BYTES = 2 * 2 ** 20;
@@ -11,10 +11,10 @@ export type PvsSource = Pick<LevelSource, 'name' | 'tree' | 'readPvsPage'>;
  * The PVS of each leaf: the source's, fetched a page at a time, or the one that replaced it after an edit. All leaves
  * outside the level share the PVS of the first of them.
  */
-export class RowStore {
+export class PvsStore {
   /** Grows whenever a PVS arrives or changes. */
   version = 0;
-  /** Each PVS that differs from the source's, as `encodeRow` gives it, by leaf. */
+  /** Each PVS that differs from the source's, as `encodePvs` gives it, by leaf. */
   readonly edited = new Map<number, Uint8Array>();
   private readonly pages;
   private readonly decoded = byteCache<Int32Array>(DECODED_BYTES);
@@ -26,7 +26,7 @@ export class RowStore {
     private readonly source: PvsSource,
     pageBytes = Number.MAX_SAFE_INTEGER,
   ) {
-    this.pages = byteCache<RowPage>(pageBytes);
+    this.pages = byteCache<PvsPage>(pageBytes);
     if (!source.readPvsPage) this.everyLeaf = new Int32Array(source.tree.count).map((_, leaf) => leaf);
   }
 
@@ -37,7 +37,7 @@ export class RowStore {
     let pvs = this.decoded.get(owner);
     if (pvs) return pvs;
     const edited = this.edited.get(owner);
-    pvs = edited ? decodeRow(owner, edited, count) : this.pages.get(this.pageOf(owner))?.row(owner);
+    pvs = edited ? decodePvs(owner, edited, count) : this.pages.get(this.pageOf(owner))?.pvsOf(owner);
     if (pvs) this.decoded.set(owner, pvs);
     return pvs ?? this.everyLeaf;
   }
@@ -48,11 +48,16 @@ export class RowStore {
     await Promise.all([...pages].map((page) => this.withPage(page, () => {})));
   }
 
+  /** A leaf's PVS, fetched if need be. */
+  get(leaf: number): Promise<Int32Array> {
+    return this.withPage(this.pageOf(leaf), () => this.peek(leaf)!);
+  }
+
   /** The leaves that any of these may see, ascending. */
   async union(leaves: readonly number[]): Promise<number[]> {
     const visible = new Set<number>();
-    const add = (leaf: number): void => this.peek(leaf)!.forEach((other) => visible.add(other));
-    await Promise.all(leaves.map((leaf) => this.withPage(this.pageOf(leaf), () => add(leaf))));
+    for (const pvs of await Promise.all(leaves.map((leaf) => this.get(leaf))))
+      for (const leaf of pvs) visible.add(leaf);
     return [...visible].sort((a, b) => a - b);
   }
 
@@ -65,18 +70,18 @@ export class RowStore {
   }
 
   private pageOf(leaf: number): number {
-    return Math.floor(Math.min(leaf, this.source.tree.firstOutside) / ROWS_PER_PAGE);
+    return Math.floor(Math.min(leaf, this.source.tree.firstOutside) / LEAVES_PER_PAGE);
   }
 
   /** Calls `use` as soon as a page is loaded, before any other page can push it out of the cache. */
-  private async withPage(page: number, use: () => void): Promise<void> {
+  private async withPage<Result>(page: number, use: () => Result): Promise<Result> {
     const { source, pages } = this;
     const block = source.readPvsPage && !pages.get(page) && (await source.readPvsPage(page));
     if (block && !pages.has(page)) {
-      const parsed = inFile(source.name, () => new RowPage(block, page, source.tree.count));
+      const parsed = inFile(source.name, () => new PvsPage(block, page, source.tree.count));
       pages.set(page, parsed);
       this.version++;
     }
-    use();
+    return use();
   }
 }
