@@ -10,15 +10,16 @@ import {
   readSource,
   sourceFromLevel,
 } from 'voxleaf/bake';
+import { importAnyVersion } from '../viewer/import-edits.js';
 import { type AssetPlan, type Design, copyAssets, mapAssets, planAssets } from './assets.js';
 import { folderReader, hasPackName, isSameFile, readInput, writeAtomically } from './files.js';
 import { naming, withLevel } from './input.js';
 import { showingProgress, warn } from './terminal.js';
 
 export interface BakeFileOptions extends Pick<BakeOptions, 'quality' | 'threads' | 'signal'> {
-  /** A file of exported edits to bake into the input, which must then be a pack. */
+  /** A file of exported edits to bake into the input. */
   edits?: string;
-  /** Hears of each file that the result depends on, before it is read. */
+  /** This is called with each file that the result depends on, before it is read. */
   onRead?: (path: string) => void;
 }
 
@@ -36,7 +37,12 @@ interface Baked {
   assets: AssetPlan;
 }
 
-/** All of a bake that writes nothing. */
+interface Edits {
+  path: string;
+  bytes: Uint8Array;
+}
+
+/** Reads, checks and bakes an input. It writes nothing. */
 class FileBake {
   private readonly input: string;
   private readonly output: string;
@@ -53,33 +59,42 @@ class FileBake {
 
   async run(): Promise<Baked> {
     const bytes = await readInput(this.track(this.input));
-    return isPack(bytes, this.input) ? this.fromPack(bytes) : this.fromSource(bytes);
+    const path = this.options.edits;
+    const edits = path === undefined ? undefined : { path, bytes: await readInput(this.track(path)) };
+    return isPack(bytes, this.input) ? this.fromPack(bytes, edits) : this.fromSource(bytes, edits);
   }
 
-  private async fromSource(bytes: Uint8Array): Promise<Baked> {
+  private async fromSource(bytes: Uint8Array, edits: Edits | undefined): Promise<Baked> {
     const { input, options } = this;
-    if (options.edits !== undefined)
-      throw new VoxleafError('input', `${input}: is not a pack, and edits belong to the pack that they were made in`);
     const source = await readSource(bytes, input, this.readFile);
     const unknown = source.unknownBlocks.join(', ');
     if (unknown) warn(`${input}: unknown blocks are drawn with a guessed look: ${unknown}`);
-    return this.bake(source, await this.prepareOutput(source.design), options.quality);
+    const assets = await this.prepareOutput(source.design);
+    // Edits belong to a pack, so they go onto the one that the viewer bakes: that of the default quality.
+    const pack = await this.bake(source, assets.renamed, edits ? undefined : options.quality);
+    return { pack: edits ? await this.rebake(pack, edits, new Map()) : pack, assets };
   }
 
-  private async fromPack(pack: Uint8Array): Promise<Baked> {
-    const { input } = this;
-    const { edits, quality } = this.options;
-    const editBytes = edits === undefined ? undefined : await readInput(this.track(edits));
-    const assets = await this.prepareOutput(await withLevel(pack, input, async (level) => level.content));
-    if (!editBytes && !quality && assets.renamed.size === 0) return { pack, assets };
-    const source = await withLevel(pack, input, async (level) => {
-      if (editBytes) await naming(edits!, level.importEdits(editBytes));
+  private async fromPack(pack: Uint8Array, edits: Edits | undefined): Promise<Baked> {
+    const assets = await this.prepareOutput(await withLevel(pack, this.input, async (level) => level.content));
+    const isUnchanged = !edits && !this.options.quality && assets.renamed.size === 0;
+    return { pack: isUnchanged ? pack : await this.rebake(pack, edits, assets.renamed), assets };
+  }
+
+  private async rebake(pack: Uint8Array, edits: Edits | undefined, renamed: AssetPlan['renamed']): Promise<Uint8Array> {
+    const source = await withLevel(pack, this.input, async (level) => {
+      if (edits) {
+        const { isOtherVersion, missing } = await naming(edits.path, importAnyVersion(level, edits.bytes));
+        if (isOtherVersion)
+          warn(`${edits.path}: was made on another level than ${this.input}, or another version of it`);
+        if (missing) warn(`${edits.path}: ${missing}`);
+      }
       return sourceFromLevel(level);
     });
-    return this.bake(source, assets, quality ?? source.quality);
+    return this.bake(source, renamed, this.options.quality ?? source.quality);
   }
 
-  /** A slip in `-o` must not cost a source file, and is better found before a long bake than after. */
+  /** Refuses an `-o` that would overwrite a source file, before the long part of the bake, and plans the assets. */
   private async prepareOutput(design: Design): Promise<AssetPlan> {
     const { output } = this;
     const refuse = (cause: string): VoxleafError => new VoxleafError('input', `${output}: ${cause}`);
@@ -92,15 +107,15 @@ class FileBake {
     return planAssets(design, this.input, output, (path) => this.track(path));
   }
 
-  private async bake(source: BakeSource, assets: AssetPlan, quality?: Quality): Promise<Baked> {
+  private async bake(source: BakeSource, names: AssetPlan['renamed'], quality?: Quality): Promise<Uint8Array> {
     const { threads, signal } = this.options;
-    const rename = (path: string): string => assets.renamed.get(path) ?? path;
-    const original = new Map(Array.from(assets.renamed, ([from, to]) => [to, from]));
+    const rename = (path: string): string => names.get(path) ?? path;
+    const original = new Map(Array.from(names, ([from, to]) => [to, from]));
     const readFile: ReadFile = (path) => this.readFile(original.get(path) ?? path);
     const { design = {}, placed } = source;
     const renamed = { ...source, design: mapAssets(design, rename), placed: placed && mapAssets(placed, rename) };
     const baking = showingProgress((hooks) => bake(renamed, { quality, threads, signal, readFile, ...hooks }));
-    return { pack: await naming(this.input, baking), assets };
+    return naming(this.input, baking);
   }
 
   private track(path: string): string {

@@ -3,7 +3,7 @@ import { nameFile } from 'voxleaf/bake';
 
 const named = new WeakSet<object>();
 
-/** Puts the file's name before the cause of whatever `work` refuses, unless an inner call has named another file. */
+/** Puts a file's name before the message of any error from `work`, unless an inner call has named another file. */
 export const naming = <Result>(path: string, work: Promise<Result>): Promise<Result> =>
   work.catch((error: Error) => {
     const blamed = named.has(error) ? error : (nameFile(error, path) as Error);
@@ -11,7 +11,7 @@ export const naming = <Result>(path: string, work: Promise<Result>): Promise<Res
     throw blamed;
   });
 
-/** Opens a pack for as long as `work` takes. Whatever is refused meanwhile is blamed on the pack. */
+/** Opens a pack for as long as `work` takes. Errors are prefixed with the pack's name. */
 export async function withLevel<Result>(
   bytes: Uint8Array,
   path: string,

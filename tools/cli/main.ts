@@ -57,7 +57,7 @@ withBakeOptions(
     .argument('<input>', ANY_INPUT)
     .option('-o, --output <file>', 'the pack to write (default: NAME.voxleaf beside the input)'),
 )
-  .option('--edits <file>', 'exported edits to bake into the input pack')
+  .option('--edits <file>', 'exported edits to bake into the level')
   .option('--watch', 'bake again whenever an input is saved')
   .action(async (input, flags) => (await import('./bake-command.js')).bakeCommand(input, flags));
 

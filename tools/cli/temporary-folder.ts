@@ -5,7 +5,7 @@ import { join } from 'node:path';
 
 const SIGNALS = ['SIGINT', 'SIGTERM', 'SIGHUP'] as const;
 
-/** A new folder that is removed when the process ends, or sooner by `remove`. */
+/** Makes a folder that is removed when the process ends, or sooner by `remove`. */
 export async function temporaryFolder(command: string): Promise<{ folder: string; remove: () => void }> {
   const folder = await mkdtemp(join(tmpdir(), `voxleaf-${command}-`));
   // A signal with no listener ends Node without an `exit` event.

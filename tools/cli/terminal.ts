@@ -1,13 +1,13 @@
 import type { BakeOptions, BakeProgress } from 'voxleaf/bake';
 
-/** Names come from files, and must not move the cursor or start a new line. */
+/** Removes control characters, so that a name from a file cannot move the cursor or start a new line. */
 export const plain = (text: string): string => text.replace(/\p{Cc}+/gu, ' ');
 
 export function warn(message: string): void {
   console.error(`voxleaf: warning: ${plain(message)}`);
 }
 
-/** One line for a failure that is not ours, and the stack for a bug. */
+/** Prints one line for bad input or a system error, and the whole stack for a bug. */
 export function printFailure(error: unknown): void {
   const expected = error instanceof Error && (error.name === 'VoxleafError' || 'syscall' in error);
   console.error(expected ? `voxleaf: ${plain(error.message)}` : error);
@@ -18,7 +18,7 @@ export const withCommas = (count: number): string => String(count).replace(/\B(?
 export const byteSize = (bytes: number): string =>
   bytes < 2 ** 20 ? `${(bytes / 2 ** 10).toFixed(1)} KiB` : `${(bytes / 2 ** 20).toFixed(1)} MiB`;
 
-/** Runs a bake under a progress bar, where a person is watching, and prints its warnings after it. */
+/** Runs a bake under a progress bar, if stderr is a terminal, and prints its warnings after it. */
 export async function showingProgress<Result>(
   work: (hooks: Pick<BakeOptions, 'onProgress' | 'onWarning'>) => Promise<Result>,
 ): Promise<Result> {

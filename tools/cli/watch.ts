@@ -2,7 +2,7 @@ import { statSync } from 'node:fs';
 
 const POLL_MS = 100;
 
-/** Differs after any save, whether in place, by rename or through a link. */
+/** Gives a string that differs after any save, whether in place, by rename or through a link. */
 function versionOf(path: string): string {
   try {
     const { ino, size, mtimeNs, ctimeNs } = statSync(path, { bigint: true });
@@ -13,7 +13,7 @@ function versionOf(path: string): string {
 }
 
 /**
- * Says when files were saved again, once they have stopped changing. It polls, which also works for a file or folder
+ * Reports files that have changed, once they have stopped changing. It polls, which also works for a file or folder
  * that is replaced, is missing for now, or lies on a network drive.
  */
 export class FileWatcher {
@@ -30,7 +30,7 @@ export class FileWatcher {
     }, POLL_MS);
   }
 
-  /** Call it before reading the file, and no save can slip in between. */
+  /** Call this before reading the file, so that no change is missed. */
   add(path: string): void {
     if (!this.versions.has(path)) this.versions.set(path, versionOf(path));
   }

@@ -8,4 +8,4 @@ export function attempt(action: () => unknown, onError = showError): void {
 
 /** A click that was refused has cost nothing, so its message need not stay. */
 export const showRefusal = (error: unknown): void =>
-  error instanceof VoxleafError ? notify(error.message, 'hint') : showError(error);
+  error instanceof VoxleafError ? void notify(error.message, 'hint') : showError(error);

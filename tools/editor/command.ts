@@ -5,6 +5,7 @@ import { type ReadFile, VoxleafError, isLevelFile, isPack, parseLevelFile, readS
 import { readInput } from '../cli/files.js';
 import { announce } from '../server/announce.js';
 import { confine, serveJson, servePage } from '../server/files.js';
+import { serveSavedWork } from '../server/saved-work.js';
 import { type LocalServer, startServer } from '../server/server.js';
 import type { ViewOptions } from '../viewer/commands.js';
 import { levelName } from '../viewer/site.js';
@@ -14,10 +15,12 @@ import { SESSION_FILE, type Session, versionOf } from './session.js';
 /** Serves the level tool, with the folder of a level file or a voxel file. */
 export async function edit(input: string, { port, open }: ViewOptions = {}): Promise<LocalServer> {
   const session = await sessionOf(input);
+  const work = await serveSavedWork(dirname(input), `${session.levelFile}.unsaved`);
   const folder = new LevelFolder(dirname(input), session.levelFile);
   const routes = {
     'GET /': servePage('editor'),
-    [`GET /${SESSION_FILE}`]: serveJson(session),
+    [`GET /${SESSION_FILE}`]: serveJson({ ...session, autosave: work.address } satisfies Session),
+    ...work.routes,
     ...folder.routes,
   };
   const server = await startServer(routes, port).catch((error: unknown) => {
@@ -28,8 +31,8 @@ export async function edit(input: string, { port, open }: ViewOptions = {}): Pro
   return { url: server.url, close: () => server.close().finally(() => folder.close()) };
 }
 
-/** Reads the level as the page will, so that a bad one is told of here and in one line. */
-async function sessionOf(input: string): Promise<Session> {
+/** Reads the level as the page will, so that a bad one is reported in the terminal. */
+async function sessionOf(input: string): Promise<Omit<Session, 'autosave'>> {
   const bytes = await readInput(input);
   const [folder, name] = [dirname(input), basename(input)];
   if (isPack(bytes, input))
@@ -40,8 +43,9 @@ async function sessionOf(input: string): Promise<Session> {
   const opened = await readFile(path).catch((error: Error) => {
     throw new VoxleafError('input', `${error.message}, so the level tool cannot open it`);
   });
-  await readSource(opened, join(folder, path), readFile);
-  return { key: await versionOf(Buffer.from(join(await realpath(folder), levelFile))), levelFile, voxels: name };
+  const { file } = await readSource(opened, join(folder, path), readFile);
+  const key = await versionOf(Buffer.from(join(await realpath(folder), levelFile)));
+  return { key, levelFile, voxels: file?.voxels ?? name };
 }
 
 /** `castle.vox` goes with `castle.level.json`, unless that belongs to another voxel file. */

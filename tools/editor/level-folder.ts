@@ -14,7 +14,7 @@ import { ASSET_FILE, MODEL_FILE, packNameOf, versionOf } from './session.js';
 const MOST_FOLDERS = 200;
 
 /**
- * What the page may do in a level's folder: read it, hear of changes, save the level file, write its pack, and add
+ * What the page may do in a level's folder: read it, listen for changes, save the level file, write its pack, and add
  * models. Nothing else there can be replaced, least of all the voxel file.
  */
 export class LevelFolder {
@@ -28,7 +28,7 @@ export class LevelFolder {
   /** The page's name for each watched file. */
   private readonly watched = new Map<string, string>();
   private readonly watcher = new FileWatcher((files) => this.tell(files));
-  /** One at a time, so that two tabs cannot both find the file as they expect it. */
+  /** Writes run one at a time, so that two tabs cannot both find the file as they expect it. */
   private writing: Promise<unknown> = Promise.resolve();
 
   constructor(
@@ -71,7 +71,7 @@ export class LevelFolder {
     else if (old && !bytes.equals(old)) throw new HttpError(409, `another ${path} is already in the level's folder`);
   }
 
-  /** Nearest to the top first. Links are not followed. */
+  /** Lists the models in the folder, those nearest to its top first. Links are not followed. */
   private async models(): Promise<string[]> {
     const [folders, models] = [[''], [] as string[]];
     for (let at = 0; at < Math.min(folders.length, MOST_FOLDERS); at++)

@@ -2,7 +2,6 @@ import { onFilesDropped } from '../ui/files.js';
 import { showError } from '../ui/notices.js';
 import { App } from './app.js';
 import { DroppedHome } from './home/dropped-home.js';
-import { cannotKeep } from './home/keepsakes.js';
 import { ServedHome } from './home/served-home.js';
 
 async function start(): Promise<void> {
@@ -12,7 +11,6 @@ async function start(): Promise<void> {
   document.querySelector('#no-server')?.remove();
   document.querySelector('#choose')?.addEventListener('click', () => app.chooseFiles());
   onFilesDropped((files) => app.drop(files));
-  addEventListener('beforeunload', (event) => cannotKeep() && app.editor?.project.isDirty && event.preventDefault());
   const home = (await ServedHome.find()) ?? (await DroppedHome.last());
   if (home) await app.open(home);
 }

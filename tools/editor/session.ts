@@ -8,6 +8,8 @@ export interface Session {
   levelFile: string;
   /** The voxel file to start from while it does not. */
   voxels: string;
+  /** The address of the store for unsaved work. */
+  autosave: string;
 }
 
 export const MODEL_FILE = /\.(gltf|glb|vox)$/i;
@@ -18,7 +20,7 @@ export const ASSET_FILE = /\.(gltf|glb|vox|bin|png|jpe?g|webp|avif|ktx2)$/i;
 /** Where a level's pack is written, as `voxleaf bake` would. */
 export const packNameOf = (levelFile: string): string => `${levelFile.replace(/(\.level)?\.[^.]*$/i, '')}.voxleaf`;
 
-/** What a save says of the file that it expects to replace. */
+/** A hash with which a save names the file that it expects to replace. */
 export async function versionOf(bytes: Uint8Array | undefined): Promise<string> {
   if (!bytes) return 'none';
   const digest = await crypto.subtle.digest('SHA-256', Uint8Array.from(bytes));

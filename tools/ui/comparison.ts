@@ -4,14 +4,14 @@ export const COMPARISONS = ['off', 'split', 'difference'] as const;
 
 export type ComparisonKind = (typeof COMPARISONS)[number];
 
-/** What one picture took. */
+/** What it cost to draw one picture. */
 export interface Cost {
   triangles: number;
-  /** Leaves and prop models that have not loaded yet. */
+  /** The number of leaves and prop models that have not loaded yet. */
   missing: number;
 }
 
-/** Opaque magenta, as a little-endian pixel. */
+/** Pixels that differ get this colour: opaque magenta, as a little-endian word. */
 const MARK = 0xffff00ff;
 
 /** Dims the pixels of `picture` that equal those of `reference`, marks the others, and counts them. */

@@ -1,10 +1,10 @@
 import { Matrix4, type PerspectiveCamera } from 'three';
 import type { CullingMode, VoxelWorld } from 'voxleaf/three';
 import { Comparison, type ComparisonKind, type Cost } from './comparison.js';
-import type { Saving } from './hud.js';
+import type { Reduction } from './hud.js';
 import type { Stage } from './stage.js';
 
-/** Counting the leaves in the frustum is slow in a huge level, so it gets this share of the time and no more. */
+/** Counting the leaves in the frustum is slow in a huge level, so it may take only this fraction of the time. */
 const COUNTING_SHARE = 0.01;
 
 /** Draws a world, alone or against frustum culling, and works out what occlusion saves. */
@@ -15,13 +15,13 @@ export class CullingView {
   private readonly world: VoxelWorld;
   private readonly camera: PerspectiveCamera;
   private readonly inFrustum: ReturnType<VoxelWorld['createSight']>;
-  /** The mode that the switch goes back to. */
+  /** The mode that turning occlusion on goes back to. */
   private occluding: CullingMode = 'full';
   /** The triangles that each mode has drawn from the pose `countedAt`. */
   private readonly counted = new Map<CullingMode, number>();
   private readonly countedAt = new Matrix4();
   private drawnAs: CullingMode | undefined;
-  private inLeaves: (Saving & { until: number }) | undefined;
+  private inLeaves: (Reduction & { until: number }) | undefined;
 
   constructor(stage: Stage, world: VoxelWorld, camera: PerspectiveCamera) {
     this.stage = stage;
@@ -42,7 +42,7 @@ export class CullingView {
     else this.comparison = 'off';
   }
 
-  /** Off is frustum culling, which is what three does by itself. */
+  /** With occlusion off, the world uses frustum culling, which is what three does by itself. */
   get occlusion(): boolean {
     return this.culling === 'full' || this.culling === 'pvs';
   }
@@ -61,7 +61,7 @@ export class CullingView {
     if (kind !== 'off') this.occlusion = true;
   }
 
-  /** Of voxels and props, in the camera's pass. */
+  /** The triangles of voxels and props in the camera's pass. */
   get triangles(): number {
     return this.world.stats.triangles + this.world.furnishings.stats.triangles;
   }
@@ -82,10 +82,10 @@ export class CullingView {
   }
 
   /**
-   * In triangles where both sides have been drawn from this pose. Otherwise in leaves, which can be counted without
-   * loading what is hidden.
+   * Compares occlusion with frustum culling. It counts triangles if both have been drawn from this pose, and otherwise
+   * leaves, which can be counted without loading what is hidden.
    */
-  saving(): Saving | string {
+  reduction(): Reduction | string {
     const { counted } = this;
     this.count();
     const [culled, frustum] = [counted.get(this.occluding), counted.get('frustum')];
@@ -96,10 +96,10 @@ export class CullingView {
     }
     if (culled !== undefined && frustum !== undefined)
       return { culled, other: frustum, text: 'fewer triangles than with frustum culling' };
-    return this.savingInLeaves();
+    return this.reductionInLeaves();
   }
 
-  private savingInLeaves(): Saving {
+  private reductionInLeaves(): Reduction {
     const { world, inFrustum } = this;
     const start = performance.now();
     if (this.inLeaves && start < this.inLeaves.until) return this.inLeaves;
@@ -125,6 +125,6 @@ export class CullingView {
   }
 }
 
-/** A walker that has stopped goes on creeping by ever smaller amounts. */
+/** Poses are compared with a tolerance, since a walker that stops slows down without ever reaching zero speed. */
 const nearlyEqual = (a: Matrix4, b: Matrix4): boolean =>
   a.elements.every((value, at) => Math.abs(value - b.elements[at]) < 1e-3);

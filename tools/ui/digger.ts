@@ -10,7 +10,7 @@ export type Diggable = Pick<Level, 'materials' | 'peekVoxel' | 'fillBox' | 'setV
 export class Digger {
   /** The edge of the cube, in voxels. */
   size: number;
-  /** The id of what is placed. */
+  /** The id of the material that is placed. */
   material: number;
   private readonly level: Diggable;
   private readonly history: Record<'undo' | 'redo', VoxelList[]> = { undo: [], redo: [] };
@@ -39,7 +39,7 @@ export class Digger {
     return this.record(() => this.level.fillBox(this.cubeAt(hit, 'behind'), AIR));
   }
 
-  /** Fills what is not solid yet, and leaves `body` free. */
+  /** Fills the voxels of the cube that are not solid yet, except those that the box `body` overlaps. */
   place(hit: RayHit, body?: Box): Promise<void> {
     const { level, material } = this;
     const { min, max } = this.cubeAt(hit, 'front');
@@ -55,11 +55,19 @@ export class Digger {
   }
 
   undo(): Promise<void> {
-    return this.travel(this.history.undo, this.history.redo);
+    return this.replay(this.history.undo, this.history.redo);
   }
 
   redo(): Promise<void> {
-    return this.travel(this.history.redo, this.history.undo);
+    return this.replay(this.history.redo, this.history.undo);
+  }
+
+  /** Runs a change that the history does not record, such as a revert. An undo from before it would be wrong. */
+  clearHistoryAfter<Result>(change: () => Promise<Result>): Promise<Result> {
+    const changed = this.queue.then(change);
+    const clear = (): void => void (this.history.undo.length = this.history.redo.length = 0);
+    this.queue = changed.then(clear, () => {});
+    return changed;
   }
 
   private record(edit: () => Promise<VoxelList>): Promise<void> {
@@ -71,7 +79,7 @@ export class Digger {
     });
   }
 
-  private travel(from: VoxelList[], to: VoxelList[]): Promise<void> {
+  private replay(from: VoxelList[], to: VoxelList[]): Promise<void> {
     return this.enqueue(async () => {
       const list = from.at(-1);
       if (!list) return;

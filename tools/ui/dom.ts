@@ -1,4 +1,4 @@
-/** An element with its children. Strings become text, never markup, so names from files are safe here. */
+/** Creates an element with its children. Strings become text, never markup, so names from files are safe here. */
 export function el<Tag extends keyof HTMLElementTagNameMap>(
   tag: Tag,
   className = '',

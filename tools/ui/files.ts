@@ -55,7 +55,7 @@ export function pickFiles(open: (files: FileSet) => Promise<void> | void, multip
 }
 
 /**
- * The file at a path from the folder of `from`. Files that were picked one by one have lost their folders, so a name
+ * Finds the file at a path relative to the folder of `from`. Files that were picked one by one have lost their folders, so a name
  * alone will do where only one file has it.
  */
 export function findFile(files: FileSet, from: string, path: string): File | undefined {
@@ -69,6 +69,10 @@ export function findFile(files: FileSet, from: string, path: string): File | und
 }
 
 export const bytesOf = async (file: Blob): Promise<Uint8Array<ArrayBuffer>> => new Uint8Array(await file.arrayBuffer());
+
+export const textOf = (bytes: Uint8Array | undefined): string | undefined => bytes && new TextDecoder().decode(bytes);
+
+export const sameBytes = (a?: Uint8Array, b?: Uint8Array): boolean => (a && b ? indexedDB.cmp(a, b) === 0 : a === b);
 
 export function download(name: string, content: Uint8Array | string): void {
   const link = el('a');

@@ -4,17 +4,17 @@ import type { MoveMode, VoxelWorld, Walker } from 'voxleaf/three';
 import { LEAF_COLORS } from './leaf-state.js';
 import type { Viewpoint } from './minimap.js';
 
-/** In body heights: the length of the drawn frustum, and how far `floor` reaches. */
+// The length of the drawn frustum, and how far `floor` reaches, in body heights.
 const MARKER_LENGTH = 1.2;
 const FLOOR_REACH = 40;
 
-/** Holds culling where it is, marks the spot, and lets the walker fly out through the walls to look. */
+/** Freezes culling at the current view, marks the spot, and lets the walker fly out through the walls to look. */
 export class Freeze {
   readonly viewpoint: Viewpoint;
   /** A flat box around the place where the walker stood. */
   readonly floor: Box;
   private readonly marker: CameraHelper;
-  /** Hidden meanwhile: what is drawn stands out better against the dark. */
+  /** The sky is hidden while frozen, since what is drawn stands out better against the dark. */
   private readonly sky: Object3D | undefined;
   private readonly world: VoxelWorld;
   private readonly walker: Walker;

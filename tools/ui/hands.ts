@@ -6,7 +6,7 @@ import { el } from './dom.js';
 import { onHotkeys } from './hotkeys.js';
 import { notify } from './notices.js';
 
-// In body heights.
+// How far the walker can reach, in body heights.
 const DIG_REACH = 3;
 const DOOR_REACH = 2;
 
@@ -14,15 +14,15 @@ const ray = new Ray();
 const box = new Box3();
 const point = new Vector3();
 
-/** Water and invisible lamps are in the way of too much. */
+/** The crosshair aims through water and invisible lamps. */
 const canBeHit = ({ kind, solid }: Material): boolean => solid || kind !== 'translucent';
 
 /** What the walker does to whatever is under the crosshair: open a door, or break, place and pick voxels. */
 export class Hands {
   digger: Digger;
-  /** Says what a key would do. */
+  /** Shows which door the E key would open or close. */
   readonly prompt = el('p', 'prompt panel');
-  /** Around the voxels that a click would break. */
+  /** Outlines the voxels that a click would break. */
   readonly outline = new LineSegments(
     new EdgesGeometry(new BoxGeometry().translate(0.5, 0.5, 0.5)),
     new LineBasicMaterial({ color: 0, transparent: true, opacity: 0.55 }),
@@ -41,7 +41,7 @@ export class Hands {
     this.digger = new Digger(level);
     element.addEventListener('mousedown', ({ button }) => this.click(button), { signal });
     element.addEventListener('contextmenu', (event) => event.preventDefault(), { signal });
-    // Taking the pointer comes before the first dig. A failure here shows again when that dig is made.
+    // The pointer is locked before the first dig, so editing warms up then. A failure shows again at that dig.
     const prepare = (): void => void level.prepareEdits(walker.eye).catch(() => {});
     document.addEventListener('pointerlockchange', prepare, { signal, once: true });
     const [undo, redo] = [(): void => void this.digger.undo(), (): void => void this.digger.redo()];
@@ -55,7 +55,7 @@ export class Hands {
     });
   }
 
-  /** Once a frame, after the walker has moved. */
+  /** Finds what is under the crosshair. Call it once a frame, after the walker has moved. */
   aim(): void {
     const { eye, yaw, pitch, height } = this.walker;
     ray.origin.fromArray(eye);
@@ -77,7 +77,7 @@ export class Hands {
     this.prompted = text;
   }
 
-  /** The click that takes the pointer must not dig. */
+  /** Clicks count only while the pointer is locked, so that the click which locks it does not dig. */
   private get isLocked(): boolean {
     return document.pointerLockElement === this.element;
   }

@@ -1,6 +1,5 @@
 import { el } from './dom.js';
 
-/** Keys, then what they do. */
 type HelpRow = [keys: string[], action: string];
 
 const MOVING: HelpRow[] = [

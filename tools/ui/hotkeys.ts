@@ -14,6 +14,6 @@ export function onHotkeys(actions: Record<string, () => void>, signal?: AbortSig
   addEventListener('keydown', press, { signal });
 }
 
-/** A keyboard with no Latin letters goes by the place of the key. */
+/** On a keyboard with no Latin letters, a key stands for the letter at its position on a US keyboard. */
 const letterOf = ({ key, code }: KeyboardEvent): string =>
   (/^[ -~]+$/.test(key) ? key : code.replace('Key', '')).toLowerCase();

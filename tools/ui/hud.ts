@@ -1,8 +1,8 @@
 import Stats from 'stats.js';
 import { button, el, formatCount } from './dom.js';
 
-/** The same count with occlusion and without, and the words that follow their ratio. */
-export interface Saving {
+/** A count with occlusion (`culled`) and without (`other`), and the words to show after their ratio. */
+export interface Reduction {
   culled: number;
   other: number;
   text: string;
@@ -39,16 +39,16 @@ export class Hud {
     this.switch.replaceChildren(`Occlusion ${on ? 'on' : 'off'}`, el('kbd', '', 'O'));
   }
 
-  /** A string says why there is no figure. */
-  showSaving(saving: Saving | string): void {
-    if (typeof saving === 'string') {
+  /** A string is shown in place of a figure. */
+  showReduction(reduction: Reduction | string): void {
+    if (typeof reduction === 'string') {
       this.factor.textContent = '';
-      this.verdict.textContent = saving;
+      this.verdict.textContent = reduction;
       return;
     }
-    const factor = Math.max(1, saving.other) / Math.max(1, saving.culled);
+    const factor = Math.max(1, reduction.other) / Math.max(1, reduction.culled);
     this.factor.textContent = `${factor < 10 ? factor.toFixed(1) : formatCount(Math.round(factor))}×`;
-    this.verdict.textContent = saving.text;
+    this.verdict.textContent = reduction.text;
   }
 
   showFigures(figures: Record<string, number | string>): void {

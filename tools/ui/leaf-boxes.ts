@@ -3,11 +3,11 @@ import { AXES, type Box, growBox } from 'voxleaf';
 import type { VoxelWorld } from 'voxleaf/three';
 import { LEAF_COLORS, leafStates } from './leaf-state.js';
 
-/** More boxes than this are a solid blur. */
+/** More boxes than this could not be told apart. */
 const MOST_BOXES = 4000;
 const OPACITY = { current: 1, drawn: 0.85, resident: 0.7, unloaded: 0.7 };
 
-/** The edges of a box, as pairs of points: twelve, or four where it is flat. */
+/** Gives the edges of a box as pairs of points. A flat box has four edges. */
 export function boxEdges({ min, max }: Box): number[] {
   const points: number[] = [];
   const addCorner = (corner: number): number =>
@@ -49,7 +49,7 @@ export class LeafBoxes extends LineSegments<BufferGeometry, LineBasicMaterial> {
     for (const leaf of leaves) {
       const state = stateOf(leaf);
       const { r, g, b } = new Color(LEAF_COLORS[state]);
-      // Neighbours would otherwise share their edges.
+      // Each box is shrunk a little, or its edges would coincide with its neighbours'.
       const box = growBox(tree.box(leaf), -0.05);
       if (floor && !boxed.has(leaf)) box.min[1] = box.max[1] = floor.min[1];
       points.push(...boxEdges(box));

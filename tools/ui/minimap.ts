@@ -3,17 +3,17 @@ import type { VoxelWorld } from 'voxleaf/three';
 import { context2d, cssColor, el } from './dom.js';
 import { LEAF_COLORS, leafStates } from './leaf-state.js';
 
-/** In pixels: twice its size on the page. */
+/** The edge of the canvas in pixels, which is twice its size on the page. */
 const SIZE = 400;
 /** The most that the map spans, in body heights. It bounds the work, whatever the size of the level. */
 const SPAN = 64;
-/** The most samples of the walls along an edge. */
+/** Walls are sampled at no more than this many points along each edge of the map. */
 const WALL_SAMPLES = 200;
 
 export interface Viewpoint {
   eye: Vec3;
   yaw: number;
-  /** Of the body. */
+  /** The height of the body. */
   height: number;
 }
 
@@ -73,7 +73,7 @@ export class Minimap {
     }
   }
 
-  /** Only those of loaded voxels are known. */
+  /** Draws the walls among the voxels that are loaded. */
   private drawWalls({ min, max }: Box): void {
     const { context } = this;
     const { grid } = this.world.level;

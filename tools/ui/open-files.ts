@@ -6,7 +6,7 @@ import { type FileSet, bytesOf, findFile } from './files.js';
 const SCHEME = 'dropped:';
 const KINDS = [/\.level\.json$/i, /\.voxleaf$/i, /\.json$/i, /\.(vox|schem|schematic|litematic|nbt)$/i];
 
-/** The path of the file to open: a level file before a pack, and that before voxels. The nearest to the top wins. */
+/** Chooses the file to open: a level file, or else a pack, or else a voxel file. The least deeply nested one wins. */
 export function mainPathOf(files: FileSet): string {
   const rank = (path: string): number => [...KINDS, /^/].findIndex((kind) => kind.test(path));
   const [path] = [...files.keys()].sort((a, b) => rank(a) - rank(b) || a.split('/').length - b.split('/').length);

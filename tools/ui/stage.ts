@@ -10,7 +10,7 @@ export interface StageOptions extends Partial<FrameSettings> {
   webgpu?: boolean;
 }
 
-/** Denser screens cost many times the pixels and look little better. */
+/** A higher pixel ratio costs many more pixels and looks little better. */
 const MOST_PIXEL_RATIO = 2;
 
 const BACKDROP = 0x10141c;
@@ -46,13 +46,13 @@ export class Stage {
     return this.loop.renderer;
   }
 
-  /** Of the last `render`, shadow passes included. */
+  /** The draw calls of the last `render`, shadow passes included. */
   get drawCalls(): number {
     const { render } = this.renderer.info;
     return 'drawCalls' in render ? render.drawCalls : render.calls;
   }
 
-  /** Gives a camera the shape of the stage. */
+  /** Gives a camera the aspect ratio of the stage. */
   fit(camera: PerspectiveCamera): void {
     const aspect = Math.max(1, this.element.clientWidth) / Math.max(1, this.element.clientHeight);
     if (camera.aspect === aspect) return;
@@ -84,7 +84,7 @@ export class Stage {
     }
   }
 
-  /** Just before drawing, since resizing clears a canvas. */
+  /** This runs just before drawing, since resizing clears a canvas. */
   private resize(): void {
     const { renderer, element } = this;
     const ratio = Math.min(devicePixelRatio, MOST_PIXEL_RATIO);
@@ -104,7 +104,7 @@ async function createRenderer({ webgpu = false, antialias = false }: StageOption
 }
 
 async function createWebGpuRenderer(antialias: boolean): Promise<WebGPURenderer> {
-  // Left to itself, three would fall back to WebGL, and the switch would lie.
+  // Left to itself, three would fall back to WebGL, while the panel said WebGPU.
   if (!(await navigator.gpu?.requestAdapter())) throw new Error('This browser has no WebGPU.');
   const { WebGPURenderer } = await import('three/webgpu');
   return new WebGPURenderer({ antialias }).init();

@@ -13,7 +13,7 @@ import { LeafBoxes } from './leaf-boxes.js';
 import { Minimap } from './minimap.js';
 import { notify, showError } from './notices.js';
 import type { Stage } from './stage.js';
-import { TourGuide } from './tour-guide.js';
+import { TourPlayer } from './tour-player.js';
 
 /** Milliseconds between updates of the figures, the minimap and the leaf boxes. */
 const REFRESH_INTERVAL = 125;
@@ -37,7 +37,7 @@ export class WalkMode {
   private readonly element: HTMLElement;
   private readonly lifetime = new AbortController();
   private freeze: Freeze | undefined;
-  private guide: TourGuide | undefined;
+  private tour: TourPlayer | undefined;
   private refreshedAt = -Infinity;
   private isArriving = false;
 
@@ -46,12 +46,12 @@ export class WalkMode {
     const { level } = world;
     this.world = world;
     this.stage = stage;
-    // Far enough to see the whole level from well outside it.
+    // The far plane is far enough to see the whole level from well outside it.
     this.camera.far = 3 * Math.hypot(...boxSize(level.bounds)) + 200 * level.content.start.height;
     this.camera.updateProjectionMatrix();
     stage.fit(this.camera);
     this.walker = new Walker(world, this.camera, stage.element);
-    this.walker.inputs.push({ read: (intent) => this.noticeMovement(intent) });
+    this.walker.inputs.push({ read: (intent) => this.onMovement(intent) });
     this.view = new CullingView(stage, world, this.camera);
     this.hands = new Hands(level, this.walker, stage.element, signal);
     this.hud = new Hud(title, () => (this.view.occlusion = !this.view.occlusion));
@@ -79,18 +79,18 @@ export class WalkMode {
   }
 
   get touring(): boolean {
-    return this.guide !== undefined;
+    return this.tour !== undefined;
   }
 
   set touring(touring: boolean) {
     if (touring === this.touring) return;
-    if (!touring) this.guide = undefined;
+    if (!touring) this.tour = undefined;
     else if (this.world.level.content.tour.length === 0) notify('This level has no tour.', 'hint');
     else {
       this.frozen = false;
       this.help.hidden = true;
-      this.guide = new TourGuide(this.world.level, this.walker);
-      this.guide.advance(0);
+      this.tour = new TourPlayer(this.world.level, this.walker);
+      this.tour.advance(0);
       this.arrive().catch(showError);
     }
   }
@@ -101,7 +101,7 @@ export class WalkMode {
     this.arrive().catch(showError);
   }
 
-  /** After a teleport: keeps the old picture until the new one has no holes. */
+  /** Call this after a teleport. It keeps the old picture on screen until the new one has no holes. */
   async arrive(options?: Parameters<VoxelWorld['ready']>[1]): Promise<void> {
     this.isArriving = true;
     this.walker.placeCamera();
@@ -112,10 +112,10 @@ export class WalkMode {
     if (this.isArriving) return;
     this.hud.stats.begin();
     this.stage.fit(this.camera);
-    // On a tour the walker still listens, so that a key can end it.
-    this.walker.update(this.guide ? 0 : seconds);
-    if (this.guide?.advance(seconds) === false) this.touring = false;
-    if (this.guide) this.walker.placeCamera();
+    // On a tour the walker still reads its inputs, so that a key can end it.
+    this.walker.update(this.tour ? 0 : seconds);
+    if (this.tour?.advance(seconds) === false) this.touring = false;
+    if (this.tour) this.walker.placeCamera();
     this.hands.aim();
     this.view.draw();
     this.hud.stats.end();
@@ -130,7 +130,7 @@ export class WalkMode {
     this.element.remove();
   }
 
-  private noticeMovement({ forward, right, up }: WalkIntent): void {
+  private onMovement({ forward, right, up }: WalkIntent): void {
     if (!forward && !right && !up) return;
     this.touring = false;
     this.help.hidden = true;
@@ -162,7 +162,7 @@ export class WalkMode {
     const props = world.furnishings.stats;
     const { currentLeaf } = world;
     hud.showSwitch(view.occlusion);
-    hud.showSaving(view.saving());
+    hud.showReduction(view.reduction());
     hud.showFigures({
       Triangles: view.triangles,
       'Draw calls': this.stage.drawCalls,
@@ -176,6 +176,6 @@ export class WalkMode {
     this.minimap.draw(freeze?.viewpoint ?? walker);
     if (this.boxes.visible) this.boxes.show(world, freeze?.floor);
     const status = freeze ? 'Culling is frozen. Fly out to look, and press X to go back.' : '';
-    this.caption.textContent = this.guide?.caption ?? (walker.waiting ? 'Loading…' : status);
+    this.caption.textContent = this.tour?.caption ?? (walker.waiting ? 'Loading…' : status);
   }
 }

@@ -1,10 +1,13 @@
 import { writeFile } from 'node:fs/promises';
-import { basename, join, resolve } from 'node:path';
+import { basename, dirname, join, resolve } from 'node:path';
 import { bakeFile } from '../cli/bake-file.js';
+import { readInput } from '../cli/files.js';
+import { withLevel } from '../cli/input.js';
 import { temporaryFolder } from '../cli/temporary-folder.js';
 import { announce } from '../server/announce.js';
 import { serveFolder, serveJson, servePage } from '../server/files.js';
-import { type LocalServer, startServer } from '../server/server.js';
+import { serveSavedWork } from '../server/saved-work.js';
+import { type LocalServer, type Routes, startServer } from '../server/server.js';
 import { replaceSite } from './site-folder.js';
 import { SITE_FILE, type SiteLevel, levelName } from './site.js';
 
@@ -16,17 +19,25 @@ export interface ViewOptions {
 
 /**
  * Serves the viewer with one or more levels. They are baked into a temporary folder with the files that they need, so
- * the server has no way to anything else beside them.
+ * the server cannot give out anything else from their folders.
  */
 export async function view(inputs: string | string[], { port, open }: ViewOptions = {}): Promise<LocalServer> {
   const { folder, remove } = await temporaryFolder('view');
   try {
-    const levels = await bakeLevels([inputs].flat(), folder);
-    const routes = {
+    const paths = [inputs].flat();
+    const levels = await bakeLevels(paths, folder);
+    const routes: Routes = {
       'GET /': servePage('viewer'),
       [`GET /${SITE_FILE}`]: serveJson(levels),
       'GET /levels/': serveFolder(join(folder, 'levels')),
     };
+    for (const [index, level] of levels.entries()) {
+      const input = paths[index];
+      const work = await serveSavedWork(dirname(input), levelName(basename(input)));
+      const pack = await readInput(join(folder, decodeURIComponent(level.url)));
+      level.edits = { address: work.address, id: await withLevel(pack, input, async ({ id }) => id) };
+      Object.assign(routes, work.routes);
+    }
     const server = await startServer(routes, port);
     announce(`Viewing ${levels.map(({ name }) => name).join(', ')}`, server, open);
     return { url: server.url, close: () => server.close().finally(remove) };

@@ -11,7 +11,7 @@ const VIEW_DISTANCES = {
 const matches = (graphics: Graphics, name: PresetName): boolean =>
   Object.entries(PRESETS[name]).every(([key, value]) => graphics[key as keyof Preset] === value);
 
-/** The presets, and each of their settings. `onChange` hears of every change to `graphics`. */
+/** Adds a folder with the presets and each of their settings. `onChange` is called after every change. */
 export function addGraphicsFolder(gui: GUI, graphics: Graphics, visit: Visit, onChange: () => void): GUI {
   const choice = {
     get preset(): PresetName | 'custom' {

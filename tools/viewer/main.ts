@@ -6,7 +6,7 @@ import { Viewer } from './viewer.js';
 async function start(): Promise<void> {
   document.querySelector('#no-server')?.remove();
   const viewer = new Viewer(await siteSources());
-  // For the browser's console.
+  // The viewer is a global, so that it can be reached from the browser's console.
   Object.assign(window, { viewer });
   onFilesDropped((files) => viewer.openFiles(files));
   await viewer.select(new URLSearchParams(location.hash.slice(1)).get('level') ?? '');

@@ -3,8 +3,10 @@ export const SITE_FILE = 'voxleaf-site.json';
 
 export interface SiteLevel {
   name: string;
-  /** Of the pack, from the page. */
+  /** The address of the pack, relative to the page. */
   url: string;
+  /** Under `voxleaf view`: the address of the store for the level's edits, and the pack's id. */
+  edits?: { address: string; id: string };
 }
 
 /** `castle.level.json`, `castle.schem` and `castle.voxleaf` are all `castle`. */

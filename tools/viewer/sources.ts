@@ -1,23 +1,24 @@
-import type { PackInput } from 'voxleaf';
+import type { OpenOptions, PackInput } from 'voxleaf';
 import type { WorldOptions } from 'voxleaf/three';
 import { type FileSet, bytesOf } from '../ui/files.js';
 import { notify } from '../ui/notices.js';
 import { assetsOf, mainPathOf, readerOf } from '../ui/open-files.js';
 import { BAKE_STEPS, type Task } from '../ui/progress.js';
+import { ServedStore } from '../ui/served-store.js';
 import { SITE_FILE, type SiteLevel, levelName } from './site.js';
 
 export interface Pack {
   input: PackInput;
   /** Where its props and textures come from, if not from beside it. */
   assets?: Pick<WorldOptions, 'baseUrl' | 'fetch'>;
-  /** The name that its edits are saved under, if not its address. */
-  edits?: string;
+  /** Where its edits are saved, if not in the browser under its address. */
+  edits?: OpenOptions['edits'];
 }
 
 /** A level that the viewer can open. */
 export interface Source {
   name: string;
-  /** For messages, where the cause does not name the file by itself. */
+  /** The name to put before an error that does not name the file itself. */
   fileName?: string;
   pack(task: Task): Promise<Pack>;
 }
@@ -27,7 +28,14 @@ export async function siteSources(): Promise<Source[]> {
   const response = await fetch(SITE_FILE);
   // Some hosts answer with a page of their own where a file is missing.
   const levels: SiteLevel[] = response.ok ? await response.json().catch(() => []) : [];
-  return levels.map(({ name, url }) => ({ name, pack: async () => ({ input: url }) }));
+  return levels.map(({ name, url, edits }) => ({
+    name,
+    // The browser's store is the one that `openLevel` would choose, where version 0.1 kept the edits.
+    pack: async () => ({
+      input: url,
+      edits: edits && new ServedStore(edits.address, new URL(url, location.href).href, edits.id),
+    }),
+  }));
 }
 
 export function droppedSource(files: FileSet): Source {
@@ -50,7 +58,7 @@ async function packOf(file: File, files: FileSet, path: string, { signal, report
   if (isPack(bytes, file.name)) return bytes;
   const readFile = readerOf(files, path);
   const source = await readSource(bytes, file.name, readFile);
-  const onWarning = (message: string): void => notify(message, 'warning');
+  const onWarning = (message: string): void => void notify(message, 'warning');
   if (source.unknownBlocks.length > 0)
     onWarning(`${file.name}: unknown blocks are drawn with a guessed look: ${source.unknownBlocks.join(', ')}`);
   return bakeInWorker(source, {

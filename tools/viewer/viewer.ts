@@ -3,18 +3,18 @@ import { VoxleafError, openLevel } from 'voxleaf';
 import { PRESETS } from 'voxleaf/three';
 import { type FileSet, pickFiles } from '../ui/files.js';
 import { clearNotices, showError } from '../ui/notices.js';
-import { addButton, createPanel } from '../ui/panel.js';
 import { type Task, withProgress } from '../ui/progress.js';
-import { reportProblems } from '../ui/saved-edits.js';
-import { addWalkFolders } from '../ui/walk-panel.js';
 import { addGraphicsFolder } from './graphics-panel.js';
+import { addButton, createPanel } from './panel.js';
+import { SavedEdits } from './saved-edits.js';
 import { type Source, droppedSource } from './sources.js';
 import { type Graphics, type Opened, Visit } from './visit.js';
+import { addWalkFolders } from './walk-panel.js';
 
 /** On a narrower page the panel starts folded. */
-const ROOMY_WIDTH = 900;
+const OPEN_PANEL_WIDTH = 900;
 
-/** The page: its list of levels, the one on show, and the panel. What is on show stays until its successor is ready. */
+/** The page: its list of levels, the one on show, and the panel. A level stays on show until the next is ready. */
 export class Viewer {
   visit: Visit | undefined;
   readonly graphics: Graphics = { ...PRESETS.high, webgpu: false };
@@ -47,8 +47,9 @@ export class Viewer {
       const known = this.sources.findIndex(({ name }) => name === source.name);
       this.sources = known < 0 ? [...this.sources, source] : this.sources.with(known, source);
       document.title = `${source.name} – voxleaf`;
-      // So that a reload comes back to the same level.
+      // The address names the level, so that a reload comes back to it.
       if (this.visit) history.replaceState(null, '', `#${new URLSearchParams({ level: source.name })}`);
+      opened.edits.offerStranded();
       return visit;
     });
   }
@@ -64,7 +65,7 @@ export class Viewer {
         ? new VoxleafError(error.code, `${fileName}: ${error.message}`)
         : error;
     });
-    return { name, level, assets, onError: reportProblems(level, name) };
+    return { name, level, assets, edits: new SavedEdits(level, name) };
   }
 
   private async replaceVisit(title: string, begin: (task: Task) => Promise<Visit>): Promise<void> {
@@ -92,7 +93,7 @@ export class Viewer {
     void this.replaceVisit(title, (task) => Visit.begin(visit.opened, graphics, task, visit));
   }
 
-  /** Its controls are bound to one visit, so each gets a new panel, folded as the last one was. */
+  /** The panel's controls are bound to one visit, so each visit gets a new panel, folded as the last one was. */
   private showPanel(): void {
     const { visit, gui: old } = this;
     const gui = (this.gui = createPanel('voxleaf'));
@@ -103,10 +104,10 @@ export class Viewer {
     }
     addButton(gui, 'Open a file…', () => pickFiles((files) => this.openFiles(files)));
     if (visit) {
-      addWalkFolders(gui, visit.walk, visit.world, visit.opened.name);
+      addWalkFolders(gui, visit.walk, visit.world, visit.opened.edits);
       addGraphicsFolder(gui, this.graphics, visit, () => this.applyGraphics(visit));
     }
-    gui.open(old ? !old._closed : innerWidth >= ROOMY_WIDTH);
+    gui.open(old ? !old._closed : innerWidth >= OPEN_PANEL_WIDTH);
     old?.folders.forEach((folder, index) => gui.folders[index].open(!folder._closed));
     old?.destroy();
   }

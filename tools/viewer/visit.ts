@@ -3,6 +3,7 @@ import { type Preset, SkyDome, VoxelWorld, applyPreset } from 'voxleaf/three';
 import type { Task } from '../ui/progress.js';
 import { Stage } from '../ui/stage.js';
 import { WalkMode } from '../ui/walk-mode.js';
+import type { SavedEdits } from './saved-edits.js';
 import type { Pack } from './sources.js';
 
 export interface Graphics extends Preset {
@@ -14,24 +15,24 @@ export interface Opened {
   name: string;
   level: Level;
   assets: Pack['assets'];
-  onError: (error: Error) => void;
+  edits: SavedEdits;
 }
 
 const DEFAULT_SKY: Sky = { top: 0x4a86d8, horizon: 0xc9def2, bottom: 0x55657a, brightness: 1 };
 
-/** One level under one renderer. */
+/** One level as it is shown by one renderer. Switching between WebGL and WebGPU starts a new visit. */
 export class Visit {
   readonly opened: Opened;
   readonly stage: Stage;
   readonly world: VoxelWorld;
   readonly walk: WalkMode;
   readonly webgpu: boolean;
-  /** Leaves the processor to whatever is being baked or loaded. */
+  /** While this is set, no frame is drawn, which leaves the processor to a bake or a load. */
   paused = false;
-  /** For a level that has none of its own. */
+  /** The default sky, for a level that has none of its own. */
   private readonly sky: SkyDome | undefined;
 
-  /** Resolves when its first picture is whole. It takes over the place and the switches of `from`. */
+  /** Resolves when the first picture is complete. The walker's position and the settings are copied from `from`. */
   static async begin(opened: Opened, graphics: Graphics, { signal, report }: Task, from?: Visit): Promise<Visit> {
     const onProgress = ({ loaded, total }: { loaded: number; total: number }): void =>
       report('Loading rooms', total > 0 ? loaded / total : undefined);
@@ -56,10 +57,11 @@ export class Visit {
     this.stage = stage;
     this.world = world;
     this.webgpu = graphics.webgpu;
-    world.on('error', opened.onError);
+    world.on('error', opened.edits.showError);
     stage.scene.add(world);
     if (!world.furnishings.sky) stage.scene.add((this.sky = new SkyDome(DEFAULT_SKY)));
     this.walk = new WalkMode(stage, world, opened.name);
+    this.walk.hands.digger = opened.edits.digger;
   }
 
   get skyBrightness(): number {
@@ -76,7 +78,7 @@ export class Visit {
     applyPreset(this.world, preset, this.stage.loop);
   }
 
-  /** Leaves the level open. */
+  /** Frees the world and the renderer, but leaves the level open. */
   dispose(): void {
     this.walk.dispose();
     this.sky?.dispose();
@@ -84,12 +86,11 @@ export class Visit {
     this.stage.dispose();
   }
 
-  continueFrom({ walk, world, skyBrightness }: Visit): void {
+  private continueFrom({ walk, world, skyBrightness }: Visit): void {
     walk.frozen = false;
     const { position, yaw, pitch, height, mode, speed } = walk.walker;
     Object.assign(this.walk.walker, { yaw, pitch, height, mode, speed }).teleport(position);
     Object.assign(this.walk.view, { culling: walk.view.culling, comparison: walk.view.comparison });
-    this.walk.hands.digger = walk.hands.digger;
     this.walk.boxes.visible = walk.boxes.visible;
     this.world.wireframe = world.wireframe;
     this.world.materials.lightFloor = world.materials.lightFloor;

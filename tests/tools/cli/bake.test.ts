@@ -132,20 +132,33 @@ describe('voxleaf bake --edits', () => {
     return new Sandbox({ 'house.vox': HOUSE_VOX, 'house.voxleaf': pack, 'dug.edits': edits });
   }
 
-  it('bakes them into a new pack', async () => {
+  it.each(['house.voxleaf', 'house.vox', 'house.level.json'])('bakes them into %s', async (input) => {
     const box = await dugHouse();
-    expect(await box.run('bake', 'house.voxleaf', '--edits', 'dug.edits', '-o', 'dug.voxleaf')).toMatchObject({
-      status: 0,
-    });
+    box.write('house.level.json', LEVEL);
+    const result = await box.run('bake', input, '--edits', 'dug.edits', '--quality', 'draft', '-o', 'dug.voxleaf');
+    expect(result).toMatchObject({ status: 0, stderr: '' });
     const level = await openLevel(box.read('dug.voxleaf'));
-    expect([await level.voxelAt(0, 2, 7), await level.voxelAt(0, 3, 7)]).toEqual([0, 1]);
+    expect([await level.voxelAt(0, 2, 7), await level.voxelAt(0, 3, 7), level.quality]).toEqual([0, 1, 'draft']);
   });
 
-  it('refuses edits that were made in another pack', async () => {
+  it('bakes those of another version with a warning', async () => {
     const box = await dugHouse();
-    await box.run('generate', 'rooms', '--size', '24,8,24', '-o', 'other.voxleaf');
-    const result = await box.run('bake', 'other.voxleaf', '--edits', 'dug.edits', '-o', 'dug.voxleaf');
-    expect(result).toMatchObject({ status: 1, stderr: expect.stringMatching(/^voxleaf: dug.edits: [^\n]+\n$/) });
+    box.write(
+      'house.level.json',
+      JSON.stringify({ voxels: 'house.vox', leaves: [{ name: 'a', min: [3, 1, 3], max: [6, 3, 6] }] }),
+    );
+    const result = await box.run('bake', 'house.level.json', '--edits', 'dug.edits', '-o', 'dug.voxleaf');
+    expect(result).toMatchObject({
+      status: 0,
+      stderr: expect.stringMatching(/^voxleaf: warning: dug.edits: [^\n]+\n$/),
+    });
+    expect(await (await openLevel(box.read('dug.voxleaf'))).voxelAt(0, 2, 7)).toBe(0);
+  });
+
+  it('refuses a file that holds no edits', async () => {
+    const box = await dugHouse();
+    const result = await box.run('bake', 'house.voxleaf', '--edits', 'house.vox', '-o', 'dug.voxleaf');
+    expect(result).toMatchObject({ status: 1, stderr: expect.stringMatching(/^voxleaf: house.vox: [^\n]+\n$/) });
     expect(box.list()).not.toContain('dug.voxleaf');
   });
 });

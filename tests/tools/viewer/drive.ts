@@ -1,12 +1,36 @@
 import type { Page } from 'playwright-core';
-import { expect } from 'vitest';
+import { expect, onTestFinished } from 'vitest';
 import type { Viewer } from '../../../tools/viewer/viewer.js';
+import type { TestBrowser } from '../../support/browser.js';
 
 declare global {
   const viewer: Viewer;
 }
 
 export const eventually = <Value>(read: () => Promise<Value>) => expect.poll(read, { timeout: 60_000 });
+
+/** Gives a function that opens tabs which share their storage. Only uncaught errors count against the test. */
+export async function openWindow(browser: TestBrowser, viewport: { width: number; height: number }) {
+  const blank = await browser.open();
+  const context = await blank.context().browser()!.newContext({ viewport });
+  await blank.close();
+  onTestFinished(() => context.close());
+  return async (url: string) => {
+    const page = await context.newPage();
+    page.on('pageerror', (error) => browser.errors.push(error.stack ?? error.message));
+    await page.goto(url);
+    return page;
+  };
+}
+
+/** Starts a server that the test may stop, and that stops with the test otherwise. */
+export async function untilTestEnds(starting: Promise<{ url: string; close(): Promise<void> }>) {
+  const server = await starting;
+  let closed: Promise<void> | undefined;
+  const close = () => (closed ??= server.close());
+  onTestFinished(close);
+  return { url: server.url, port: Number(new URL(server.url).port), close };
+}
 
 /** What a person sees of the viewer in a page, and does to it. */
 export function drive(page: Page) {

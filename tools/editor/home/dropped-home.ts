@@ -1,21 +1,22 @@
-import { VoxleafError } from 'voxleaf';
+import { type EditStore, VoxleafError, editStore } from 'voxleaf';
 import { type ReadFile, isLevelFile, isPack } from 'voxleaf/bake';
 import { type FileSet, bytesOf, download, findFile } from '../../ui/files.js';
 import { assetsOf, mainPathOf, readerOf } from '../../ui/open-files.js';
 import { levelName } from '../../viewer/site.js';
 import { MODEL_FILE } from '../session.js';
+import { useDatabase } from './database.js';
 import type { Home } from './home.js';
-import { keep, recall } from './keepsakes.js';
 
 /** Files that were dropped on the page. The browser keeps a copy, so that a reload finds them, and saving downloads. */
 export class DroppedHome implements Home {
   readonly key: string;
+  readonly store: EditStore;
   readonly levelFile: string;
   readonly voxels: string;
   readonly assets: Home['assets'];
   readonly verb = 'Downloaded';
   readonly readFile: ReadFile;
-  /** Of the level file among the files, up to its name. */
+  /** The path of the level file's folder among the dropped files, with its final slash. */
   private readonly folder: string;
 
   static async of(files: FileSet): Promise<DroppedHome> {
@@ -32,7 +33,7 @@ export class DroppedHome implements Home {
 
   /** The files that were open last. */
   static async last(): Promise<DroppedHome | undefined> {
-    const files = await recall('files', 'last');
+    const files = await useDatabase((database) => database.get('files', 'last'));
     return files && DroppedHome.of(files);
   }
 
@@ -45,6 +46,7 @@ export class DroppedHome implements Home {
     this.voxels = path.slice(this.folder.length);
     this.levelFile = isLevel ? this.voxels : `${levelName(this.voxels)}.level.json`;
     this.key = `dropped/${this.levelFile}`;
+    this.store = editStore(`unsaved/${this.key}`);
     this.readFile = readerOf(files, path);
     this.assets = assetsOf(files, path);
   }
@@ -86,7 +88,7 @@ export class DroppedHome implements Home {
     onChange();
   }
 
-  /** As copies: a dropped file can no longer be read once it has changed on disk. */
+  /** Stores the files for a reload. It stores copies, since a dropped file cannot be read once it changes on disk. */
   async remember(): Promise<void> {
     for (const [path, file] of this.files) {
       if (copies.has(file)) continue;
@@ -94,7 +96,7 @@ export class DroppedHome implements Home {
       copies.add(copy);
       this.files.set(path, copy);
     }
-    await keep('files', 'last', this.files);
+    await useDatabase((database) => database.put('files', this.files, 'last'));
   }
 }
 

@@ -1,10 +1,13 @@
+import type { EditStore } from 'voxleaf';
 import type { ReadFile } from 'voxleaf/bake';
 import type { WorldOptions } from 'voxleaf/three';
 
 /** Where a level's files are: a folder behind `voxleaf edit`, or files that were dropped on the page. */
 export interface Home {
-  /** What unsaved work is kept under. */
+  /** Tells this level from any other that the page may open. */
   readonly key: string;
+  /** Where unsaved work is kept. */
+  readonly store: EditStore;
   readonly levelFile: string;
   /** The voxel file to start from, while there is no level file. */
   readonly voxels: string;
@@ -13,13 +16,13 @@ export interface Home {
   /** What happens to a file that is written, as in "Saved castle.level.json". */
   readonly verb: 'Saved' | 'Downloaded';
   readonly readFile: ReadFile;
-  /** Undefined while there is none. */
+  /** Reads the level file, and gives undefined if there is none. */
   readLevel(): Promise<Uint8Array | undefined>;
   /** Resolves with false, and writes nothing, unless the level file is still `expected`. */
   writeLevel(text: string, expected: Uint8Array | undefined): Promise<boolean>;
   writePack(name: string, pack: Uint8Array<ArrayBuffer>): Promise<void>;
   addAsset(path: string, file: File): Promise<void>;
   models(): Promise<string[]>;
-  /** Tells of files that were saved again. With no paths, any may have been. */
+  /** Calls `onChange` with the paths of files that changed, or with none if any file may have changed. */
   watch(onChange: (paths?: string[]) => void, signal: AbortSignal): void;
 }

@@ -9,17 +9,17 @@ import {
   parseLevelFile,
   readVoxels,
 } from 'voxleaf/bake';
-import { download } from '../../ui/files.js';
+import { sameBytes, textOf } from '../../ui/files.js';
 import { notify, showError } from '../../ui/notices.js';
 import { BAKE_STEPS, type Task } from '../../ui/progress.js';
 import { levelName } from '../../viewer/site.js';
 import { LevelDocument } from '../model/document.js';
 import { NOTHING } from '../model/items.js';
 import { packNameOf } from '../session.js';
+import { Autosave, type StoredWork, type UnsavedWork } from './autosave.js';
 import type { Home } from './home.js';
-import { keep, recall } from './keepsakes.js';
-
-const sameBytes = (a?: Uint8Array, b?: Uint8Array): boolean => a === b || (!!a && !!b && indexedDB.cmp(a, b) === 0);
+import { recoverWork } from './recovery.js';
+import { SaveState, type SaveStatus } from './save-state.js';
 
 interface Voxels {
   path: string;
@@ -38,13 +38,14 @@ async function loadVoxels(home: Home, path: string, known?: Voxels): Promise<Vox
   return { path, bytes, model };
 }
 
-/** A document and its files. It saves, follows changes on disk, and keeps unsaved work through a reload. */
-export class Project extends Emitter<{ saved: undefined; assets: string[] }> {
+/** A document and its files. It saves, follows changes on disk, and keeps unsaved work through a reload or a crash. */
+export class Project extends Emitter<{ status: undefined; assets: string[] }> {
   readonly name: string;
-  /** What the level file holds, as far as the document knows. */
-  private saved: LevelFile;
-  /** One thing at a time, or a save could take its own write for a change on disk. */
+  private readonly state = new SaveState();
+  private readonly autosave: Autosave;
+  /** Reads and writes run one at a time, or a save could take its own write for a change on disk. */
   private queue: Promise<unknown> = Promise.resolve();
+  private closeQuestion: (() => void) | undefined;
   private baked: { file: LevelFile; source: VoxelModel; pack: Uint8Array<ArrayBuffer> } | undefined;
 
   static async open(home: Home): Promise<Project> {
@@ -52,8 +53,12 @@ export class Project extends Emitter<{ saved: undefined; assets: string[] }> {
     const file = bytes ? await parseLevelFile(bytes, home.levelFile) : { voxels: home.voxels };
     const voxels = await loadVoxels(home, file.voxels);
     try {
-      const project = new Project(home, new LevelDocument(voxels.model, file), voxels, bytes);
-      await project.recover();
+      const project = new Project(home, new LevelDocument(voxels.model, file), voxels);
+      const { name, state, autosave } = project;
+      state.setPage(file);
+      state.setBase(bytes, formatLevelFile(file));
+      await state.setDisk(bytes);
+      await recoverWork(name, autosave, state, (work) => project.inTurn(() => project.restore(work)));
       return project;
     } catch (error) {
       throw nameFile(error, home.levelFile);
@@ -64,32 +69,31 @@ export class Project extends Emitter<{ saved: undefined; assets: string[] }> {
     readonly home: Home,
     readonly document: LevelDocument,
     private voxels: Voxels,
-    /** The level file that a save expects to replace. */
-    private base: Uint8Array | undefined,
   ) {
     super();
     this.name = levelName(home.levelFile);
-    this.saved = document.file;
+    this.autosave = new Autosave(home);
   }
 
+  /** How the page compares with the file on disk, in words for the header. */
+  get status(): SaveStatus {
+    return this.state.status;
+  }
+
+  /** Whether the page shows something that no file on disk holds. */
   get isDirty(): boolean {
-    return this.document.file !== this.saved;
-  }
-
-  get hasFile(): boolean {
-    return this.base !== undefined;
+    return this.status !== 'Saved' && this.status !== 'Not saved yet';
   }
 
   /** Keeps unsaved work and follows the files, until `signal` aborts. */
   follow(signal: AbortSignal): void {
     const stop = this.document.on('change', () => {
-      this.keepUnsaved();
+      void this.update();
       // An undo can go back to a level file that names other voxels.
       if (this.document.file.voxels !== this.voxels.path) this.reload().catch(showError);
     });
     signal.addEventListener('abort', stop);
-    // Another tab on the same level may have put its own work there since.
-    addEventListener('pagehide', () => this.isDirty && this.keepUnsaved(), { signal });
+    this.autosave.guard(signal);
     this.home.watch((paths) => {
       this.reload().catch(showError);
       if (paths) this.emit('assets', paths);
@@ -97,16 +101,16 @@ export class Project extends Emitter<{ saved: undefined; assets: string[] }> {
   }
 
   save(): Promise<void> {
-    return this.inTurn(() => this.write(this.base));
+    return this.inTurn(() => this.write(this.state.disk && this.state.base));
   }
 
   /** Reads the level file and the voxel file again, and takes what has changed. */
   reload(): Promise<void> {
     return this.inTurn(async () => {
-      const bytes = await this.home.readLevel();
-      const hasChanged = !sameBytes(bytes, this.base);
-      if (hasChanged && bytes && !this.isDirty) return this.load(bytes);
-      if (hasChanged) this.askAbout(bytes);
+      const { state } = this;
+      await this.readDisk();
+      if (state.hasConflict && state.disk && !state.isEdited) return this.load(state.disk);
+      this.askAboutConflict();
       const { voxels: path } = this.document.file;
       const voxels = await loadVoxels(this.home, path, this.voxels);
       if (voxels === this.voxels) return;
@@ -115,7 +119,7 @@ export class Project extends Emitter<{ saved: undefined; assets: string[] }> {
     });
   }
 
-  /** A full bake of the text that a save would write, which makes it the pack that `voxleaf bake` gives. */
+  /** Bakes the text that a save would write, so that the pack is the one that `voxleaf bake` gives. */
   async bake({ signal, report }: Task): Promise<Uint8Array<ArrayBuffer>> {
     await this.document.typed;
     const { file, source } = this.document;
@@ -130,7 +134,7 @@ export class Project extends Emitter<{ saved: undefined; assets: string[] }> {
     return pack;
   }
 
-  /** The last full bake will do, if nothing has been edited since. */
+  /** Gives the pack of the last bake if nothing has been edited since, and otherwise bakes. */
   async pack(task: Task): Promise<Uint8Array<ArrayBuffer>> {
     const { baked, document } = this;
     return baked?.file === document.file && baked.source === document.source ? baked.pack : this.bake(task);
@@ -142,20 +146,31 @@ export class Project extends Emitter<{ saved: undefined; assets: string[] }> {
     notify(`${this.home.verb} ${name}`, 'hint');
   }
 
+  private async readDisk(): Promise<Uint8Array | undefined> {
+    await this.state.setDisk(await this.home.readLevel());
+    void this.update();
+    return this.state.disk;
+  }
+
   private async write(expected: Uint8Array | undefined): Promise<void> {
     await this.document.typed;
-    const { home, document } = this;
-    const { file } = document;
-    const text = formatLevelFile(file);
-    if (!(await home.writeLevel(text, expected))) return this.askAbout(await home.readLevel());
-    this.settle(file, new TextEncoder().encode(text));
-    notify(`${home.verb} ${home.levelFile}`, 'hint');
+    const { home, document, state } = this;
+    const text = formatLevelFile(document.file);
+    if (await home.writeLevel(text, expected)) {
+      const bytes = new TextEncoder().encode(text);
+      await state.setDisk(bytes);
+      state.setBase(bytes, text);
+      await this.update();
+      notify(`${home.verb} ${home.levelFile}`, 'hint');
+    } else {
+      await this.readDisk();
+      this.askAboutConflict();
+    }
   }
 
   private async load(bytes: Uint8Array): Promise<void> {
     const file = await parseLevelFile(bytes, this.home.levelFile);
     this.take(await loadVoxels(this.home, file.voxels, this.voxels), file);
-    this.settle(file, bytes);
     notify(`Loaded ${this.home.levelFile} from disk. Undo brings back what was here.`, 'hint');
   }
 
@@ -168,44 +183,48 @@ export class Project extends Emitter<{ saved: undefined; assets: string[] }> {
     this.voxels = voxels;
   }
 
-  private settle(file: LevelFile, bytes: Uint8Array): void {
-    this.saved = file;
-    this.base = bytes;
-    this.keepUnsaved();
-    this.emit('saved', undefined);
+  /** Shows stored work in the page, as a step that can be undone. Unsaved work that it replaces is set aside. */
+  private async restore(work: StoredWork): Promise<void> {
+    const { file, base } = work;
+    const { state, document, unsavedWork: replaced } = this;
+    const voxels = file.voxels === this.voxels.path ? this.voxels : await loadVoxels(this.home, file.voxels);
+    if (voxels === this.voxels) document.commit('Recover unsaved work', { file, selection: NOTHING });
+    else this.take(voxels, file);
+    if (replaced) await this.autosave.setAside(replaced);
+    state.restoreBase(base);
+    if (await this.update()) await work.remove();
+    notify('Recovered your unsaved work. Undo goes back to what was here.', 'hint');
+    this.askAboutConflict();
   }
 
-  private askAbout(onDisk: Uint8Array | undefined): void {
-    const choose = (work: () => Promise<void>) => (): void => void this.inTurn(work).catch(showError);
-    const load = async (): Promise<void> => this.load((await this.home.readLevel()) ?? onDisk!);
-    notify(
-      `${this.home.levelFile} has ${onDisk ? 'changed on' : 'gone from the'} disk, and your version is not saved.`,
+  private askAboutConflict(): void {
+    const { disk, hasConflict } = this.state;
+    if (!hasConflict) return;
+    const load = async (): Promise<void> => this.load((await this.readDisk()) ?? disk!);
+    this.closeQuestion?.();
+    this.closeQuestion = notify(
+      `${this.home.levelFile} ${disk ? 'has changed on' : 'was deleted from'} disk, and your version is not saved.`,
       'warning',
       {
-        ...(onDisk && { 'Load from disk': choose(load) }),
-        'Save mine over it': choose(() => this.write(onDisk)),
+        ...(disk && { 'Load from disk': () => this.inTurn(load) }),
+        [disk ? 'Save mine over it' : 'Save it again']: () => this.inTurn(() => this.write(disk)),
       },
     );
   }
 
-  private async recover(): Promise<void> {
-    const { home, document } = this;
-    const unsaved = await recall('unsaved', home.key);
-    if (!unsaved || formatLevelFile(unsaved.file) === formatLevelFile(document.file)) return;
-    try {
-      if (unsaved.file.voxels !== document.file.voxels) throw new Error(`it was made for ${unsaved.file.voxels}`);
-      document.commit('Recover unsaved work', { file: unsaved.file, selection: NOTHING });
-      this.base = unsaved.base;
-      notify('Recovered your unsaved work. Undo goes back to the saved level.', 'hint');
-    } catch (error) {
-      notify(`Your unsaved work no longer fits this level: ${(error as Error).message}`, 'warning', {
-        'Download it': () => download(`${this.name}-unsaved.level.json`, formatLevelFile(unsaved.file)),
-      });
-    }
+  /** What the user would lose with this page. An unedited level is worth keeping only if its file is gone. */
+  private get unsavedWork(): UnsavedWork | undefined {
+    const { isEdited, disk, base } = this.state;
+    if (!this.isDirty || (disk && !isEdited)) return undefined;
+    return { file: this.document.file, base: textOf(base), time: Date.now() };
   }
 
-  private keepUnsaved(): void {
-    void keep('unsaved', this.home.key, this.isDirty ? { file: this.document.file, base: this.base } : undefined);
+  /** Follows any change of the document or of the file on disk. Resolves with whether the unsaved work is stored. */
+  private update(): Promise<boolean> {
+    this.state.setPage(this.document.file);
+    if (!this.state.hasConflict) this.closeQuestion?.();
+    this.emit('status', undefined);
+    return this.autosave.keep(this.unsavedWork);
   }
 
   private inTurn(work: () => Promise<void>): Promise<void> {

@@ -1,5 +1,6 @@
-import { VoxleafError } from 'voxleaf';
+import { type EditStore, VoxleafError } from 'voxleaf';
 import { bytesOf } from '../../ui/files.js';
+import { ServedStore } from '../../ui/served-store.js';
 import { SESSION_FILE, type Session, versionOf } from '../session.js';
 import type { Home } from './home.js';
 
@@ -18,18 +19,20 @@ async function request(address: string, init?: RequestInit): Promise<Response> {
 /** The folder of `voxleaf edit`. */
 export class ServedHome implements Home {
   readonly key: string;
+  readonly store: EditStore;
   readonly levelFile: string;
   readonly voxels: string;
   readonly assets = { baseUrl: new URL('level/', location.href).href, fetch: fetch.bind(window) };
   readonly verb = 'Saved';
 
-  /** Undefined on a static host. */
+  /** Gives undefined on a static host. */
   static async find(): Promise<ServedHome | undefined> {
     const session = await readSession();
     return session && new ServedHome(session);
   }
 
-  private constructor({ key, levelFile, voxels }: Session) {
+  private constructor({ key, levelFile, voxels, autosave }: Session) {
+    this.store = new ServedStore(autosave, autosave);
     this.key = key;
     this.levelFile = levelFile;
     this.voxels = voxels;

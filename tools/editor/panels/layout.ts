@@ -31,9 +31,9 @@ function toolBox(editor: Editor): { element: HTMLElement; actions: Action[] } {
 function title({ project, watches }: Editor): HTMLElement {
   const state = el('small');
   watches.add(
-    () => [project.isDirty, project.hasFile],
-    (isDirty, hasFile) => {
-      state.textContent = isDirty ? 'Unsaved changes' : hasFile ? 'Saved' : 'Not saved yet';
+    () => [project.isDirty, project.status],
+    (isDirty, status) => {
+      state.textContent = status;
       state.className = isDirty ? 'unsaved' : 'muted';
       document.title = `${isDirty ? '• ' : ''}${project.name} – voxleaf`;
     },

@@ -1,15 +1,15 @@
 import { type Level, boxContains } from 'voxleaf';
 import { type TourPath, type Walker, tourPath } from 'voxleaf/three';
 
-/** In body heights a second: a stroll. */
+/** The speed of a tour, in body heights a second. */
 const TOUR_SPEED = 1.6;
 /** Doors open this many body heights ahead of the eye. */
 const DOOR_DISTANCE = 1;
-/** Seconds to read the last caption. */
-const LINGER = 3;
+/** A tour waits this many seconds at its last stop, so that the caption can be read. */
+const END_PAUSE = 3;
 
 /** Carries a walker along a level's tour. */
-export class TourGuide {
+export class TourPlayer {
   caption = '';
   private readonly level: Level;
   private readonly walker: Walker;
@@ -30,11 +30,11 @@ export class TourGuide {
     walker.teleportEye(position);
     walker.lookAt(lookAt);
     this.caption = caption;
-    // Only those on the way: the others go on hiding their rooms.
+    // Only doors on the path are opened, so that the others go on hiding their rooms.
     for (let ahead = 0; ahead <= DOOR_DISTANCE / TOUR_SPEED; ahead += 0.5 / (TOUR_SPEED * level.content.start.height)) {
       const next = path.at(this.time + ahead).position;
       for (const door of level.content.doors) if (boxContains(door, ...next)) level.setDoor(door.name, true);
     }
-    return this.time < path.duration + LINGER;
+    return this.time < path.duration + END_PAUSE;
   }
 }

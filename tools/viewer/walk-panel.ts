@@ -1,15 +1,16 @@
 import type GUI from 'lil-gui';
 import { CULLING_MODES, type VoxelWorld } from 'voxleaf/three';
-import { COMPARISONS } from './comparison.js';
+import { COMPARISONS } from '../ui/comparison.js';
+import { showError } from '../ui/notices.js';
+import type { WalkMode } from '../ui/walk-mode.js';
 import { addButton } from './panel.js';
-import { exportEdits, importEdits, revertEdits } from './saved-edits.js';
-import type { WalkMode } from './walk-mode.js';
+import type { SavedEdits } from './saved-edits.js';
 
 /** Adds folders for a walk mode's culling, walking and building. They follow the hotkeys. */
-export function addWalkFolders(gui: GUI, walk: WalkMode, world: VoxelWorld, name: string): void {
+export function addWalkFolders(gui: GUI, walk: WalkMode, world: VoxelWorld, edits: SavedEdits): void {
   const { view, walker } = walk;
   const { level } = world;
-  const { digger } = walk.hands;
+  const { digger } = edits;
   const { height } = level.content.start;
 
   const culling = gui.addFolder('Culling');
@@ -42,7 +43,7 @@ export function addWalkFolders(gui: GUI, walk: WalkMode, world: VoxelWorld, name
   building.add(digger, 'size', 1, Math.max(8, 2 * digger.size), 1).name('Brush size');
   addButton(building, 'Undo (Ctrl+Z)', () => digger.undo());
   addButton(building, 'Redo (Ctrl+Shift+Z)', () => digger.redo());
-  addButton(building, 'Export edits', () => exportEdits(level, name));
-  addButton(building, 'Import edits…', () => importEdits(level));
-  addButton(building, 'Revert all edits…', () => revertEdits(level, name));
+  addButton(building, 'Export edits', () => edits.export().catch(showError));
+  addButton(building, 'Import edits…', () => edits.import());
+  addButton(building, 'Revert all edits…', () => edits.revert());
 }
