@@ -1,4 +1,4 @@
-import { type Box, type Vec3, boxSize, intersectBox } from 'voxleaf';
+import { AIR, type Box, type Vec3, boxSize, boxesOverlap, intersectBox } from 'voxleaf';
 import type { VoxelWorld } from 'voxleaf/three';
 import { context2d, cssColor, el } from './dom.js';
 import { LEAF_COLORS, leafStates } from './leaf-state.js';
@@ -73,18 +73,22 @@ export class Minimap {
     }
   }
 
-  /** Draws the walls among the voxels that are loaded. */
+  /** Draws the walls among the voxels that are loaded, and the closed doors. */
   private drawWalls({ min, max }: Box): void {
     const { context } = this;
-    const { grid } = this.world.level;
+    const { level } = this.world;
+    const isWall = level.materials.map(({ kind, shape }, id) => id !== AIR && kind === 'opaque' && !shape);
     const step = Math.ceil((max[0] - min[0]) / WALL_SAMPLES);
     context.beginPath();
     for (let z = min[2]; z < max[2]; z += step)
       for (let x = min[0]; x < max[0]; x += step) {
         const from = x;
-        while (x < max[0] && grid.isOpaque(x, min[1], z)) x += step;
+        while (x < max[0] && isWall[level.peekVoxel(x, min[1], z) ?? AIR]) x += step;
         if (x > from) context.rect(from, z, x - from, step);
       }
+    for (const door of level.collision.closedDoors())
+      if (boxesOverlap(door, { min, max }))
+        context.rect(door.min[0], door.min[2], door.max[0] - door.min[0], door.max[2] - door.min[2]);
     context.fillStyle = '#0b0e1499';
     context.fill();
   }

@@ -86,7 +86,7 @@ export class Visit {
     this.stage.dispose();
   }
 
-  private continueFrom({ walk, world, skyBrightness }: Visit): void {
+  continueFrom({ walk, world, skyBrightness }: Visit): void {
     walk.frozen = false;
     const { position, yaw, pitch, height, mode, speed } = walk.walker;
     Object.assign(this.walk.walker, { yaw, pitch, height, mode, speed }).teleport(position);
