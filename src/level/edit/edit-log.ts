@@ -10,7 +10,7 @@ import { type Brush, type VoxelList, chunkBrush } from './brushes.js';
 import type { Edit } from './edit.js';
 import { importBrush } from './import-edit.js';
 import { Lighting } from './lighting.js';
-import { RowKeeper } from './row-keeper.js';
+import { PvsRepair } from './pvs-repair.js';
 import { Transaction } from './transaction.js';
 
 /** Brushes share one transaction, and so one PVS update, until they cover this many chunks. */
@@ -38,7 +38,7 @@ interface Batch {
  * After the commit, the PVS is recomputed, the light is updated and the edit is saved, all in the background.
  */
 export class EditLog {
-  private readonly keeper: RowKeeper;
+  private readonly repair: PvsRepair;
   private readonly lighting: Lighting;
   private readonly autosave: Autosave;
   private readonly pvsJob: BackgroundJob;
@@ -55,14 +55,14 @@ export class EditLog {
   ) {
     const { signal, onError } = hooks;
     this.autosave = new Autosave(state, slot, () => this.snapshot(), onError);
-    this.keeper = new RowKeeper(state, slot?.saved, signal);
+    this.repair = new PvsRepair(state, slot?.saved, signal);
     this.lighting = new Lighting(state, signal, (box) => {
       this.autosave.noteChange();
       hooks.onChange(box, false);
     });
     this.pvsJob = this.backgroundJob(
-      () => this.keeper.isTight,
-      () => this.keeper.tighten(),
+      () => this.repair.isDone,
+      () => this.repair.step(),
     );
     this.lightJob = this.backgroundJob(
       () => this.lighting.unlit.size === 0,
@@ -101,7 +101,7 @@ export class EditLog {
   }
 
   async warmUp([x, y, z]: Readonly<Vec3>): Promise<void> {
-    if (this.hasPvs) await this.keeper.rehearse(voxelBox(Math.floor(x), Math.floor(y), Math.floor(z)));
+    if (this.hasPvs) await this.repair.warmUp(voxelBox(Math.floor(x), Math.floor(y), Math.floor(z)));
   }
 
   stepLight(budget: number): void {
@@ -111,7 +111,7 @@ export class EditLog {
   }
 
   async settled(): Promise<void> {
-    for (let turn; turn !== this.lastTurn || !this.keeper.isTight || this.lighting.unlit.size > 0;) {
+    for (let turn; turn !== this.lastTurn || !this.repair.isDone || this.lighting.unlit.size > 0;) {
       await (turn = this.lastTurn);
       await Promise.all([this.pvsJob.finish(), this.lightJob.finish()]);
     }
@@ -158,7 +158,7 @@ export class EditLog {
       const transaction = new Transaction(chunks.voxels, occluders);
       const undos = brushes().map((brush) => transaction.apply(brush));
       if (transaction.chunks.size === 0) return undos;
-      if (this.hasPvs) await this.keeper.admit(transaction, () => this.commit(transaction));
+      if (this.hasPvs) await this.repair.admit(transaction, () => this.commit(transaction));
       else this.commit(transaction);
       return undos;
     });
@@ -208,8 +208,8 @@ export class EditLog {
       materials,
       bounds,
       unlit: [...this.lighting.unlit.values()],
-      walls: this.keeper.walls,
-      loose: [...this.keeper.loose],
+      walls: this.repair.walls,
+      loose: [...this.repair.dirty],
       pvs: pvs.edited,
       chunks: chunks.encodeEdits(),
     };

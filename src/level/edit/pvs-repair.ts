@@ -1,136 +1,150 @@
-import type { LeafTree } from '../../leaves/leaf-tree.js';
-import type { Description } from '../../pack/description.js';
-import { type ChunkBlocks, decodeEditedChunk } from '../../pack/edits-file.js';
-import { encodePvs } from '../../pack/pvs-codec.js';
-import { type Box, growBox, intersectBox } from '../../voxels/box.js';
-import { type Chunk, chunkKeysIn } from '../../voxels/chunk-store.js';
-import { occluderTable } from '../../voxels/materials.js';
-import { OpacityGrid } from '../../voxels/opacity-grid.js';
-import { type PvsSource, PvsStore } from '../pvs-store.js';
-import { PvsUpdater } from './pvs-updater.js';
+import type { Remote } from 'comlink';
+import type { Edits } from '../../pack/edits-file.js';
+import { type Box, boxesOverlap } from '../../voxels/box.js';
+import type { WorkerScript } from '../../workers/thread.js';
+import { WorkerPool } from '../../workers/worker-pool.js';
+import type { LevelState } from '../level-state.js';
+import type { RepairApi, RepairHost } from './repair-worker.js';
+import type { Transaction } from './transaction.js';
 
-/** A chunk's voxels as they are, or the blocks to decode them from. */
-export type ChunkSource = Chunk | ChunkBlocks;
+const SCRIPT: WorkerScript = {
+  path: 'level/edit/repair-worker.js',
+  web: () => new Worker(new URL('./repair-worker.js', import.meta.url), { type: 'module' }),
+};
 
-/** The new PVS of each leaf that changed, as `encodePvs` gives it. */
-export type RowChanges = Map<number, Uint8Array>;
+/** The worker is offered this many dirty leaves at a time, which is more than it recomputes in one round. */
+const LEAVES_PER_ROUND = 64;
 
-export type RepairSettings = Pick<Description, 'materials' | 'quality'>;
-
-/** How long one round of tightening goes on, and so how long the next dig may have to wait for it. */
-const TIGHTEN_MS = 8;
-
-/**
- * Runs a `PvsUpdater` for a level that is streamed. It has its own opacity grid, in which doors are open, and fetches
- * only the chunks and the PVS entries that a sweep can reach.
- */
+/** Keeps a level's PVS in step with its voxels. The sweeps run on a worker, one job at a time. */
 export class PvsRepair {
-  private readonly tree: LeafTree;
-  private readonly rows: PvsStore;
-  private readonly grid: OpacityGrid;
-  private readonly updater: PvsUpdater;
-  /** The PVS entries that the current job has changed. */
-  private readonly changed = new Map<number, Int32Array>();
-  private readonly occluders: Uint8Array;
-  private readonly readChunks: (keys: number[]) => Promise<ChunkSource[]>;
-  private readonly knownChunks = new Set<number>();
-  /** The leaves whose chunks are all known. */
-  private readonly knownLeaves = new Set<number>();
+  /** The leaves whose PVS is safe, but may hold more than a new bake would. */
+  readonly dirty = new Set<number>();
+  /** Boxes that were built in, whose dirty leaves have not been found yet. */
+  readonly walls: Box[];
+  private readonly state: LevelState;
+  private readonly signal: AbortSignal;
+  private pool?: WorkerPool<RepairApi>;
+  /** Chunks that were built in since the worker's last job. Its copies are more open than the level, which is safe. */
+  private readonly stale = new Set<number>();
+  /** Settles when the last job has ended and its result is in the level. */
+  private turn: Promise<unknown> = Promise.resolve();
 
-  constructor(
-    source: PvsSource,
-    { materials, quality }: RepairSettings,
-    editedRows: RowChanges,
-    readChunks: PvsRepair['readChunks'],
-  ) {
-    const { tree } = source;
-    this.tree = tree;
-    this.rows = new PvsStore(source);
-    this.rows.replace(editedRows);
-    this.grid = new OpacityGrid(tree.inner);
-    this.updater = new PvsUpdater(this.grid, tree, quality, {
-      get: (leaf) => this.changed.get(leaf) ?? this.rows.peek(leaf),
-      set: (leaf, pvs) => this.changed.set(leaf, pvs),
-    });
-    this.occluders = occluderTable(materials);
-    this.readChunks = readChunks;
+  constructor(state: LevelState, saved: Edits | undefined, signal: AbortSignal) {
+    this.state = state;
+    this.signal = signal;
+    this.walls = [...(saved?.walls ?? [])];
+    this.markDirty(saved?.loose ?? []);
+    signal.addEventListener('abort', () => this.pool?.dispose(signal.reason));
   }
 
-  /** Fetches chunks again that were built in since they were last seen. */
-  async refresh(keys: readonly number[]): Promise<void> {
-    await this.fetchChunks(keys.filter((key) => this.knownChunks.has(key)));
+  get isDone(): boolean {
+    return this.walls.length + this.dirty.size === 0;
   }
 
-  /** Takes edited chunks, and adds every pair of leaves that a line through one of the opened boxes may join. */
-  async dig(chunks: Map<number, Chunk>, opened: readonly Box[]): Promise<RowChanges> {
-    for (const [key, voxels] of chunks) this.setChunk(key, voxels);
-    this.updater.widen(this.updater.pairsThrough(opened, await this.reachOf(opened)));
-    return this.takeChanges();
+  /** Makes the worker fetch and sweep as it would for an edit in this box, without changing any PVS. */
+  warmUp(box: Box): Promise<void> {
+    return this.withWorker(
+      (worker) => worker.findDirty(boxesOverlap(box, this.state.tree.inner) ? [box] : []),
+      () => {},
+    );
   }
 
-  /** Returns the leaves that new walls make dirty. */
-  async shade(walls: readonly Box[]): Promise<number[]> {
-    const reach = await this.reachOf(walls);
-    // The lines to find are those that ran where the walls now stand.
-    for (const wall of walls) this.grid.fill(wall, false);
-    const dirty = this.updater.endsOf(this.updater.pairsThrough(walls, reach));
-    await this.refresh([...new Set(walls.flatMap(chunkKeysIn))]);
-    return dirty;
-  }
-
-  /** Recomputes as many of the leaves as there is time for, from the first on. */
-  async tighten(leaves: readonly number[]): Promise<{ done: number; rows: RowChanges }> {
-    const end = performance.now() + TIGHTEN_MS;
-    let done = 0;
-    for (; done < leaves.length && (done === 0 || performance.now() < end); done++) {
-      await this.prepare(await this.rows.union([leaves[done]]));
-      this.updater.recompute(leaves[done]);
+  /** Widens the PVS for a transaction, and calls `commit` in the same task. If it fails, nothing has changed. */
+  async admit(transaction: Transaction, commit: () => void): Promise<void> {
+    const { tree, pvs } = this.state;
+    const [opened, closed] = (['opened', 'closed'] as const).map((kind) =>
+      transaction.boxes(kind).filter((box) => boxesOverlap(box, tree.inner)),
+    );
+    if (opened.length === 0) {
+      for (const [key, chunk] of transaction.chunks) if (chunk.closed) this.stale.add(key);
+      this.walls.push(...closed);
+      commit();
+      return;
     }
-    return { done, rows: this.takeChanges() };
+    const chunks = new Map([...transaction.chunks].map(([key, { voxels }]) => [key, voxels]));
+    await this.withWorker(
+      (worker) => worker.widen(chunks, opened),
+      (grown) => {
+        pvs.replace(grown);
+        this.markDirty([...grown.keys()]);
+        this.walls.push(...closed);
+        commit();
+      },
+    );
   }
 
-  /** Fetches and returns the leaves that a line through the boxes can reach: those seen from a leaf beside a box. */
-  private async reachOf(boxes: readonly Box[]): Promise<Set<number>> {
-    const beside = new Set(boxes.flatMap((box) => this.tree.leavesIn(growBox(box, 1))));
-    const reach = await this.rows.union([...beside]);
-    await this.prepare(reach);
-    return new Set(reach);
+  /** Does one short round of background work. Call it until `isDone`. */
+  step(): Promise<void> {
+    return this.walls.length > 0 ? this.findDirty() : this.recomputeSome();
   }
 
-  /** Fetches the PVS of these leaves, and the voxels in and around them. */
-  private async prepare(leaves: readonly number[]): Promise<void> {
-    const { tree } = this;
-    // A line that has left `inner` does not come back, so the outside leaves need no voxels.
-    const unknown = leaves.filter((leaf) => leaf < tree.firstOutside && !this.knownLeaves.has(leaf));
-    const keys = new Set(unknown.flatMap((leaf) => chunkKeysIn(intersectBox(growBox(tree.box(leaf), 1), tree.inner))));
-    await Promise.all([
-      this.rows.load(leaves),
-      this.fetchChunks([...keys].filter((key) => !this.knownChunks.has(key))),
-    ]);
-    for (const leaf of unknown) this.knownLeaves.add(leaf);
+  private findDirty(): Promise<void> {
+    // One wall can hide another, so they are all swept together.
+    const walls = [...this.walls];
+    return this.withWorker(
+      (worker) => worker.findDirty(walls),
+      (leaves) => {
+        this.walls.splice(0, walls.length);
+        this.markDirty(leaves);
+      },
+    );
   }
 
-  private async fetchChunks(keys: number[]): Promise<void> {
-    // In batches, each a short task for the main thread, which copies what it sends.
-    const batches = Array.from({ length: Math.ceil(keys.length / 16) }, (_, i) => keys.slice(16 * i, 16 * i + 16));
-    const fetchBatch = async (batch: number[]): Promise<void> => {
-      for (const [i, source] of (await this.readChunks(batch)).entries()) {
-        const isDecoded = source instanceof Uint16Array;
-        this.setChunk(batch[i], isDecoded ? source : decodeEditedChunk(source, this.occluders.length, false).voxels);
+  private async recomputeSome(): Promise<void> {
+    const leaves: number[] = [];
+    for (const leaf of this.dirty) if (leaves.push(leaf) === LEAVES_PER_ROUND) break;
+    await this.withWorker(
+      (worker) => worker.recompute(leaves),
+      ({ done, changes }) => {
+        this.state.pvs.replace(changes);
+        for (const leaf of leaves.slice(0, done)) this.dirty.delete(leaf);
+      },
+    );
+  }
+
+  private markDirty(leaves: readonly number[]): void {
+    for (const leaf of leaves) if (leaf >= 0 && leaf < this.state.tree.firstOutside) this.dirty.add(leaf);
+  }
+
+  private withWorker<Result>(
+    job: (worker: Remote<RepairApi>) => Promise<Result>,
+    apply: (result: Result) => void,
+  ): Promise<void> {
+    const run = async (): Promise<void> => {
+      this.signal.throwIfAborted();
+      const pool = (this.pool ??= this.startWorker());
+      const stale = [...this.stale];
+      this.stale.clear();
+      try {
+        if (stale.length > 0) await pool.run((worker) => worker.refresh(stale));
+        apply(await pool.run(job));
+      } catch (error) {
+        // The worker may be half way through. A new one starts from what the level has.
+        pool.dispose();
+        this.pool = undefined;
+        throw error;
       }
     };
-    await Promise.all(batches.map(fetchBatch));
+    const result = this.turn.then(run);
+    this.turn = result.catch(() => {});
+    return result;
   }
 
-  private setChunk(key: number, voxels: Chunk | undefined): void {
-    this.grid.setChunk(key, voxels, this.occluders);
-    this.knownChunks.add(key);
-  }
-
-  private takeChanges(): RowChanges {
-    const changes = new Map([...this.changed].map(([leaf, pvs]) => [leaf, encodePvs(leaf, pvs)]));
-    this.changed.clear();
-    this.rows.replace(changes);
-    return changes;
+  private startWorker(): WorkerPool<RepairApi> {
+    const { source, chunks, pvs } = this.state;
+    const host: RepairHost = {
+      readPvsPage: (page) => source.readPvsPage!(page),
+      readChunks: (keys) =>
+        Promise.all(
+          keys.map(async (key) => {
+            const voxels = chunks.voxels.chunks.get(key);
+            return voxels && voxels !== chunks.bakedVoxels(key) ? voxels : chunks.readBlocks(key);
+          }),
+        ),
+    };
+    const { materials, quality } = source.description;
+    const setup = (worker: Remote<RepairApi>): Promise<void> =>
+      worker.open(source.name, source.tree.data, { materials, quality }, pvs.edited);
+    return new WorkerPool<RepairApi>(SCRIPT, { size: 1, host, setup });
   }
 }
