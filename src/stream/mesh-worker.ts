@@ -1,5 +1,6 @@
 import { transfer, wrap } from 'comlink';
 import type { FetchApi } from '../level/fetch-worker.js';
+import { cutAway } from '../mesh/cut-away.js';
 import { type MeshOptions, Mesher } from '../mesh/mesh-piece.js';
 import { type Box, growBox, intersectBox } from '../voxels/box.js';
 import { chunkBox, chunkKeysIn } from '../voxels/chunk-store.js';
@@ -53,7 +54,11 @@ const api = {
   },
 
   /** Returns undefined if a block could not be fetched. */
-  async mesh({ inputs, blocks, opacityOf }: MeshJob, meshOptions: MeshOptions): Promise<MeshOutput | undefined> {
+  async mesh(
+    { inputs, blocks, opacityOf }: MeshJob,
+    meshOptions: MeshOptions,
+    maxHeight: number,
+  ): Promise<MeshOutput | undefined> {
     const chunks = await level.decoder.decode(blocks);
     if (!chunks) return undefined;
     const options = JSON.stringify(meshOptions);
@@ -64,6 +69,7 @@ const api = {
       const around = growBox(box, 1);
       if (!copies && !chunkKeysIn(around).some((near) => chunks.voxels.chunks.has(near))) return [];
       const [voxels, light] = copies ?? [chunks.voxels.read(around), chunks.light.read(around)];
+      cutAway(around, voxels, light, maxHeight);
       const mesh = mesher.mesh(box, voxels, light);
       return mesh || copies ? [{ key, box, parts: mesh ? splitMesh(mesh) : [] }] : [];
     };

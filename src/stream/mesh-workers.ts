@@ -97,9 +97,9 @@ export class MeshWorkers {
     // A pool never starts a job in the task that asked for it, so the job can grow until then.
     const output = this.pool.run((worker) => {
       close();
-      const { smoothLight, ambientOcclusion } = this.settings;
+      const { smoothLight, ambientOcclusion, maxHeight } = this.settings;
       const buffers = job.inputs.flatMap(({ copies = [] }) => copies.map(({ buffer }) => buffer));
-      return worker.mesh(transfer(job, buffers), { smoothLight, ambientOcclusion });
+      return worker.mesh(transfer(job, buffers), { smoothLight, ambientOcclusion }, maxHeight);
     });
     output.catch(close);
     const batch = { job, volume: 0, output };

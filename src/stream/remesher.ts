@@ -59,6 +59,13 @@ export class Remesher {
       if (cell.box && hasMesh(cell)) mark(this.relit, cell, level.chunkKeysNear(cell.box));
   }
 
+  /** Marks the pieces between two heights, after `maxHeight` has moved from one to the other. */
+  markBetween(...heights: [number, number]): void {
+    const { min, max } = this.options.level.bounds;
+    const [low, high] = [Math.max(min[1], Math.min(...heights)), Math.min(max[1], Math.max(...heights))];
+    if (low < high) this.markRelit({ min: [min[0], low, min[2]], max: [max[0], high, max[2]] });
+  }
+
   /** Starts a round and returns it, unless one is under way or there is nothing that the budget allows. */
   start(ignoresBudget = false): Promise<void> | undefined {
     if (this.round) return undefined;

@@ -16,4 +16,6 @@ export interface StreamSettings {
   smoothLight: boolean;
   /** Darkens corners. */
   ambientOcclusion: boolean;
+  /** @internal Voxels from this whole height up are drawn as air. It is the level tool's cut, for `frustum` culling. */
+  maxHeight: number;
 }

@@ -60,6 +60,7 @@ export class Streamer extends Emitter<{ load: Cell; unload: Cell; edit: Cell }> 
   /** Finds what edits will reveal. It is made at the first edit. */
   private revealed: Demand | undefined;
   private meshStyle: number;
+  private maxHeight: number;
   private residentLeaves = 0;
   /** Counts the calls of `wait` that are under way. */
   private waits = 0;
@@ -106,6 +107,7 @@ export class Streamer extends Emitter<{ load: Cell; unload: Cell; edit: Cell }> 
       onEdited: (cell) => this.emit('edit', cell),
     });
     this.meshStyle = meshStyleOf(settings);
+    this.maxHeight = settings.maxHeight;
     this.stops = [
       level.on('change', ({ box, voxels }) => {
         if (voxels) this.remesher.markEdited(box);
@@ -223,6 +225,8 @@ export class Streamer extends Emitter<{ load: Cell; unload: Cell; edit: Cell }> 
     const style = meshStyleOf(this.settings);
     if (style !== this.meshStyle) this.remesher.markAll();
     this.meshStyle = style;
+    if (this.maxHeight !== this.settings.maxHeight) this.remesher.markBetween(this.maxHeight, this.settings.maxHeight);
+    this.maxHeight = this.settings.maxHeight;
   }
 
   private replan(): void {

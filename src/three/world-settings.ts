@@ -8,8 +8,6 @@ import type { VoxelMaterials } from './material/voxel-materials.js';
 export interface WorldSettings extends StreamSettings {
   /** Leaves farther than this from a camera are not drawn for it. Its far plane always applies too. */
   viewDistance: number;
-  /** @internal Meshes that lie wholly above this height are neither loaded nor drawn. It serves the level tool's cut. */
-  maxHeight: number;
   /** How many voxels are relit in a frame after an edit. */
   lightStepsPerFrame: number;
   /** Draws translucent faces from far to near. */
