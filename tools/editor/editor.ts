@@ -4,7 +4,7 @@ import { el } from '../ui/dom.js';
 import type { FileSet } from '../ui/files.js';
 import { notify, showError } from '../ui/notices.js';
 import type { Task } from '../ui/progress.js';
-import { Stage } from '../ui/stage.js';
+import { Display } from '../ui/display.js';
 import { DocumentDigger } from './document-digger.js';
 import type { Home } from './home/home.js';
 import { Project } from './home/project.js';
@@ -66,7 +66,7 @@ export class Editor {
       report('Spreading light and finding rooms');
       const start = await draft.findStart(document.design.doors);
       const viewport = el('main', 'viewport');
-      return new Editor(project, draft, insight, start, await Stage.create(viewport, { antialias: true }), viewport);
+      return new Editor(project, draft, insight, start, await Display.create(viewport, { antialias: true }), viewport);
     } catch (error) {
       stop();
       throw error;
@@ -81,7 +81,7 @@ export class Editor {
     readonly draft: Draft,
     insight: Insight,
     private readonly automaticStart: Start,
-    readonly stage: Stage,
+    readonly stage: Display,
     readonly viewport: HTMLElement,
   ) {
     const { signal } = this.lifetime;

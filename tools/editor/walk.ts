@@ -58,7 +58,7 @@ export class Walk {
     stage.scene.add(world);
     if (!world.furnishings.sky) stage.scene.add((this.sky = new SkyDome(designOf({ voxels: '', sky: {} }).sky!)));
     this.mode = new WalkMode(stage, world, project.name);
-    this.mode.hands.digger = editor.digger;
+    this.mode.interaction.digger = editor.digger;
     this.mode.walker.teleport(feet);
     this.mode.walker.yaw = cameras.yaw;
     this.stopFollowing = this.followDocument();

@@ -2,7 +2,7 @@ import { Matrix4, type PerspectiveCamera } from 'three';
 import type { CullingMode, VoxelWorld } from 'voxleaf/three';
 import { Comparison, type ComparisonKind, type Cost } from './comparison.js';
 import type { Reduction } from './hud.js';
-import type { Stage } from './stage.js';
+import type { Display } from './display.js';
 
 /** Counting the leaves in the frustum is slow in a huge level, so it may take only this fraction of the time. */
 const COUNTING_SHARE = 0.01;
@@ -11,7 +11,7 @@ const COUNTING_SHARE = 0.01;
 export class CullingView {
   readonly overlay = new Comparison();
   private kind: ComparisonKind = 'off';
-  private readonly stage: Stage;
+  private readonly display: Display;
   private readonly world: VoxelWorld;
   private readonly camera: PerspectiveCamera;
   private readonly inFrustum: ReturnType<VoxelWorld['createSight']>;
@@ -23,8 +23,8 @@ export class CullingView {
   private drawnAs: CullingMode | undefined;
   private inLeaves: (Reduction & { until: number }) | undefined;
 
-  constructor(stage: Stage, world: VoxelWorld, camera: PerspectiveCamera) {
-    this.stage = stage;
+  constructor(display: Display, world: VoxelWorld, camera: PerspectiveCamera) {
+    this.display = display;
     this.world = world;
     this.camera = camera;
     this.inFrustum = world.createSight();
@@ -67,7 +67,7 @@ export class CullingView {
   }
 
   draw(): void {
-    const { stage, world, overlay, kind, culling } = this;
+    const { display, world, overlay, kind, culling } = this;
     if (!world.frozen && !nearlyEqual(this.camera.matrixWorld, this.countedAt)) {
       this.countedAt.copy(this.camera.matrixWorld);
       this.counted.clear();
@@ -75,10 +75,10 @@ export class CullingView {
     if (kind === 'off') return this.drawAs(culling);
     this.drawAs('frustum');
     const reference = this.count();
-    overlay.keepReference(stage.renderer.domElement);
+    overlay.keepReference(display.renderer.domElement);
     this.drawAs(culling);
     if (kind === 'split') overlay.showSplit(this.count(), reference);
-    else overlay.showDifference(stage.renderer.domElement, this.count(), reference);
+    else overlay.showDifference(display.renderer.domElement, this.count(), reference);
   }
 
   /**
@@ -113,7 +113,7 @@ export class CullingView {
   private drawAs(mode: CullingMode): void {
     this.world.culling = mode;
     this.world.update(this.camera);
-    this.stage.render(this.camera);
+    this.display.render(this.camera);
     this.drawnAs = mode;
   }
 

@@ -4,66 +4,66 @@ import { type MoveMode, type VoxelWorld, type WalkIntent, Walker } from 'voxleaf
 import { COMPARISONS } from './comparison.js';
 import { CullingView } from './culling-view.js';
 import { el, formatCount } from './dom.js';
-import { Freeze } from './freeze.js';
-import { Hands } from './hands.js';
+import { FrozenView } from './frozen-view.js';
+import { Interaction } from './interaction.js';
 import { createHelp } from './help.js';
 import { onHotkeys } from './hotkeys.js';
 import { Hud } from './hud.js';
 import { LeafBoxes } from './leaf-boxes.js';
 import { Minimap } from './minimap.js';
 import { notify, showError } from './notices.js';
-import type { Stage } from './stage.js';
+import type { Display } from './display.js';
 import { TourPlayer } from './tour-player.js';
 
 /** Milliseconds between updates of the figures, the minimap and the leaf boxes. */
 const REFRESH_INTERVAL = 125;
 
 /**
- * Walks a world that is in the stage's scene, with the occlusion switch, the figures, the minimap, doors, digging and
- * their keys. Call `frame` from `stage.onFrame`.
+ * Walks a world that is in the display's scene, with the occlusion switch, the figures, the minimap, doors, digging and
+ * their keys. Call `frame` from `display.onFrame`.
  */
 export class WalkMode {
   readonly camera = new PerspectiveCamera(70, 1, 0.5);
   readonly walker: Walker;
   readonly view: CullingView;
-  readonly hands: Hands;
+  readonly interaction: Interaction;
   readonly boxes = new LeafBoxes();
   readonly help = createHelp();
   private readonly world: VoxelWorld;
-  private readonly stage: Stage;
+  private readonly display: Display;
   private readonly hud: Hud;
   private readonly minimap: Minimap;
   private readonly caption = el('p', 'caption panel');
   private readonly element: HTMLElement;
   private readonly lifetime = new AbortController();
-  private freeze: Freeze | undefined;
+  private freeze: FrozenView | undefined;
   private tour: TourPlayer | undefined;
   private refreshedAt = -Infinity;
   private isArriving = false;
 
-  constructor(stage: Stage, world: VoxelWorld, title: string) {
+  constructor(display: Display, world: VoxelWorld, title: string) {
     const { signal } = this.lifetime;
     const { level } = world;
     this.world = world;
-    this.stage = stage;
+    this.display = display;
     // The far plane is far enough to see the whole level from well outside it.
     this.camera.far = 3 * Math.hypot(...boxSize(level.bounds)) + 200 * level.content.start.height;
     this.camera.updateProjectionMatrix();
-    stage.fit(this.camera);
-    this.walker = new Walker(world, this.camera, stage.element);
+    display.fit(this.camera);
+    this.walker = new Walker(world, this.camera, display.element);
     this.walker.inputs.push({ read: (intent) => this.onMovement(intent) });
-    this.view = new CullingView(stage, world, this.camera);
-    this.hands = new Hands(level, this.walker, stage.element, signal);
+    this.view = new CullingView(display, world, this.camera);
+    this.interaction = new Interaction(level, this.walker, display.element, signal);
     this.hud = new Hud(title, () => (this.view.occlusion = !this.view.occlusion));
     this.minimap = new Minimap(world);
     this.boxes.visible = false;
-    world.add(this.boxes, this.hands.outline);
+    world.add(this.boxes, this.interaction.outline);
 
-    const footer = el('div', 'footer', this.hands.prompt, this.caption, this.help);
+    const footer = el('div', 'footer', this.interaction.prompt, this.caption, this.help);
     const panels = [this.view.overlay.element, el('div', 'crosshair'), this.minimap.element, this.hud.element, footer];
     this.element = el('div', 'walk', ...panels);
-    stage.element.after(this.element);
-    stage.element.addEventListener('pointerdown', () => (this.help.hidden = true), { signal });
+    display.element.after(this.element);
+    display.element.addEventListener('pointerdown', () => (this.help.hidden = true), { signal });
     this.bindKeys(signal);
   }
 
@@ -75,7 +75,7 @@ export class WalkMode {
     if (frozen === this.frozen) return;
     this.touring = false;
     this.freeze?.end();
-    this.freeze = frozen ? new Freeze(this.world, this.walker, this.camera) : undefined;
+    this.freeze = frozen ? new FrozenView(this.world, this.walker, this.camera) : undefined;
   }
 
   get touring(): boolean {
@@ -111,15 +111,15 @@ export class WalkMode {
   frame(seconds: number): void {
     if (this.isArriving) return;
     this.hud.stats.begin();
-    this.stage.fit(this.camera);
+    this.display.fit(this.camera);
     // On a tour the walker still reads its inputs, so that a key can end it.
     this.walker.update(this.tour ? 0 : seconds);
     if (this.tour?.advance(seconds) === false) this.touring = false;
     if (this.tour) this.walker.placeCamera();
-    this.hands.aim();
+    this.interaction.aim();
     this.view.draw();
     this.hud.stats.end();
-    if (this.stage.now() >= this.refreshedAt + REFRESH_INTERVAL) this.refresh();
+    if (this.display.now() >= this.refreshedAt + REFRESH_INTERVAL) this.refresh();
   }
 
   dispose(): void {
@@ -157,7 +157,7 @@ export class WalkMode {
 
   private refresh(): void {
     const { world, walker, view, hud, freeze } = this;
-    this.refreshedAt = this.stage.now();
+    this.refreshedAt = this.display.now();
     const { drawn, resident, total } = world.stats;
     const props = world.furnishings.stats;
     const { currentLeaf } = world;
@@ -165,7 +165,7 @@ export class WalkMode {
     hud.showReduction(view.reduction());
     hud.showFigures({
       Triangles: view.triangles,
-      'Draw calls': this.stage.drawCalls,
+      'Draw calls': this.display.drawCalls,
       'Leaves drawn': drawn,
       'Leaves resident': resident,
       'Leaves in all': total,

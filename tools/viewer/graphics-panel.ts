@@ -1,6 +1,6 @@
 import type GUI from 'lil-gui';
 import { PRESETS, type Preset, type PresetName } from 'voxleaf/three';
-import type { Graphics, Visit } from './visit.js';
+import type { Graphics, LevelScene } from './level-scene.js';
 
 const PRESET_NAMES = Object.keys(PRESETS) as PresetName[];
 const VIEW_DISTANCES = {
@@ -12,7 +12,7 @@ const matches = (graphics: Graphics, name: PresetName): boolean =>
   Object.entries(PRESETS[name]).every(([key, value]) => graphics[key as keyof Preset] === value);
 
 /** Adds a folder with the presets and each of their settings. `onChange` is called after every change. */
-export function addGraphicsFolder(gui: GUI, graphics: Graphics, visit: Visit, onChange: () => void): GUI {
+export function addGraphicsFolder(gui: GUI, graphics: Graphics, scene: LevelScene, onChange: () => void): GUI {
   const choice = {
     get preset(): PresetName | 'custom' {
       return PRESET_NAMES.find((name) => matches(graphics, name)) ?? 'custom';
@@ -23,8 +23,8 @@ export function addGraphicsFolder(gui: GUI, graphics: Graphics, visit: Visit, on
   };
   const folder = gui.addFolder('Graphics').close();
   folder.add(choice, 'preset', PRESET_NAMES).name('Preset');
-  folder.add(visit, 'skyBrightness', 0, 1, 0.01).name('Sky brightness');
-  folder.add(visit.world.materials, 'lightFloor', 0, 1, 0.01).name('Least light');
+  folder.add(scene, 'skyBrightness', 0, 1, 0.01).name('Sky brightness');
+  folder.add(scene.world.materials, 'lightFloor', 0, 1, 0.01).name('Least light');
   folder.add(graphics, 'webgpu').name('WebGPU');
   folder.add(graphics, 'viewDistance', VIEW_DISTANCES).name('View distance');
   folder.add(graphics, 'loadsPerFrame', 1, 64, 1).name('Loads a frame');

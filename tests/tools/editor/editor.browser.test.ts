@@ -159,7 +159,7 @@ test('the PVS, its cost and its sightlines follow merges, materials and digging,
   await user.settled();
   await page.evaluate(() => {
     app.editor!.walk!.mode.walker.lookAt([16, 2.5, 4.5]);
-    app.editor!.walk!.mode.hands.aim();
+    app.editor!.walk!.mode.interaction.aim();
   });
   await page.mouse.down();
   await page.mouse.up();

@@ -42,8 +42,8 @@ export function drive(page: Page) {
     control,
     text: (selector: string) => page.locator(selector).innerText(),
     count: async (name: string) => Number.parseInt((await figure(name)).replaceAll(',', '')),
-    position: () => page.evaluate(() => viewer.visit!.walk.walker.position),
-    shows: (name: string) => page.waitForFunction(`window.viewer?.visit?.opened.name === ${JSON.stringify(name)}`),
+    position: () => page.evaluate(() => viewer.current!.walk.walker.position),
+    shows: (name: string) => page.waitForFunction(`window.viewer?.current?.opened.name === ${JSON.stringify(name)}`),
     /** Folds the panel or one of its folders, or unfolds it. */
     toggle: async (title: string) => {
       await page.locator('.lil-title', { hasText: title }).click();

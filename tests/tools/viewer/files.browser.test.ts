@@ -24,10 +24,10 @@ async function open(name: string, url = `${server.url}#level=${name}`) {
   return user;
 }
 
-const models = () => user.page.evaluate(() => viewer.visit!.world.furnishings.stats.models);
+const models = () => user.page.evaluate(() => viewer.current!.world.furnishings.stats.models);
 const voxelAt = (...at: [number, number, number]) =>
-  user.page.evaluate((voxel) => viewer.visit!.world.level.voxelAt(...voxel), at);
-const saved = () => user.page.evaluate(() => viewer.visit!.world.level.save());
+  user.page.evaluate((voxel) => viewer.current!.world.level.voxelAt(...voxel), at);
+const saved = () => user.page.evaluate(() => viewer.current!.world.level.save());
 
 /** Takes the pointer, and looks at a point. */
 async function aimAt(...target: [number, number, number]) {
@@ -37,8 +37,8 @@ async function aimAt(...target: [number, number, number]) {
   const nextFrames = () => page.evaluate('new Promise((done) => setTimeout(() => requestAnimationFrame(done), 100))');
   await nextFrames();
   await page.evaluate((point) => {
-    viewer.visit!.walk.walker.lookAt(point);
-    viewer.visit!.walk.hands.aim();
+    viewer.current!.walk.walker.lookAt(point);
+    viewer.current!.walk.interaction.aim();
   }, target);
 }
 
@@ -61,7 +61,7 @@ test('levels are chosen from the list, picked or dropped, and a bad file leaves 
   await drop([dirname(house.level)]);
   await shows('house');
   await eventually(models).toBe(1);
-  expect(await page.evaluate(() => viewer.visit!.world.level.url)).toBeUndefined();
+  expect(await page.evaluate(() => viewer.current!.world.level.url)).toBeUndefined();
 
   await control('Level').locator('select').selectOption('shed');
   await shows('shed');
@@ -69,7 +69,7 @@ test('levels are chosen from the list, picked or dropped, and a bad file leaves 
   await shows('house');
   await eventually(models).toBe(1);
   expect(await text('.notices')).toBe('');
-  expect(await page.locator('.stage, .walk, .lil-root').count()).toBe(3);
+  expect(await page.locator('.display, .walk, .lil-root').count()).toBe(3);
 });
 
 test('the mouse breaks, picks and places; edits undo, survive a reload, and go out to a file and back', async () => {
@@ -108,20 +108,20 @@ test('edits of an earlier version are offered, and a failed save is shown', asyn
     house.write('draft.json', JSON.stringify({ voxels: houseFile.voxels, start: houseFile.start, leaves }));
   await drop([version([]), house.voxels]);
   await shows('draft');
-  await page.evaluate(() => viewer.visit!.world.level.setVoxel(5, 2, 8, 0));
+  await page.evaluate(() => viewer.current!.world.level.setVoxel(5, 2, 8, 0));
   await drop([version([{ name: 'nook', min: [2, 1, 2], max: [4, 3, 4] }]), house.voxels]);
   await eventually(() => text('.notices')).toContain('another version');
   await page.locator('.progress').waitFor({ state: 'detached' });
   expect(await voxelAt(5, 2, 8)).toBe(WALL);
   await page.getByRole('button', { name: 'Apply' }).click();
-  await eventually(() => page.evaluate(() => viewer.visit!.world.level.strandedEdits.length)).toBe(0);
+  await eventually(() => page.evaluate(() => viewer.current!.world.level.strandedEdits.length)).toBe(0);
   expect(await voxelAt(5, 2, 8)).toBe(0);
 
   await page.evaluate(async () => {
     IDBObjectStore.prototype.put = () => {
       throw new DOMException('the disk is full', 'QuotaExceededError');
     };
-    await viewer.visit!.world.level.setVoxel(5, 3, 8, 0);
+    await viewer.current!.world.level.setVoxel(5, 3, 8, 0);
   });
   await eventually(() => text('.notices')).toMatch(/could not be saved.*the disk is full\s+Export edits/);
 });
@@ -132,7 +132,7 @@ test('the WebGPU switch keeps the place, and the picture still matches frustum c
   await toggle('voxleaf');
   await toggle('Graphics');
   await control('WebGPU').click();
-  await page.waitForFunction(() => viewer.visit!.stage.renderer.domElement.getContext('webgpu'));
+  await page.waitForFunction(() => viewer.current!.display.renderer.domElement.getContext('webgpu'));
   await page.keyboard.press('v');
   await page.keyboard.press('v');
   await eventually(() => text('.labels strong')).toBe('0 pixels differ');

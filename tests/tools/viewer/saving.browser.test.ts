@@ -23,20 +23,20 @@ async function setUp(files: Record<string, Uint8Array | string> = { 'shed.vox': 
     const user = drive(await openTab(url));
     const { page } = user;
     const ready = async () => {
-      await page.waitForFunction('window.viewer?.visit');
+      await page.waitForFunction('window.viewer?.current');
       await page.locator('.progress').waitFor({ state: 'detached' });
     };
     await ready();
     const set = (at: Vec3, material: number | string) =>
       page.evaluate(
         async ([voxel, value]) => {
-          await viewer.visit!.world.level.setVoxel(...voxel, value);
-          await viewer.visit!.world.level.settled();
-          await viewer.visit!.world.level.save();
+          await viewer.current!.world.level.setVoxel(...voxel, value);
+          await viewer.current!.world.level.settled();
+          await viewer.current!.world.level.save();
         },
         [at, material] as const,
       );
-    const voxelAt = (...at: Vec3) => page.evaluate((voxel) => viewer.visit!.world.level.voxelAt(...voxel), at);
+    const voxelAt = (...at: Vec3) => page.evaluate((voxel) => viewer.current!.world.level.voxelAt(...voxel), at);
     return {
       ...user,
       set,
@@ -77,7 +77,7 @@ test("Apply loses none of another tab's later digs", async () => {
   await a.press('Apply');
   await eventually(a.holes).toEqual([2, 3]);
   await a.press('Apply');
-  await eventually(() => a.page.evaluate(() => viewer.visit!.world.level.strandedEdits.length)).toBe(0);
+  await eventually(() => a.page.evaluate(() => viewer.current!.world.level.strandedEdits.length)).toBe(0);
   await a.reload();
   expect([await a.holes(), await a.notices()]).toEqual([[2, 3, 4, 5], []]);
 });
@@ -92,7 +92,7 @@ test('Delete asks first, and spares edits that have changed since they were offe
   await a.reload();
   await a.press('Delete');
   await a.press('Delete for good');
-  await eventually(() => a.page.evaluate(() => viewer.visit!.world.level.strandedEdits.length)).toBe(0);
+  await eventually(() => a.page.evaluate(() => viewer.current!.world.level.strandedEdits.length)).toBe(0);
   await a.reload();
   expect([await a.holes(), await a.notices()]).toEqual([[2], []]);
 });
@@ -172,15 +172,15 @@ test('after Revert, Ctrl+Z and Ctrl+Y change nothing', async () => {
   const { serve, visit } = await setUp();
   const { page, toggle, press, voxelAt, holes } = await visit((await serve()).url);
   await page.evaluate(async () => {
-    const { world, walk } = viewer.visit!;
+    const { world, walk } = viewer.current!;
     const hit = () => world.level.raycast([3.5, 2.5, 5], [0, 0, -1]);
-    await walk.hands.digger.place((await hit())!);
-    await walk.hands.digger.break((await hit())!);
-    await walk.hands.digger.break((await hit())!);
+    await walk.interaction.digger.place((await hit())!);
+    await walk.interaction.digger.break((await hit())!);
+    await walk.interaction.digger.break((await hit())!);
   });
   await page.keyboard.press('Control+z');
   await eventually(holes).toEqual([]);
-  await page.evaluate(() => viewer.visit!.world.level.setVoxel(7, 2, 1, 0));
+  await page.evaluate(() => viewer.current!.world.level.setVoxel(7, 2, 1, 0));
   await toggle('voxleaf');
   await toggle('Building');
   await page.getByText('Revert all edits…').click();
@@ -188,7 +188,7 @@ test('after Revert, Ctrl+Z and Ctrl+Y change nothing', async () => {
   await eventually(holes).toEqual([]);
   for (const key of ['Control+z', 'Control+y', 'Control+y']) {
     await page.keyboard.press(key);
-    await page.evaluate(() => viewer.visit!.world.level.settled());
+    await page.evaluate(() => viewer.current!.world.level.settled());
     expect([await voxelAt(3, 2, 2), await voxelAt(3, 2, 1)]).toEqual([0, WALL]);
   }
 });
@@ -199,21 +199,21 @@ test('a hole dug straight down at the start is no endless fall, after R, a reloa
   const [x, y, z] = await position();
   const standsOnFloor = async () => {
     await page.waitForFunction((floor) => {
-      const { grounded, position } = viewer.visit!.walk.walker;
+      const { grounded, position } = viewer.current!.walk.walker;
       return grounded && position[1] === floor;
     }, y);
     expect(await position()).not.toEqual([x, y, z]);
   };
   await page.mouse.click(320, 300);
-  await page.waitForFunction(() => document.pointerLockElement && viewer.visit!.walk.walker.grounded);
+  await page.waitForFunction(() => document.pointerLockElement && viewer.current!.walk.walker.grounded);
   await page.evaluate('new Promise((done) => setTimeout(() => requestAnimationFrame(done), 100))');
   await page.evaluate(() => {
-    viewer.visit!.walk.walker.pitch = -Math.PI / 2;
-    viewer.visit!.walk.hands.aim();
+    viewer.current!.walk.walker.pitch = -Math.PI / 2;
+    viewer.current!.walk.interaction.aim();
   });
   await page.mouse.down();
   await page.mouse.up();
-  await page.waitForFunction(() => viewer.visit!.walk.walker.position[1] < 0);
+  await page.waitForFunction(() => viewer.current!.walk.walker.position[1] < 0);
   await standsOnFloor();
   await page.keyboard.press('r');
   await standsOnFloor();
@@ -221,7 +221,7 @@ test('a hole dug straight down at the start is no endless fall, after R, a reloa
   expect(await voxelAt(x, y - 1, z)).toBe(0);
   await standsOnFloor();
 
-  box.write('dug.edits', await page.evaluate(() => viewer.visit!.world.level.exportEdits()));
+  box.write('dug.edits', await page.evaluate(() => viewer.current!.world.level.exportEdits()));
   expect(await box.run('bake', 'shed.vox', '--edits', 'dug.edits')).toMatchObject({ status: 0, stderr: '' });
   const level = await openLevel(box.read('shed.voxleaf'));
   const [startX, startY, startZ] = level.content.start.position;

@@ -17,7 +17,7 @@ afterEach(() => user.page.close());
 
 const reaches = (axis: number, value: number) => () =>
   eventually(async () => (await user.position())[axis]).toBeCloseTo(value, 1);
-const walker = () => user.page.evaluate(() => (({ yaw, mode }) => ({ yaw, mode }))(viewer.visit!.walk.walker));
+const walker = () => user.page.evaluate(() => (({ yaw, mode }) => ({ yaw, mode }))(viewer.current!.walk.walker));
 
 test('keys walk into a prop, open a door, jump, fly and go back, and the mouse looks around', async () => {
   const { page, hold, text } = user;
@@ -27,7 +27,7 @@ test('keys walk into a prop, open a door, jump, fly and go back, and the mouse l
   expect(await text('.prompt')).toBe('E Open <b>hall</b>');
   await page.keyboard.press('e');
   await hold('w', reaches(0, 15.7));
-  await hold('Space', () => page.waitForFunction(() => viewer.visit!.walk.walker.position[1] > 1.5));
+  await hold('Space', () => page.waitForFunction(() => viewer.current!.walk.walker.position[1] > 1.5));
   await page.keyboard.press('f');
   await hold('Space', reaches(1, 3.2));
 
@@ -91,7 +91,7 @@ test('the minimap shows each state of a leaf in the colour of its legend', async
         .filter(isShown)
         .map((i) => i.parentNode!.textContent);
     });
-  await user.page.evaluate(() => viewer.visit!.world.setDoor('<b>hall</b>', true));
+  await user.page.evaluate(() => viewer.current!.world.setDoor('<b>hall</b>', true));
   await eventually(shown).toEqual(expect.arrayContaining(['current', 'drawn', 'unloaded']));
   await user.page.keyboard.press('o');
   await eventually(shown).not.toContain('unloaded');
@@ -104,7 +104,7 @@ test('the tour shows its captions as text, opens its way, and ends at a key', as
   await page.keyboard.press('t');
   await eventually(() => text('.caption')).toBe('The <i>porch</i>');
   await eventually(() => text('.caption')).toBe('The hall');
-  expect(await page.evaluate(() => viewer.visit!.world.level.isDoorOpen('<b>hall</b>'))).toBe(true);
+  expect(await page.evaluate(() => viewer.current!.world.level.isDoorOpen('<b>hall</b>'))).toBe(true);
   await page.keyboard.press('s');
   await eventually(() => text('.caption')).toBe('');
 });
@@ -123,9 +123,9 @@ test('the panel sets modes, presets and sizes, and hands the keys back', async (
   await control('Preset').locator('select').selectOption('low');
   const state = () =>
     page.evaluate(() => {
-      const { world, stage, walk } = viewer.visit!;
-      const { antialias } = stage.renderer.domElement.getContext('webgl2')!.getContextAttributes()!;
-      const { frameCap } = stage.loop.settings;
+      const { world, display, walk } = viewer.current!;
+      const { antialias } = display.renderer.domElement.getContext('webgl2')!.getContextAttributes()!;
+      const { frameCap } = display.loop.settings;
       const hasBoxes = walk.boxes.geometry.attributes.position?.count > 0;
       return {
         ...world.settings,

@@ -9,7 +9,7 @@ const MARKER_LENGTH = 1.2;
 const FLOOR_REACH = 40;
 
 /** Freezes culling at the current view, marks the spot, and lets the walker fly out through the walls to look. */
-export class Freeze {
+export class FrozenView {
   readonly viewpoint: Viewpoint;
   /** A flat box around the place where the walker stood. */
   readonly floor: Box;

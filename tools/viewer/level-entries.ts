@@ -16,7 +16,7 @@ export interface Pack {
 }
 
 /** A level that the viewer can open. */
-export interface Source {
+export interface LevelEntry {
   name: string;
   /** The name to put before an error that does not name the file itself. */
   fileName?: string;
@@ -24,7 +24,7 @@ export interface Source {
 }
 
 /** The levels that were served with the page. A bare copy of the page has none. */
-export async function siteSources(): Promise<Source[]> {
+export async function siteEntries(): Promise<LevelEntry[]> {
   const response = await fetch(SITE_FILE);
   // Some hosts answer with a page of their own where a file is missing.
   const levels: SiteLevel[] = response.ok ? await response.json().catch(() => []) : [];
@@ -38,7 +38,7 @@ export async function siteSources(): Promise<Source[]> {
   }));
 }
 
-export function droppedSource(files: FileSet): Source {
+export function droppedEntry(files: FileSet): LevelEntry {
   const path = mainPathOf(files);
   const file = files.get(path)!;
   let baked: Uint8Array | undefined;

@@ -6,7 +6,7 @@ import { showError } from './notices.js';
 
 export type Renderer = WebGLRenderer | WebGPURenderer;
 
-export interface StageOptions extends Partial<FrameSettings> {
+export interface DisplayOptions extends Partial<FrameSettings> {
   webgpu?: boolean;
 }
 
@@ -18,9 +18,9 @@ const BACKDROP = 0x10141c;
 const size = new Vector2();
 
 /** A renderer that fills an element, with its scene and its frame loop. */
-export class Stage {
+export class Display {
   /** Listen here and not on the canvas, which is replaced when anti-aliasing changes. */
-  readonly element = el('div', 'stage');
+  readonly element = el('div', 'display');
   readonly scene = new Scene();
   readonly loop: FrameLoop<Renderer>;
   onFrame: ((seconds: number) => void) | undefined;
@@ -28,13 +28,13 @@ export class Stage {
   readonly now = (): number => this.frameTime ?? performance.now();
   private frameTime: number | undefined;
 
-  static async create(parent: HTMLElement, options: StageOptions = {}): Promise<Stage> {
-    const stage = new Stage(await createRenderer(options), options);
-    parent.prepend(stage.element);
-    return stage;
+  static async create(parent: HTMLElement, options: DisplayOptions = {}): Promise<Display> {
+    const display = new Display(await createRenderer(options), options);
+    parent.prepend(display.element);
+    return display;
   }
 
-  private constructor(renderer: Renderer, options: StageOptions) {
+  private constructor(renderer: Renderer, options: DisplayOptions) {
     this.element.append(renderer.domElement);
     this.loop = new FrameLoop(renderer, (seconds) => this.frame(seconds), {
       ...options,
@@ -52,7 +52,7 @@ export class Stage {
     return 'drawCalls' in render ? render.drawCalls : render.calls;
   }
 
-  /** Gives a camera the aspect ratio of the stage. */
+  /** Gives a camera the aspect ratio of the display. */
   fit(camera: PerspectiveCamera): void {
     const aspect = Math.max(1, this.element.clientWidth) / Math.max(1, this.element.clientHeight);
     if (camera.aspect === aspect) return;
@@ -95,7 +95,7 @@ export class Stage {
   }
 }
 
-async function createRenderer({ webgpu = false, antialias = false }: StageOptions): Promise<Renderer> {
+async function createRenderer({ webgpu = false, antialias = false }: DisplayOptions): Promise<Renderer> {
   const renderer = webgpu ? await createWebGpuRenderer(antialias) : new WebGLRenderer({ antialias });
   renderer.setClearColor(BACKDROP);
   renderer.shadowMap.enabled = true;

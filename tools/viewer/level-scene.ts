@@ -1,17 +1,17 @@
 import type { Level, Sky } from 'voxleaf';
 import { type Preset, SkyDome, VoxelWorld, applyPreset } from 'voxleaf/three';
 import type { Task } from '../ui/progress.js';
-import { Stage } from '../ui/stage.js';
+import { Display } from '../ui/display.js';
 import { WalkMode } from '../ui/walk-mode.js';
 import type { SavedEdits } from './saved-edits.js';
-import type { Pack } from './sources.js';
+import type { Pack } from './level-entries.js';
 
 export interface Graphics extends Preset {
   webgpu: boolean;
 }
 
 /** A level that is open, with what is needed to show it. */
-export interface Opened {
+export interface OpenedLevel {
   name: string;
   level: Level;
   assets: Pack['assets'];
@@ -20,10 +20,10 @@ export interface Opened {
 
 const DEFAULT_SKY: Sky = { top: 0x4a86d8, horizon: 0xc9def2, bottom: 0x55657a, brightness: 1 };
 
-/** One level as it is shown by one renderer. Switching between WebGL and WebGPU starts a new visit. */
-export class Visit {
-  readonly opened: Opened;
-  readonly stage: Stage;
+/** One level as it is shown by one renderer. Switching between WebGL and WebGPU starts a new scene. */
+export class LevelScene {
+  readonly opened: OpenedLevel;
+  readonly display: Display;
   readonly world: VoxelWorld;
   readonly walk: WalkMode;
   readonly webgpu: boolean;
@@ -33,35 +33,40 @@ export class Visit {
   private readonly sky: SkyDome | undefined;
 
   /** Resolves when the first picture is complete. The walker's position and the settings are copied from `from`. */
-  static async begin(opened: Opened, graphics: Graphics, { signal, report }: Task, from?: Visit): Promise<Visit> {
+  static async create(
+    opened: OpenedLevel,
+    graphics: Graphics,
+    { signal, report }: Task,
+    from?: LevelScene,
+  ): Promise<LevelScene> {
     const onProgress = ({ loaded, total }: { loaded: number; total: number }): void =>
       report('Loading rooms', total > 0 ? loaded / total : undefined);
-    const stage = await Stage.create(document.body, graphics);
-    let visit: Visit | undefined;
+    const display = await Display.create(document.body, graphics);
+    let scene: LevelScene | undefined;
     try {
-      const options = { ...graphics, ...opened.assets, now: stage.now, signal, start: false as const };
-      visit = new Visit(opened, stage, await VoxelWorld.load(opened.level, options), graphics);
-      if (from) visit.continueFrom(from);
-      await visit.walk.arrive({ signal, onProgress });
+      const options = { ...graphics, ...opened.assets, now: display.now, signal, start: false as const };
+      scene = new LevelScene(opened, display, await VoxelWorld.load(opened.level, options), graphics);
+      if (from) scene.continueFrom(from);
+      await scene.walk.arrive({ signal, onProgress });
       signal.throwIfAborted();
     } catch (error) {
-      (visit ?? stage).dispose();
+      (scene ?? display).dispose();
       throw error;
     }
-    stage.onFrame = (seconds) => visit.paused || visit.walk.frame(seconds);
-    return visit;
+    display.onFrame = (seconds) => scene.paused || scene.walk.frame(seconds);
+    return scene;
   }
 
-  private constructor(opened: Opened, stage: Stage, world: VoxelWorld, graphics: Graphics) {
+  private constructor(opened: OpenedLevel, display: Display, world: VoxelWorld, graphics: Graphics) {
     this.opened = opened;
-    this.stage = stage;
+    this.display = display;
     this.world = world;
     this.webgpu = graphics.webgpu;
     world.on('error', opened.edits.showError);
-    stage.scene.add(world);
-    if (!world.furnishings.sky) stage.scene.add((this.sky = new SkyDome(DEFAULT_SKY)));
-    this.walk = new WalkMode(stage, world, opened.name);
-    this.walk.hands.digger = opened.edits.digger;
+    display.scene.add(world);
+    if (!world.furnishings.sky) display.scene.add((this.sky = new SkyDome(DEFAULT_SKY)));
+    this.walk = new WalkMode(display, world, opened.name);
+    this.walk.interaction.digger = opened.edits.digger;
   }
 
   get skyBrightness(): number {
@@ -75,7 +80,7 @@ export class Visit {
 
   apply(graphics: Graphics): void {
     const { webgpu: _, ...preset } = graphics;
-    applyPreset(this.world, preset, this.stage.loop);
+    applyPreset(this.world, preset, this.display.loop);
   }
 
   /** Frees the world and the renderer, but leaves the level open. */
@@ -83,10 +88,10 @@ export class Visit {
     this.walk.dispose();
     this.sky?.dispose();
     void this.world.dispose();
-    this.stage.dispose();
+    this.display.dispose();
   }
 
-  continueFrom({ walk, world, skyBrightness }: Visit): void {
+  continueFrom({ walk, world, skyBrightness }: LevelScene): void {
     walk.frozen = false;
     const { position, yaw, pitch, height, mode, speed } = walk.walker;
     Object.assign(this.walk.walker, { yaw, pitch, height, mode, speed }).teleport(position);

@@ -18,7 +18,7 @@ const point = new Vector3();
 const canBeHit = ({ kind, solid }: Material): boolean => solid || kind !== 'translucent';
 
 /** What the walker does to whatever is under the crosshair: open a door, or break, place and pick voxels. */
-export class Hands {
+export class Interaction {
   digger: Digger;
   /** Shows which door the E key would open or close. */
   readonly prompt = el('p', 'prompt panel');
