@@ -10,6 +10,8 @@ export interface BakeSource extends VoxelModel {
   design?: Partial<LevelDesign>;
   /** Props that are placed already, as in a pack. They stand in for those of `design`. */
   placed?: Omit<PlacedProps, 'warnings'>;
+  /** Problems that were found while the source was read. The bake passes them to `onWarning`. */
+  warnings?: readonly string[];
 }
 
 export interface BakeProgress {

@@ -1,6 +1,6 @@
 import { transfer } from 'comlink';
 import { type Chunk, ChunkStore } from '../voxels/chunk-store.js';
-import { serve } from '../workers/serve.js';
+import { serve, stopSignal } from '../workers/serve.js';
 import type { BakeOptions, BakeSource } from './bake-options.js';
 import { bake } from './bake.js';
 
@@ -15,6 +15,7 @@ const api = {
       { ...rest, voxels: new ChunkStore(0, chunks) },
       {
         ...options,
+        signal: stopSignal,
         onProgress: (progress) => void host.onProgress(progress),
         onWarning: (message) => void host.onWarning(message),
         readFile: canRead ? (path) => host.readFile(path) : undefined,

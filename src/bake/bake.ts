@@ -50,6 +50,7 @@ async function runSteps(source: BakeSource, settings: BakeSettings): Promise<Uin
   };
 
   await begin('props');
+  for (const warning of source.warnings ?? []) settings.onWarning(warning);
   const { bounds, count: voxelCount } = voxels.measure();
   const inner = innerBox(bounds, voxelCount, design);
   const { props, attachments } = source.placed ?? (await placeProps(design, settings));

@@ -36,7 +36,7 @@ export async function levelFromSource(source: BakeSource, options: LevelFromSour
   const { leaves = [], doors = [], lights = [], entities = [], tour = [], fog, sky, textures } = design;
   const placed: Partial<PlacedProps> = source.placed ?? (await placeProps(design.props ?? [], readFile));
   const { props = [], attachments = new Map(), warnings = [] } = placed;
-  for (const warning of warnings) onWarning(warning);
+  for (const warning of [...(source.warnings ?? []), ...warnings]) onWarning(warning);
 
   const { bounds, count: voxelCount } = voxels.measure();
   const tree = options.tree ?? oneLeaf([...leaves, ...doors].reduce<Box>(unionBox, bounds));

@@ -6,6 +6,7 @@ import type { ImportedModel } from './imported-model.js';
 import { type LevelFile, parseLevelFile } from './level-file.js';
 import { designOf } from './level/design.js';
 import { applyEdits } from './level/edits.js';
+import { MaterialNames } from './level/material-names.js';
 import { overrideMaterials } from './level/overrides.js';
 import { checkBounds, nameFile } from './limits.js';
 import { isVoxelFile, readVoxels } from './read-voxels.js';
@@ -14,27 +15,28 @@ import { quote } from './suggest.js';
 /** Reads a file by its path from the input's folder, with forward slashes. */
 export type ReadFile = (path: string) => Promise<Uint8Array>;
 
-/** All that the bake needs. */
+/** A voxel file or a level file, read and ready for `bake`. */
 export interface LevelSource extends ImportedModel {
   design: LevelDesign;
-  /** Where the input was a level file. */
+  /** The level file, if the input was one. */
   file?: LevelFile;
 }
 
-/** A model with a level file's design, edits and material overrides. The model itself is not changed. */
+/**
+ * Returns a copy of the model with a level file's design, edits and material overrides. Its `warnings` has a line for
+ * each material that the level file names and the model lacks.
+ */
 export function applyLevelFile<Model extends VoxelModel>(
   model: Model,
   file: LevelFile,
-): Model & { design: LevelDesign; file: LevelFile } {
+): Model & { design: LevelDesign; file: LevelFile; warnings: string[] } {
   const design = designOf(file);
-  const { voxels, materials } = overrideMaterials(
-    applyEdits(model, file.edits ?? []),
-    file.materials ?? {},
-    design.textures,
-  );
+  const names = new MaterialNames(model.materials);
+  const edited = applyEdits(model, file.edits ?? [], names);
+  const { voxels, materials } = overrideMaterials(edited, file.materials ?? {}, design.textures, names);
   const boxes = [...design.leaves, ...design.doors];
   if (boxes.length > 0) checkBounds(boxes.reduce(unionBox, voxels.measure().bounds), 'with its leaves and doors, it ');
-  return { ...model, voxels, materials, design, file };
+  return { ...model, voxels, materials, design, file, warnings: names.warnings };
 }
 
 /** Whether `readSource` takes these bytes for a level file. */
@@ -52,7 +54,8 @@ export async function readSource(bytes: Uint8Array, fileName: string, readFile: 
   });
   const model = await readVoxels(voxelBytes, file.voxels);
   try {
-    return applyLevelFile(model, file);
+    const source = applyLevelFile(model, file);
+    return { ...source, warnings: [...model.warnings, ...source.warnings.map((line) => `${fileName}: ${line}`)] };
   } catch (error) {
     throw nameFile(error, fileName);
   }

@@ -23,7 +23,7 @@ export const isVoxelFile = (bytes: Uint8Array): boolean => isVox(bytes) || isNbt
 
 async function readByContent(bytes: Uint8Array): Promise<ImportedModel> {
   if (bytes.length === 0) throw badInput('is empty');
-  if (isVox(bytes)) return { ...readVox(bytes), format: 'vox', unknownBlocks: [] };
+  if (isVox(bytes)) return { ...readVox(bytes), format: 'vox', unknownBlocks: [], warnings: [] };
   const nearMiss = NEAR_MISSES.find(([start]) => startsWith(bytes, start));
   if (nearMiss || !isNbt(bytes))
     throw badInput(nearMiss?.[1] ?? 'is not a voxel file (.vox, .schem, .litematic, .nbt or .schematic)');
@@ -37,7 +37,7 @@ export async function readVoxels(bytes: Uint8Array, fileName: string): Promise<I
   try {
     const model = await readByContent(bytes);
     if (model.voxels.chunks.size === 0) throw badInput('holds no voxels: all of it is air, or hidden');
-    return model;
+    return { ...model, warnings: model.warnings.map((line) => `${fileName}: ${line}`) };
   } catch (error) {
     throw nameFile(error, fileName);
   }

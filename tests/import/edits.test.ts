@@ -24,10 +24,16 @@ test('an edit is one line of the file', async () => {
   expect(formatLevelFile(await parseLevelFile(new TextEncoder().encode(text), 'a.level.json'))).toBe(text);
 });
 
+test('edits of a material that the voxel file has lost are skipped, with one warning', () => {
+  const edits = [at(0, 'glas'), at(1, 'glass'), at(2, 'glas')];
+  const { voxels, warnings } = applyLevelFile(model, { voxels: 'a.vox', edits });
+  expect([0, 1, 2].map((x) => voxels.get(x, 1, 0))).toEqual([WALL, GLASS, WALL]);
+  expect(warnings).toEqual([
+    'edits: the voxel file has no material "glas", so the edits that place it are skipped; did you mean "glass"?',
+  ]);
+});
+
 test('a bad edit is refused with its cause', () => {
-  expect(() => apply(at(0, 'air'), at(0, 'glas'))).toThrow(
-    'edits[1].material: the voxel file has no material "glas"; did you mean "glass"?',
-  );
   expect(() => apply({ min: [0, 0, 0], max: [1, 0, 1], material: 'air' })).toThrow('edits[0]: holds no voxel');
   expect(() => apply({ min: [0, 0, 0], max: [4000, 4000, 4000], material: 'wall' })).toThrow('voxels in its edits');
   expect(() => apply({ min: [0, 0, 0], max: [4000, 1, 4000], material: 'wall' })).toThrow('chunks in its edits');

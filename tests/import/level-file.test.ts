@@ -2,9 +2,11 @@ import { readFileSync } from 'node:fs';
 import { toJsonSchema } from '@valibot/to-json-schema';
 import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
+import { bake, bakeInWorker } from 'voxleaf/bake';
 import { type LevelFile, formatLevelFile, parseLevelFile } from '../../src/import/level-file.js';
 import { levelSchema } from '../../src/import/level/schema.js';
 import { applyLevelFile, readSource } from '../../src/import/read-source.js';
+import { openLevel } from '../../src/level/index.js';
 import { boxOf, boxesOverlap } from '../../src/voxels/box.js';
 import { namesOf, nbtFile, refusal, spongeTags } from './files.js';
 
@@ -101,10 +103,6 @@ describe('a level file', () => {
       { materials: { 'mod:gizmo': { texture: { tpo: 1 } } } },
       'materials["mod:gizmo"].texture: unknown key "tpo"; did you mean "top"?',
     ],
-    [
-      { materials: { oak_slabs: {} } },
-      'materials: the voxel file has no material "oak_slabs"; did you mean "oak_slab"?',
-    ],
     [{ fog: { far: 1, density: 2 } }, 'fog: unknown key "density"; the keys are color, near, far'],
     [{ version: 2, portals: [] }, 'version: is 2, and this voxleaf reads only the number 1'],
     [{ doors: {} }, 'doors: must be a list, not {}'],
@@ -127,15 +125,6 @@ describe('a level file', () => {
         ],
       },
       'leaves[1]: "den" overlaps "hall" (leaves[0])',
-    ],
-    [
-      {
-        doors: [
-          { name: 'a', ...box },
-          { name: 'a', ...box },
-        ],
-      },
-      'doors[1].name: "a" is also the name of doors[0]',
     ],
     [{ lights: [{}] }, 'lights[0]: "position" is missing'],
     [{ materials: { stone: { texture: 3 } } }, 'materials["stone"].texture: a tile\'s number needs "textures"'],
@@ -174,7 +163,28 @@ describe('a level file', () => {
   });
 });
 
+it('gives doors that share a name to the bake, which keeps them all', async () => {
+  const doors = [0, 2].map((x) => ({ name: 'gate', min: [x, 1, 0], max: [x + 1, 3, 1] }));
+  const level = await openLevel(await bake(await read({ doors }), { threads: 1, onWarning() {} }), { edits: false });
+  expect([...level.collision.closedDoors()]).toHaveLength(2);
+  level.setDoor('gate', true);
+  expect([...level.collision.closedDoors()]).toEqual([]);
+  await level.dispose();
+});
+
 describe('material overrides', () => {
+  it('that match no material are a warning, and the rest apply', async () => {
+    const source = await read({ materials: { oak_slabs: { color: '#fff' }, stone: { color: '#123456' } } });
+    const warning = `${NAME}: materials: the voxel file has no material "oak_slabs", so its override is unused; did you mean "oak_slab"?`;
+    expect(source.warnings).toEqual([expect.stringContaining('unknown blocks are drawn'), warning]);
+    expect(source.materials[1].color).toBe(0x123456);
+    for (const run of [bake, bakeInWorker]) {
+      const heard: string[] = [];
+      await run(source, { threads: 1, onWarning: (message) => heard.push(message) });
+      expect(heard).toEqual(source.warnings);
+    }
+  });
+
   it('reach every shape of a block, and unknown blocks', async () => {
     const { materials } = await read({
       materials: {

@@ -67,8 +67,6 @@ class FileBake {
   private async fromSource(bytes: Uint8Array, edits: Edits | undefined): Promise<Baked> {
     const { input, options } = this;
     const source = await readSource(bytes, input, this.readFile);
-    const unknown = source.unknownBlocks.join(', ');
-    if (unknown) warn(`${input}: unknown blocks are drawn with a guessed look: ${unknown}`);
     const assets = await this.prepareOutput(source.design);
     // Edits belong to a pack, so they go onto the one that the viewer bakes: that of the default quality.
     const pack = await this.bake(source, assets.renamed, edits ? undefined : options.quality);

@@ -2,7 +2,7 @@ import type { Box, Level } from 'voxleaf';
 import { type LevelSource, isPack, readSource } from 'voxleaf/bake';
 import { folderReader, readInput } from './files.js';
 import { withLevel } from './input.js';
-import { plain, withCommas } from './terminal.js';
+import { plain, warn, withCommas } from './terminal.js';
 
 interface Info {
   format: string;
@@ -31,6 +31,7 @@ const designCounts = (design: LevelSource['design']): Record<string, number> => 
 
 function describeSource(source: LevelSource, bytes: number): Info {
   const { format, file, design, unknownBlocks } = source;
+  for (const warning of source.warnings) warn(warning);
   const { bounds, count } = source.voxels.measure();
   const authored = file && { voxelFile: file.voxels, ...designCounts(design) };
   const materials = source.materials.length - 1;

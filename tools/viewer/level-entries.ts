@@ -59,8 +59,6 @@ async function packOf(file: File, files: FileSet, path: string, { signal, report
   const readFile = readerOf(files, path);
   const source = await readSource(bytes, file.name, readFile);
   const onWarning = (message: string): void => void notify(message, 'warning');
-  if (source.unknownBlocks.length > 0)
-    onWarning(`${file.name}: unknown blocks are drawn with a guessed look: ${source.unknownBlocks.join(', ')}`);
   return bakeInWorker(source, {
     signal,
     readFile,

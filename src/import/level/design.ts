@@ -50,13 +50,11 @@ function leavesOf({ leaves: typed = [] }: LevelFile): AuthoredLeaf[] {
 }
 
 function doorsOf({ doors = [] }: LevelFile): Door[] {
-  const indexByName = new Map<string, number>();
-  return doors.map(({ name, color = '#7a5230', ...box }, index) => {
-    if (indexByName.has(name))
-      throw badInput(`doors[${index}].name: ${quote(name)} is also the name of doors[${indexByName.get(name)}]`);
-    indexByName.set(name, index);
-    return { name, ...solidBox(box, `doors[${index}]`), color: colorValue(color) };
-  });
+  return doors.map(({ name, color = '#7a5230', ...box }, index) => ({
+    name,
+    ...solidBox(box, `doors[${index}]`),
+    color: colorValue(color),
+  }));
 }
 
 function propOf(prop: Typed<'props'>, index: number): Prop {

@@ -4,7 +4,7 @@ import { AIR, AIR_MATERIAL } from '../../voxels/materials.js';
 import type { VoxelModel } from '../../voxels/voxel-model.js';
 import { MAX_EDITED_CHUNKS, MAX_EDITED_VOXELS, checkLimit } from '../limits.js';
 import { solidBox } from './design.js';
-import { materialFinder } from './material-names.js';
+import type { MaterialNames } from './material-names.js';
 import type { VoxelEdit } from './schema.js';
 
 function editedChunks(edits: readonly VoxelEdit[]): Set<number> {
@@ -18,17 +18,16 @@ function editedChunks(edits: readonly VoxelEdit[]): Set<number> {
   return keys;
 }
 
-/** The model with a level file's edits. It shares the chunks that they leave alone. */
-export function applyEdits(model: VoxelModel, edits: readonly VoxelEdit[]): VoxelModel {
+/** Returns a copy of the model with a level file's edits applied. Chunks that no edit touches are shared. */
+export function applyEdits(model: VoxelModel, edits: readonly VoxelEdit[], names: MaterialNames): VoxelModel {
   if (edits.length === 0) return model;
   const keys = editedChunks(edits);
   const chunks = new Map(Array.from(model.voxels.chunks, ([key, old]) => [key, keys.has(key) ? old.slice() : old]));
   const voxels = new ChunkStore(AIR, chunks);
-  const idsOf = materialFinder(model.materials);
-  edits.forEach(({ material, variant = 0, ...box }, index) => {
-    const ids = material === AIR_MATERIAL.name ? [AIR] : idsOf(material, `edits[${index}].material`);
+  for (const { material, variant = 0, ...box } of edits) {
+    const ids = material === AIR_MATERIAL.name ? [AIR] : names.idsOf(material, 'edits');
     // A voxel file that was saved again may have fewer variants.
-    voxels.fill(box, ids.at(variant) ?? ids[0]);
-  });
+    if (ids.length > 0) voxels.fill(box, ids.at(variant) ?? ids[0]);
+  }
   return { voxels, materials: model.materials };
 }

@@ -1,22 +1,34 @@
 import { AIR, type Material } from '../../voxels/materials.js';
-import { badInput } from '../limits.js';
 import { closestWord, quote } from '../suggest.js';
 
-/** Finds the ids that a name in a level file's `field` stands for. Vanilla blocks can be named without `minecraft:`. */
-export function materialFinder(materials: readonly Material[]): (name: string, field: string) => number[] {
-  const idsByName = new Map<string, number[]>();
-  materials.forEach(({ name }, id) => {
-    if (id === AIR) return;
-    for (const alias of new Set([name, name.replace(/^minecraft:/, '')]))
-      idsByName.set(alias, [...(idsByName.get(alias) ?? []), id]);
-  });
-  return (name, field) => {
-    const ids = idsByName.get(name);
+/** The search for a close name is slow, so a file with more unknown names than this gets no hint for the rest. */
+const MAX_HINTS = 20;
+
+/** Looks up the material names that a level file uses. Vanilla blocks can be named without `minecraft:`. */
+export class MaterialNames {
+  /** One line for each name that matched no material. The voxel file may have been saved again without it. */
+  readonly warnings: string[] = [];
+  private readonly idsByName = new Map<string, number[]>();
+  private readonly reported = new Set<string>();
+
+  constructor(materials: readonly Material[]) {
+    materials.forEach(({ name }, id) => {
+      if (id === AIR) return;
+      for (const alias of new Set([name, name.replace(/^minecraft:/, '')]))
+        this.idsByName.set(alias, [...(this.idsByName.get(alias) ?? []), id]);
+    });
+  }
+
+  /** The ids of the materials with this name, in the order that an edit's `variant` counts them. */
+  idsOf(name: string, section: 'materials' | 'edits'): number[] {
+    const ids = this.idsByName.get(name);
     if (ids) return ids;
-    const meant = closestWord(name, idsByName.keys());
-    const hint = meant
-      ? `did you mean ${quote(meant)}?`
-      : `its materials have names such as ${quote(materials[1].name)}`;
-    throw badInput(`${field}: the voxel file has no material ${quote(name)}; ${hint}`);
-  };
+    const problem = `${section}: the voxel file has no material ${quote(name)}`;
+    if (!this.reported.has(problem)) {
+      const meant = this.reported.add(problem).size <= MAX_HINTS && closestWord(name, this.idsByName.keys());
+      const result = section === 'edits' ? 'the edits that place it are skipped' : 'its override is unused';
+      this.warnings.push(`${problem}, so ${result}${meant ? `; did you mean ${quote(meant)}?` : ''}`);
+    }
+    return [];
+  }
 }

@@ -5,7 +5,7 @@ import type { VoxelModel } from '../../voxels/voxel-model.js';
 import { badInput } from '../limits.js';
 import { quote } from '../suggest.js';
 import { colorValue } from './design.js';
-import { materialFinder } from './material-names.js';
+import type { MaterialNames } from './material-names.js';
 import type { MaterialOverride } from './schema.js';
 
 function tileNumber(tile: number | string | undefined, textures: Textures | undefined, field: string): number {
@@ -63,16 +63,16 @@ function withoutAirMaterials(voxels: ChunkStore, materials: Material[]): ChunkSt
   return new ChunkStore(AIR, kept);
 }
 
-/** The model with a level file's material overrides. */
+/** Returns a copy of the model with a level file's material overrides applied. */
 export function overrideMaterials(
   model: VoxelModel,
   overrides: Record<string, MaterialOverride>,
   textures: Textures | undefined,
+  names: MaterialNames,
 ): VoxelModel {
-  const idsOf = materialFinder(model.materials);
   const materials = [...model.materials];
   for (const [name, override] of Object.entries(overrides)) {
-    for (const id of idsOf(name, 'materials'))
+    for (const id of names.idsOf(name, 'materials'))
       materials[id] = overridden(materials[id], override, textures, `materials[${quote(name)}]`);
   }
   return { voxels: withoutAirMaterials(model.voxels, materials), materials };

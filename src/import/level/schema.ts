@@ -185,7 +185,11 @@ const leaf = sortCorners(
 );
 
 const door = sortCorners(
-  object({ name: named(described(text, 'Unique: setDoor takes it.')), ...corners, color: v.optional(color) }),
+  object({
+    name: named(described(text, 'What setDoor takes. Doors that share a name open and close together.')),
+    ...corners,
+    color: v.optional(color),
+  }),
 );
 
 const lod = object({

@@ -48,5 +48,9 @@ export async function readMinecraft(bytes: Uint8Array): Promise<ImportedModel> {
   await loadArrays();
   const voxels = fillChunks(place);
   joinNeighbours(voxels, blocks);
-  return { voxels, materials: blocks.materials, format, unknownBlocks: [...blocks.unknownBlocks].sort() };
+  const unknownBlocks = [...blocks.unknownBlocks].sort();
+  const warnings: string[] = [];
+  if (unknownBlocks.length > 0)
+    warnings.push(`unknown blocks are drawn with a guessed look: ${unknownBlocks.join(', ')}`);
+  return { voxels, materials: blocks.materials, format, unknownBlocks, warnings };
 }

@@ -168,7 +168,7 @@ describe('a document', () => {
     };
     await rename(0, ' cafe\u0301 ');
     expect(document.file.doors?.[0].name).toBe('caf\u00e9');
-    await expect(rename(1, 'cafe\u0301')).rejects.toThrow('caf\u00e9');
+    await expect(rename(1, ' ')).rejects.toThrow('must not be empty');
   });
 
   test('takes typed corners in either order, and fields typed one after another into an automatic leaf', async () => {
@@ -187,11 +187,8 @@ describe('a document', () => {
       GLASS,
       WALL,
     ]);
-    const { model } = document;
-    expect(() => document.replaceSource({ ...house, materials: house.materials.slice(0, 3) })).toThrow(
-      'no material "glass"',
-    );
-    expect(document.model).toBe(model);
+    document.replaceSource({ ...house, materials: house.materials.slice(0, 3) });
+    expect([document.file, document.model.voxels.get(0, 1, 1)]).toEqual([file, house.voxels.get(0, 1, 1)]);
   });
 });
 

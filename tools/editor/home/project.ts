@@ -33,8 +33,7 @@ async function loadVoxels(home: Home, path: string, known?: Voxels): Promise<Vox
   });
   if (known?.path === path && sameBytes(bytes, known.bytes)) return known;
   const model = await readVoxels(bytes, path);
-  if (model.unknownBlocks.length > 0)
-    notify(`${path}: unknown blocks are drawn with a guessed look: ${model.unknownBlocks.join(', ')}`, 'warning');
+  for (const warning of model.warnings) notify(warning, 'warning');
   return { path, bytes, model };
 }
 
