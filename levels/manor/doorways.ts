@@ -12,6 +12,9 @@ const APPROACH = 4;
 /** From the edge of a cell to the middle of a doorway that is off to one side. */
 const CORNER_DISTANCE = 5;
 
+/** Doors are hinged on the left, as seen from the room that they swing into. */
+const LEFT_EDGES = { north: '-x', east: '-z', south: '+x', west: '+z' } as const;
+
 /** Opens every room to a corridor or the hall, and the corridors to each other. */
 export function cutDoorways(house: House, room: Room): void {
   const facing = (letters: string): Bay[] =>
@@ -56,7 +59,8 @@ function cutDoorway(house: House, room: Room, { wall, beyond }: Bay, along: numb
   if (shut) {
     const { doors } = house.lists;
     const name = `${kindOf(room).name} ${doors.length + 1}`;
-    doors.push({ name, color: '#6e4226', ...wall.box(span, [0, DOOR_HEIGHT], [-1, 0]) });
+    const box = wall.box(span, [0, DOOR_HEIGHT], [-1, 0]);
+    doors.push({ name, ...box, color: '#6e4226', motion: 'swing', edge: LEFT_EDGES[wall.side], angle: -95 });
   } else
     house.links.push({
       ends: [house.placeIn(room, 0), house.placeAt(beyond)],

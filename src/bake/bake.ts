@@ -92,10 +92,11 @@ function innerBox(bounds: Box, voxelCount: number, { leaves, doors }: LevelDesig
   return inner;
 }
 
-async function placeProps({ props }: LevelDesign, { readFile, onWarning }: BakeSettings): Promise<PlacedProps> {
-  if (props.length === 0) return { props: [], attachments: new Map(), warnings: [] };
+async function placeProps({ props, doors }: LevelDesign, { readFile, onWarning }: BakeSettings): Promise<PlacedProps> {
+  if (props.length === 0 && !doors.some((door) => door.model))
+    return { props: [], attachments: new Map(), warnings: [] };
   const propBounds = await import('./prop-bounds.js');
-  const placed = await propBounds.placeProps(props, readFile);
+  const placed = await propBounds.placeProps(props, readFile, doors);
   for (const warning of placed.warnings) onWarning(warning);
   return placed;
 }

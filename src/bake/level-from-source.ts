@@ -34,7 +34,7 @@ export async function levelFromSource(source: BakeSource, options: LevelFromSour
   const { voxels, materials, design = {} } = source;
   const { name = 'The level', readFile, onWarning = console.warn, lightFrom } = options;
   const { leaves = [], doors = [], lights = [], entities = [], tour = [], fog, sky, textures } = design;
-  const placed: Partial<PlacedProps> = source.placed ?? (await placeProps(design.props ?? [], readFile));
+  const placed: Partial<PlacedProps> = source.placed ?? (await placeProps(design.props ?? [], readFile, doors));
   const { props = [], attachments = new Map(), warnings = [] } = placed;
   for (const warning of [...(source.warnings ?? []), ...warnings]) onWarning(warning);
 

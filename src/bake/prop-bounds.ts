@@ -1,6 +1,6 @@
 import type { ReadFile } from '../import/read-source.js';
 import { readVoxels } from '../import/read-voxels.js';
-import type { PlacedProp, Prop } from '../pack/content.js';
+import type { Door, PlacedProp, Prop } from '../pack/content.js';
 import { type Box, unionBox, vec3 } from '../voxels/box.js';
 import { propMatrix, transformBox } from './props/transform.js';
 
@@ -35,12 +35,19 @@ async function measure(path: string, bytes: Uint8Array): Promise<{ box: Box; glb
   return { box: gltfBounds(glb), glb };
 }
 
-/** Gives each prop the box around its model and its LODs. A model that cannot be read is a warning, and the rest go on. */
-export async function placeProps(props: readonly Prop[], readFile?: ReadFile): Promise<PlacedProps> {
+/**
+ * Gives each prop the box around its model and its LODs, and converts the `.vox` models of props and doors. A model that
+ * cannot be read is a warning, and the rest go on.
+ */
+export async function placeProps(
+  props: readonly Prop[],
+  readFile?: ReadFile,
+  doors: readonly Door[] = [],
+): Promise<PlacedProps> {
   const boxes = new Map<string, Box>();
   const attachments = new Map<string, Uint8Array>();
   const warnings: string[] = [];
-  for (const path of new Set(props.flatMap(modelsOf))) {
+  for (const path of new Set([...props.flatMap(modelsOf), ...doors.flatMap((door) => door.model ?? [])])) {
     try {
       if (!readFile) throw new Error('cannot be read without a readFile option');
       const { box, glb } = await measure(path, await readFile(path));

@@ -1,19 +1,50 @@
 import type { Door } from '../pack/content.js';
-import { chunkKeysIn } from '../voxels/chunk-store.js';
+import { isStoredBox } from '../pack/description.js';
+import { type Box, boxSize, boxesOverlap, isEmptyBox } from '../voxels/box.js';
+import { CHUNK_SIZE, MAX_EXTENT, chunkBox, chunkKeysIn } from '../voxels/chunk-store.js';
 import { VoxleafError } from '../voxels/errors.js';
 
-/** Tracks which doors are closed. All start closed, and doors that share a name open together. */
+/** Holds the level's doors by name and by chunk, and knows which are open. Doors that share a name open together. */
 export class Doors {
-  readonly closed: Set<Door>;
-  private readonly byName = new Map<string, Door[]>();
-  private readonly byChunk = new Map<number, Door[]>();
+  private readonly byName = new Map<string, readonly Door[]>();
+  private readonly byChunk = new Map<number, Set<Door>>();
+  private readonly open = new Set<string>();
 
   constructor(doors: readonly Door[]) {
-    this.closed = new Set(doors);
     for (const door of doors) {
-      append(this.byName, door.name, door);
-      for (const key of chunkKeysIn(door)) append(this.byChunk, key, door);
+      this.byName.set(door.name, [...(this.byName.get(door.name) ?? []), door]);
+      this.index(door);
     }
+  }
+
+  /** The number of names. */
+  get count(): number {
+    return this.byName.size;
+  }
+
+  has(name: string): boolean {
+    return this.byName.has(name);
+  }
+
+  named(name: string): readonly Door[] {
+    const doors = this.byName.get(name);
+    if (!doors) throw new VoxleafError('input', `The level has no door named ${JSON.stringify(name)}`);
+    return doors;
+  }
+
+  /** Returns the doors that overlap a box, which may be infinite, or all of them. */
+  in(box?: Box): Door[] {
+    if (!box) return [...this.byName.values()].flat();
+    const chunks = boxSize(box).reduce((count, edge) => count * (edge / CHUNK_SIZE + 1), 1);
+    const keys = chunks < this.byChunk.size ? chunkKeysIn(wholeBox(box)) : this.chunkKeysOverlapping(box);
+    const found = new Set<Door>();
+    for (const key of keys)
+      for (const door of this.byChunk.get(key) ?? []) if (boxesOverlap(door, box)) found.add(door);
+    return [...found];
+  }
+
+  closedIn(box?: Box): Door[] {
+    return this.in(box).filter(({ name }) => !this.open.has(name));
   }
 
   /** The chunks that have a door in them. */
@@ -21,34 +52,58 @@ export class Doors {
     return this.byChunk.keys();
   }
 
-  closedIn(key: number): Door[] {
-    return this.byChunk.get(key)?.filter((door) => this.closed.has(door)) ?? [];
-  }
-
   isOpen(name: string): boolean {
-    return !this.closed.has(this.named(name)[0]);
+    return this.open.has(this.named(name)[0].name);
   }
 
   /** Returns the doors that moved. */
-  set(name: string, open: boolean): Door[] {
+  set(name: string, open: boolean): readonly Door[] {
     if (this.isOpen(name) === open) return [];
-    const doors = this.named(name);
-    for (const door of doors) {
-      if (open) this.closed.delete(door);
-      else this.closed.add(door);
-    }
-    return doors;
+    if (open) this.open.add(name);
+    else this.open.delete(name);
+    return this.named(name);
   }
 
-  private named(name: string): Door[] {
-    const doors = this.byName.get(name);
-    if (!doors) throw new VoxleafError('input', `The level has no door named ${JSON.stringify(name)}`);
-    return doors;
+  /** Gives a name other doors, or none, and returns those that it had. A new name starts closed. */
+  replace(name: string, doors: readonly Door[]): readonly Door[] {
+    const before = this.byName.get(name) ?? [];
+    for (const door of before)
+      for (const key of chunkKeysIn(door)) {
+        const inChunk = this.byChunk.get(key)!;
+        if (inChunk.delete(door) && inChunk.size === 0) this.byChunk.delete(key);
+      }
+    for (const door of doors) this.index(door);
+    if (doors.length > 0) this.byName.set(name, doors);
+    else if (this.byName.delete(name)) this.open.delete(name);
+    return before;
+  }
+
+  private index(door: Door): void {
+    for (const key of chunkKeysIn(door)) this.byChunk.set(key, (this.byChunk.get(key) ?? new Set<Door>()).add(door));
+  }
+
+  private chunkKeysOverlapping(box: Box): number[] {
+    return [...this.byChunk.keys()].filter((key) => boxesOverlap(chunkBox(key), box));
   }
 }
 
-function append<Key>(lists: Map<Key, Door[]>, key: Key, door: Door): void {
-  const list = lists.get(key);
-  if (list) list.push(door);
-  else lists.set(key, [door]);
+/** Returns a copy of a door that the caller can no longer change, or throws if no level could hold it. */
+export function checkedDoor(door: Door): Door {
+  const fail = (problem: string): never => {
+    throw new VoxleafError('input', `The door ${JSON.stringify(door.name)} ${problem}`);
+  };
+  if (typeof door.name !== 'string') fail('needs a name');
+  if (!isStoredBox(door) || isEmptyBox(door) || Math.max(...boxSize(door)) > MAX_EXTENT)
+    fail('needs whole numbers for min and max, with max greater on each axis');
+  if (door.motion !== undefined && door.motion !== 'swing' && door.motion !== 'slide')
+    fail('must have the motion "swing" or "slide", or none');
+  if (door.edge !== undefined && !/^[-+][xyz]$/.test(door.edge)) fail('must have an edge such as "-x" or "+y"');
+  if (!Number.isFinite(door.angle ?? 0) || !((door.duration ?? 0) >= 0))
+    fail('needs a finite angle, and a duration of 0 or more');
+  return { ...door, min: [...door.min], max: [...door.max] };
 }
+
+const wholeBox = ({ min, max }: Box): Box => ({
+  min: [Math.floor(min[0]), Math.floor(min[1]), Math.floor(min[2])],
+  max: [Math.ceil(max[0]), Math.ceil(max[1]), Math.ceil(max[2])],
+});

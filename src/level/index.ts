@@ -20,6 +20,7 @@ export type { CollisionWorld } from '../voxels/collision.js';
 export { type OpenOptions, type PackInput, openLevel } from './open-level.js';
 export { Level } from './level.js';
 export type { LevelEvents, VoxelLight } from './level-queries.js';
+export type { DoorHandle, DoorOptions } from './door-handle.js';
 export type { Hold } from './chunk-cache.js';
 export type { VoxelList } from './edit/brushes.js';
 export type { ImportOptions, ImportResult } from './edit/import-edit.js';

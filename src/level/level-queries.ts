@@ -1,13 +1,15 @@
 import type { LeafTree } from '../leaves/leaf-tree.js';
 import type { Quality } from '../leaves/quality.js';
 import { COLOR_SHIFTS, SKY_SHIFT, lightChannel } from '../light/light-value.js';
-import type { LevelContent } from '../pack/content.js';
+import { DEFAULT_DOOR_COLOR, type Door, type LevelContent } from '../pack/content.js';
 import { type Box, type Vec3, growBox, voxelBox } from '../voxels/box.js';
 import type { CollisionWorld } from '../voxels/collision.js';
 import { VoxleafError } from '../voxels/errors.js';
 import type { Material } from '../voxels/materials.js';
 import type { OpacityGrid } from '../voxels/opacity-grid.js';
 import type { Hold } from './chunk-cache.js';
+import { DoorHandle, type DoorOptions } from './door-handle.js';
+import { checkedDoor } from './doors.js';
 import { Emitter } from './emitter.js';
 import type { LevelState } from './level-state.js';
 import { colliderBoxes } from './query/collider-boxes.js';
@@ -21,6 +23,8 @@ export interface LevelEvents {
   /** A block could not be fetched, or edits could not be saved or applied. The level goes on. */
   error: Error;
   door: { name: string; open: boolean };
+  /** A door has been added, changed or removed. `before` is empty for a new one, and `after` for one that is gone. */
+  doorchange: { name: string; before: readonly Door[]; after: readonly Door[] };
   /** The voxels in a box, or only their light, have changed. The box lies in one chunk. The PVS is already widened. */
   change: { box: Box; voxels: boolean };
 }
@@ -236,6 +240,45 @@ export class LevelQueries extends Emitter<LevelEvents> {
 
   setDoor(name: string, open: boolean): void {
     if (this.state.setDoor(name, open)) this.emit('door', { name, open });
+  }
+
+  /** The doors that overlap a box, or all of them, as they are now. `content.doors` has those that were baked. */
+  doorsIn(box?: Box): Door[] {
+    return this.state.doors.in(box);
+  }
+
+  door(name: string): DoorHandle {
+    return new DoorHandle(this, this.doorsNamed(name)[0].name);
+  }
+
+  addDoor({ open = false, color = DEFAULT_DOOR_COLOR, ...door }: DoorOptions): DoorHandle {
+    if (this.state.doors.has(door.name))
+      throw new VoxleafError('input', `The level already has a door named ${JSON.stringify(door.name)}`);
+    this.replaceDoors(door.name, [{ ...door, color }]);
+    this.setDoor(door.name, open);
+    return this.door(door.name);
+  }
+
+  /** @internal */
+  get doorCount(): number {
+    return this.state.doors.count;
+  }
+
+  /** @internal Whether a door is still in the level, unchanged. */
+  hasDoor(door: Door): boolean {
+    return this.state.doors.has(door.name) && this.doorsNamed(door.name).includes(door);
+  }
+
+  /** @internal A pack may have several doors of one name. */
+  doorsNamed(name: string): readonly Door[] {
+    return this.state.doors.named(name);
+  }
+
+  /** @internal */
+  replaceDoors(name: string, doors: readonly Door[]): void {
+    const after = doors.map(checkedDoor);
+    const before = this.state.replaceDoors(name, after);
+    if (before.length + after.length > 0) this.emit('doorchange', { name, before, after });
   }
 
   private checkLeaf(index: number): number {

@@ -1,4 +1,5 @@
 import type { LeafTree } from '../leaves/leaf-tree.js';
+import { type Door, doorOccludes } from '../pack/content.js';
 import type { Edits } from '../pack/edits-file.js';
 import { type Box, intersectBox } from '../voxels/box.js';
 import { chunkBox, chunkKeysIn } from '../voxels/chunk-store.js';
@@ -48,20 +49,32 @@ export class LevelState implements CollisionWorld {
     return this.chunks.peekVoxel(Math.floor(x), Math.floor(y), Math.floor(z));
   }
 
-  closedDoors(): Iterable<Box> {
-    return this.doors.closed;
+  closedDoors(near?: Box): Iterable<Box> {
+    return this.doors.closedIn(near);
   }
 
   /** Returns whether the door moved. */
   setDoor(name: string, open: boolean): boolean {
     const moved = this.doors.set(name, open);
-    for (const key of new Set(moved.flatMap(chunkKeysIn))) this.updateGrid(key);
+    this.updateGridAt(moved);
     return moved.length > 0;
+  }
+
+  /** Returns the doors that had the name before. */
+  replaceDoors(name: string, doors: readonly Door[]): readonly Door[] {
+    const before = this.doors.replace(name, doors);
+    this.updateGridAt([...before, ...doors]);
+    return before;
+  }
+
+  private updateGridAt(doors: readonly Door[]): void {
+    for (const key of new Set(doors.flatMap(chunkKeysIn))) this.updateGrid(key);
   }
 
   private updateGrid(key: number): void {
     this.grid.setChunk(key, this.chunks.voxels.chunks.get(key), this.occluders);
     if (!this.chunks.isLoaded(key)) return;
-    for (const door of this.doors.closedIn(key)) this.grid.fill(intersectBox(door, chunkBox(key)), true);
+    const box = chunkBox(key);
+    for (const door of this.doors.closedIn(box).filter(doorOccludes)) this.grid.fill(intersectBox(door, box), true);
   }
 }

@@ -26,7 +26,27 @@ export interface AuthoredLeaf extends Box {
 export interface Door extends Box {
   name: string;
   color: number;
+  /** How it opens. By default a door with a `model` swings, and any other vanishes. */
+  motion?: 'swing' | 'slide';
+  /** The side of the box that it is hinged on, or slides towards. By default it is the low end of its width. */
+  edge?: DoorEdge;
+  /** How far it swings, 90 by default. A negative angle swings it the other way. */
+  angle?: number;
+  /** The milliseconds that it takes to open or close, 600 by default. */
+  duration?: number;
+  /** A `.gltf`, `.glb` or `.vox` file, which is stretched to fill the doorway. */
+  model?: string;
+  /** Set this to false for a door that can be seen through, such as a gate. It then blocks only movement. */
+  occludes?: boolean;
 }
+
+export type DoorEdge = '-x' | '+x' | '-y' | '+y' | '-z' | '+z';
+
+export const DEFAULT_DOOR_COLOR = 0x7a5230;
+
+export const doorMotion = ({ motion, model }: Door): Door['motion'] => motion ?? (model ? 'swing' : undefined);
+
+export const doorOccludes = ({ occludes }: Door): boolean => occludes !== false;
 
 export interface Prop {
   name?: string;

@@ -1,5 +1,7 @@
 import type { Level } from '../level/level.js';
-import { type Box, growBox, vec3 } from '../voxels/box.js';
+import { centreVoxel } from '../light/body-light.js';
+import type { Door } from '../pack/content.js';
+import { type Box, growBox } from '../voxels/box.js';
 import { holdAround } from './cell-loader.js';
 import type { Cell } from './cell.js';
 import type { Streamer } from './streamer.js';
@@ -28,7 +30,8 @@ export class ColliderFeed {
       streamer.on('load', (cell) => this.feed(cell)),
       streamer.on('edit', (cell) => this.feed(cell)),
       streamer.on('unload', (cell) => this.set(cell, [], cell.leaf)),
-      level.on('door', ({ name }) => this.feedDoors(name)),
+      level.on('door', ({ name }) => this.feedDoors(level.doorsNamed(name))),
+      level.on('doorchange', ({ before, after }) => this.feedDoors([...before, ...after])),
     ];
     this.started = this.catchUp();
   }
@@ -42,7 +45,7 @@ export class ColliderFeed {
 
   /** A resident cell's voxels may have left memory since it was meshed. */
   private async catchUp(): Promise<void> {
-    this.feedDoors();
+    this.feedDoors(this.level.doorsIn());
     const feeding = [...this.streamer.residentCells].map(async (cell) => {
       const hold = cell.box && holdAround(this.level, cell.box);
       try {
@@ -59,15 +62,12 @@ export class ColliderFeed {
     if (cell.box) this.set(cell, this.level.colliderBoxes(growBox(cell.box, 1)), cell.leaf);
   }
 
-  private feedDoors(only?: string): void {
+  private feedDoors(doors: readonly Door[]): void {
     const { level } = this;
-    for (const door of level.content.doors)
-      if (only === undefined || door.name === only)
-        this.set(
-          door,
-          level.isDoorOpen(door.name) ? [] : [{ min: door.min, max: door.max }],
-          level.leafAt(...vec3((axis) => (door.min[axis] + door.max[axis]) / 2)),
-        );
+    for (const door of doors) {
+      const isSolid = level.hasDoor(door) && !level.isDoorOpen(door.name);
+      this.set(door, isSolid ? [{ min: door.min, max: door.max }] : [], level.leafAt(...centreVoxel(door).min));
+    }
   }
 
   private set(owner: Cell | Box, boxes: Box[], leaf: number): void {

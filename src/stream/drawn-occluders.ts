@@ -1,9 +1,11 @@
 import type { LeafTree } from '../leaves/leaf-tree.js';
 import type { Level } from '../level/level.js';
+import { type Door, doorOccludes } from '../pack/content.js';
 import { Culler } from '../visibility/culler.js';
-import { type Box, boxesOverlap, intersectBox } from '../voxels/box.js';
+import { type Box, intersectBox } from '../voxels/box.js';
 import { chunkBox, chunkKeysIn } from '../voxels/chunk-store.js';
 import { OpacityGrid } from '../voxels/opacity-grid.js';
+import type { DrawnDoors } from './drawn-doors.js';
 import type { Opacity } from './mesh-worker.js';
 import type { Occluders } from './visible-leaves.js';
 
@@ -37,7 +39,10 @@ export class DrawnOccluders implements Occluders {
   /** The PVS of recent leaves. The level may shrink its own for a new wall that is not drawn yet. */
   private readonly pvsCache = new Map<number, Int32Array>();
 
-  constructor(private readonly level: Level) {
+  constructor(
+    private readonly level: Level,
+    private readonly doors: DrawnDoors,
+  ) {
     this.tree = level.tree;
     this.grid = new OpacityGrid(level.tree.inner);
     this.culler = new Culler(this.grid, level.tree, (leaf) => this.pvsOf(leaf));
@@ -74,11 +79,12 @@ export class DrawnOccluders implements Occluders {
     }
   }
 
-  /** Doors that share a name move together. */
-  setDoor(name: string, open: boolean): void {
-    for (const door of this.level.content.doors)
-      if (door.name === name)
-        for (const key of this.keptChunksIn(door)) this.grid.fill(intersectBox(door, chunkBox(key)), !open);
+  /** Follows a door that has shut, begun to open, come or gone. Other doors may overlap it. */
+  updateDoor(door: Door): void {
+    for (const key of this.keptChunksIn(door)) {
+      this.grid.fill(intersectBox(door, chunkBox(key)), false);
+      this.fillShutDoors(key);
+    }
   }
 
   beginEdit(box: Box): void {
@@ -97,15 +103,25 @@ export class DrawnOccluders implements Occluders {
   }
 
   private copy(key: number): void {
+    const box = chunkBox(key);
     this.grid.copyChunk(key, this.level.grid);
-    for (const edit of this.undrawnEdits) this.grid.fill(intersectBox(edit, chunkBox(key)), false);
+    // The level's grid holds the doors that it has closed, and some of those may still be moving on screen.
+    for (const door of this.level.doorsIn(box))
+      if (!this.level.isDoorOpen(door.name) && this.doors.opennessOf(door) > 0)
+        this.grid.fill(intersectBox(door, box), false);
+    for (const edit of this.undrawnEdits) this.grid.fill(intersectBox(edit, box), false);
+    this.fillShutDoors(key);
   }
 
   private take(key: number, rows: Int32Array | undefined): void {
-    const box = chunkBox(key);
     this.grid.setRows(key, rows);
-    for (const door of this.level.collision.closedDoors())
-      if (boxesOverlap(door, box)) this.grid.fill(intersectBox(door, box), true);
+    this.fillShutDoors(key);
+  }
+
+  private fillShutDoors(key: number): void {
+    const box = chunkBox(key);
+    for (const door of this.level.doorsIn(box))
+      if (doorOccludes(door) && this.doors.opennessOf(door) === 0) this.grid.fill(intersectBox(door, box), true);
   }
 
   private pvsOf(leaf: number): Int32Array | undefined {

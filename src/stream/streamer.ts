@@ -1,10 +1,11 @@
 import { Emitter } from '../level/emitter.js';
 import type { Level } from '../level/level.js';
-import { vec3 } from '../voxels/box.js';
+import { type Box, growBox, vec3 } from '../voxels/box.js';
 import { CellLoader, type MeshSink } from './cell-loader.js';
 import type { Cell } from './cell.js';
 import { Cells } from './cells.js';
 import { Demand } from './demand.js';
+import { DrawnDoors } from './drawn-doors.js';
 import { DrawnOccluders, liveOccluders } from './drawn-occluders.js';
 import { MeshWorkers } from './mesh-workers.js';
 import { type ReadyContext, type ReadyOptions, abortable, loadVisible } from './ready.js';
@@ -40,6 +41,7 @@ export interface StreamerHost {
  * follows in a microtask, after the frame has been handed to the GPU.
  */
 export class Streamer extends Emitter<{ load: Cell; unload: Cell; edit: Cell }> {
+  readonly doors: DrawnDoors;
   private readonly cells: Cells;
   private readonly drawnOccluders: DrawnOccluders;
   private readonly workers: MeshWorkers;
@@ -77,7 +79,8 @@ export class Streamer extends Emitter<{ load: Cell; unload: Cell; edit: Cell }> 
     super();
     const { meshes, signal } = host;
     const cells = (this.cells = new Cells(level));
-    const occluders = (this.drawnOccluders = new DrawnOccluders(level));
+    this.doors = new DrawnDoors(level, { now: () => host.now(), isNear: (door) => this.touchesResident(door) });
+    const occluders = (this.drawnOccluders = new DrawnOccluders(level, this.doors));
     const workers = (this.workers = new MeshWorkers(level, settings));
     const loader = (this.loader = new CellLoader(level, workers, occluders, meshes));
     const scheduler = (this.scheduler = new Scheduler(settings, {
@@ -114,7 +117,10 @@ export class Streamer extends Emitter<{ load: Cell; unload: Cell; edit: Cell }> 
         else this.remesher.markRelit(box);
         this.isPlanDue ||= voxels;
       }),
-      level.on('door', ({ name, open }) => occluders.setDoor(name, open)),
+      level.on('doorchange', ({ before, after }) => {
+        for (const door of [...before, ...after]) occluders.updateDoor(door);
+      }),
+      this.doors.on('shutchange', (door) => occluders.updateDoor(door)),
     ];
   }
 
@@ -134,6 +140,10 @@ export class Streamer extends Emitter<{ load: Cell; unload: Cell; edit: Cell }> 
 
   isResident(leaf: number): boolean {
     return this.cells.peek(leaf)?.[0].isResident ?? false;
+  }
+
+  touchesResident(box: Box): boolean {
+    return this.level.tree.leavesIn(growBox(box, 1)).some((leaf) => this.isResident(leaf));
   }
 
   /** See `CellLoader.requireVoxels`. */
@@ -202,6 +212,7 @@ export class Streamer extends Emitter<{ load: Cell; unload: Cell; edit: Cell }> 
     const run = async (): Promise<void> => {
       signal.throwIfAborted();
       this.followSettings();
+      this.doors.advance(Infinity);
       await this.remesher.flush();
       await task({ ...this.readyContext, signal, count });
     };
@@ -211,6 +222,7 @@ export class Streamer extends Emitter<{ load: Cell; unload: Cell; edit: Cell }> 
 
   dispose(): void {
     for (const stop of this.stops) stop();
+    this.doors.dispose();
     this.workers.dispose();
     this.scheduler.dispose();
     this.clear();

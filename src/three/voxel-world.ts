@@ -1,4 +1,5 @@
 import { type Box3, type Camera, Group, type Intersection, Object3D, type Raycaster } from 'three';
+import type { DoorHandle, DoorOptions } from '../level/door-handle.js';
 import { Level } from '../level/level.js';
 import { type PackInput, openLevel } from '../level/open-level.js';
 import { type AddColliders, ColliderFeed } from '../stream/collider-feed.js';
@@ -120,8 +121,8 @@ export class VoxelWorld extends Object3D<WorldEventMap> {
     });
     this.leafCheck = new LeafCheck(level.tree, this.cameras, events);
     this.objects = new GameObjects(this, this.cameras, events);
-    this.doors = new Doors(level, materials, this.layers);
-    for (const door of this.doors.children) this.objects.cull(door);
+    const { streamer, objects, layers } = this;
+    this.doors = new Doors({ level, streamer, objects, materials, layers, onError: fail });
     this.passHook = new PassHook(this, level.bounds, (frustum, camera) => this.beginPass(frustum, camera), fail);
     this.add(this.passHook, this.doors);
     this.furnishings = new Furnishings(this);
@@ -185,6 +186,7 @@ export class VoxelWorld extends Object3D<WorldEventMap> {
     const { cameras, streamer, settings } = this;
     const frame = this.main && cameras.frame;
     this.updateWorldMatrix(true, false);
+    streamer.doors.advance(this.now());
     const pass = (this.main = cameras.update(camera));
     if (cameras.frame !== frame) {
       this.level.step(settings.lightStepsPerFrame);
@@ -214,6 +216,7 @@ export class VoxelWorld extends Object3D<WorldEventMap> {
         await this.furnishings.ready(shadow.visible);
       }
     });
+    await this.doors.ready();
     this.leafCheck.reset();
   }
 
@@ -223,6 +226,10 @@ export class VoxelWorld extends Object3D<WorldEventMap> {
 
   setDoor(name: string, open: boolean): void {
     this.level.setDoor(name, open);
+  }
+
+  addDoor(door: DoorOptions): DoorHandle {
+    return this.level.addDoor(door);
   }
 
   /**
@@ -321,9 +328,7 @@ export class VoxelWorld extends Object3D<WorldEventMap> {
   }
 
   private followStreamer(): void {
-    this.streamer.on('load', ({ leaf, isRoot, box }) => {
-      // The light that the bake stored for a door is outdated where there are edits.
-      if (box && this.level.isEdited(box)) this.doors.relight(box);
+    this.streamer.on('load', ({ leaf, isRoot }) => {
       if (!isRoot) return;
       this.furnishings.leafLoaded(leaf); // furnishings: each of this.contentLayers
       this.events.emit('leafload', { leaf });

@@ -8,7 +8,8 @@ export interface CollisionWorld {
   readonly bounds?: Box;
   /** The material id, or undefined while the voxel is not loaded. */
   peekVoxel(x: number, y: number, z: number): number | undefined;
-  closedDoors(): Iterable<Box>;
+  /** Returns at least the closed doors that overlap a box, or all of them. */
+  closedDoors(near?: Box): Iterable<Box>;
 }
 
 /** Boxes closer than this touch. It absorbs rounding, so that a body can slide along what it rests against. */
@@ -16,7 +17,7 @@ export const SKIN = 1e-6;
 
 /** Calls `visit` with each solid box that overlaps `region`. A voxel that is not loaded is solid, and `loaded` is false. */
 export function forEachSolid(world: CollisionWorld, region: Box, visit: (solid: Box, loaded: boolean) => void): void {
-  for (const door of world.closedDoors()) if (boxesOverlap(door, region)) visit(door, true);
+  for (const door of world.closedDoors(region)) if (boxesOverlap(door, region)) visit(door, true);
   const { min, max } = world.bounds ? intersectBox(region, world.bounds) : region;
   for (let z = Math.floor(min[2]); z < max[2]; z++)
     for (let y = Math.floor(min[1]); y < max[1]; y++)

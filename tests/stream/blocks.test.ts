@@ -20,9 +20,9 @@ beforeAll(async () => {
 /** Every vertex that is drawn, in order, and the light of the door. */
 function drawn(world: VoxelWorld): string[] {
   world.update(camera);
-  return collect(world, camera).map(({ geometry }) => {
+  return collect(world, camera).map(({ geometry, name }) => {
     const { bakedLight, position } = geometry.attributes;
-    if (geometry.type === 'BoxGeometry') return bakedLight.array.join();
+    if (name === 'cellar') return bakedLight.array.join();
     const indices = geometry.index!.array.subarray(0, geometry.drawRange.count);
     return Array.from(indices, (vertex) => position.array.subarray(6 * vertex, 6 * vertex + 6).join()).join(' ');
   });

@@ -75,6 +75,11 @@ describe.each(['webgl', 'webgpu'] as const)('under %s', (backend) => {
     expect(cellarDrawn).toEqual([false, false, true, true, false, false]);
   });
 
+  test('a door that swings hides the room only until it moves, and again once it has shut', async () => {
+    const cellarDrawn = await runExact('a door that swings, and a gate that slides', { shadows: true });
+    expect([0, 4, 8, 13].map((frame) => (cellarDrawn as boolean[])[frame])).toEqual([false, true, true, false]);
+  });
+
   test('digging through a wall shows the room behind, with no frame in between', async () => {
     // With no light to spread, the first new meshes are the final ones.
     const result = await runExact(

@@ -172,6 +172,25 @@ export const sceneCases = {
     return cellarDrawn;
   },
 
+  async 'a door that swings, and a gate that slides'(picture, { h, c }) {
+    addLight(picture, () => new THREE.PointLight(0xffffff, 80, 30), [28, 3, 7.2], c);
+    for (const { world } of picture.sides) {
+      world.level.door('cellar').set({ motion: 'swing', duration: 60 });
+      world.addDoor({ name: 'gate', min: [21, 1, 6], max: [22, 4, 9], motion: 'slide', edge: '+y', occludes: false });
+    }
+    const cellarDrawn: boolean[] = [];
+    picture.place({ position: h, lookAt: c });
+    await picture.ready();
+    for (let frame = 0; frame < 14; frame++) {
+      for (const { world } of picture.sides)
+        for (const name of ['cellar', 'gate']) world.setDoor(name, frame > 0 && frame < 7);
+      picture.place({ position: [17 + frame / 5, 2.6, 4.3 + frame / 3], lookAt: [24, 2.5, 7] });
+      await picture.frame();
+      cellarDrawn.push(picture.world.drawnLeaves.includes(picture.world.level.leafAt(...c)));
+    }
+    return cellarDrawn;
+  },
+
   async 'digging through a wall, and building it again'(picture, { w }) {
     await visit(picture, [[[43.1, 2.5, 8.1], w]]);
     const wasResident = picture.world.isResident(picture.world.level.leafAt(...w));

@@ -26,7 +26,7 @@ export interface AssetPlan {
 
 /** The same design, with each path that is fetched at run time passed through `map`. */
 export function mapAssets<Of extends Design>(design: Of, map: (path: string) => string): Of {
-  const { props, textures } = design;
+  const { props, doors, textures } = design;
   const mapFile = (path: string): string => (isVox(path) || isUrl(path) ? path : map(path));
   return {
     ...design,
@@ -35,6 +35,7 @@ export function mapAssets<Of extends Design>(design: Of, map: (path: string) => 
       model: mapFile(prop.model),
       lods: prop.lods.map((lod) => (lod.model ? { ...lod, model: mapFile(lod.model) } : lod)),
     })),
+    doors: doors?.map((door) => (door.model ? { ...door, model: mapFile(door.model) } : door)),
     textures:
       textures &&
       ('atlas' in textures ? { ...textures, atlas: mapFile(textures.atlas) } : { tiles: textures.tiles.map(mapFile) }),

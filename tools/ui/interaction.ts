@@ -1,5 +1,5 @@
 import { Box3, BoxGeometry, EdgesGeometry, LineBasicMaterial, LineSegments, Ray, Vector3 } from 'three';
-import { type Door, type Level, type Material, type RayHit, growBox } from 'voxleaf';
+import { type Door, type Level, type Material, type RayHit, boxOf, growBox } from 'voxleaf';
 import type { Walker } from 'voxleaf/three';
 import { Digger } from './digger.js';
 import { el } from './dom.js';
@@ -85,7 +85,7 @@ export class Interaction {
   /** An open door stops no ray, so each is tested as a box. */
   private doorWithin(reach: number): Door | undefined {
     let nearest: Door | undefined;
-    for (const door of this.level.content.doors) {
+    for (const door of this.level.doorsIn(growBox(boxOf(ray.origin.toArray(), ray.at(reach, point).toArray()), 1))) {
       box.min.fromArray(door.min);
       box.max.fromArray(door.max);
       const distance = ray.intersectBox(box, point)?.distanceTo(ray.origin) ?? Infinity;

@@ -1,4 +1,4 @@
-import { type Level, boxContains } from 'voxleaf';
+import { type Level, voxelBox } from 'voxleaf';
 import { type TourPath, type Walker, tourPath } from 'voxleaf/three';
 
 /** The speed of a tour, in body heights a second. */
@@ -33,7 +33,7 @@ export class TourPlayer {
     // Only doors on the path are opened, so that the others go on hiding their rooms.
     for (let ahead = 0; ahead <= DOOR_DISTANCE / TOUR_SPEED; ahead += 0.5 / (TOUR_SPEED * level.content.start.height)) {
       const next = path.at(this.time + ahead).position;
-      for (const door of level.content.doors) if (boxContains(door, ...next)) level.setDoor(door.name, true);
+      for (const door of level.doorsIn(voxelBox(...next))) level.setDoor(door.name, true);
     }
     return this.time < path.duration + END_PAUSE;
   }

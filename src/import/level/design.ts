@@ -1,4 +1,14 @@
-import type { AuthoredLeaf, Door, Fog, LevelDesign, Light, Prop, Sky, Textures } from '../../pack/content.js';
+import {
+  type AuthoredLeaf,
+  DEFAULT_DOOR_COLOR,
+  type Door,
+  type Fog,
+  type LevelDesign,
+  type Light,
+  type Prop,
+  type Sky,
+  type Textures,
+} from '../../pack/content.js';
 import { type Box, boxesOverlap, isEmptyBox } from '../../voxels/box.js';
 import { badInput } from '../limits.js';
 import { quote } from '../suggest.js';
@@ -50,10 +60,11 @@ function leavesOf({ leaves: typed = [] }: LevelFile): AuthoredLeaf[] {
 }
 
 function doorsOf({ doors = [] }: LevelFile): Door[] {
-  return doors.map(({ name, color = '#7a5230', ...box }, index) => ({
+  return doors.map(({ name, color, min, max, ...options }, index) => ({
     name,
-    ...solidBox(box, `doors[${index}]`),
-    color: colorValue(color),
+    ...solidBox({ min, max }, `doors[${index}]`),
+    color: color ? colorValue(color) : DEFAULT_DOOR_COLOR,
+    ...options,
   }));
 }
 

@@ -189,6 +189,12 @@ const door = sortCorners(
     name: named(described(text, 'What setDoor takes. Doors that share a name open and close together.')),
     ...corners,
     color: v.optional(color),
+    motion: optional(oneOf('swing', 'slide'), 'Default: a door with a model swings, and any other vanishes.'),
+    edge: optional(oneOf('-x', '+x', '-y', '+y', '-z', '+z'), 'The side that it is hinged on, or slides towards.'),
+    angle: optional(range(-180, 180), 'The degrees that it swings. Default 90.'),
+    duration: optional(range(0, 60_000), 'The milliseconds that it takes to open. Default 600.'),
+    model: optional(path, 'A .gltf, .glb or .vox file, stretched to fill the doorway.'),
+    occludes: optional(flag, 'False for a door that can be seen through. Default true.'),
   }),
 );
 

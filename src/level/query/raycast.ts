@@ -1,6 +1,6 @@
-import type { Door } from '../../pack/content.js';
-import { AXES, type Box, type Vec3, vec3 } from '../../voxels/box.js';
-import { chunkBox, chunkKeyAt } from '../../voxels/chunk-store.js';
+import { type Door, doorOccludes } from '../../pack/content.js';
+import { AXES, type Box, type Vec3, boxOf, growBox, vec3 } from '../../voxels/box.js';
+import { MAX_COORDINATE, chunkBox, chunkKeyAt } from '../../voxels/chunk-store.js';
 import { VoxleafError } from '../../voxels/errors.js';
 import { AIR, type Material, type ShapeBox } from '../../voxels/materials.js';
 import { VoxelRay } from '../../voxels/voxel-ray.js';
@@ -12,8 +12,8 @@ export interface RayOptions {
   maxDistance?: number;
   /** Which materials stop the ray. By default all but air do. */
   stopsAt?: (material: Material) => boolean;
-  /** Whether closed doors stop it. They do by default. */
-  doors?: boolean;
+  /** Whether closed doors stop it, as they do by default. With `'occluding'`, those that can be seen through do not. */
+  doors?: boolean | 'occluding';
 }
 
 export interface RayHit {
@@ -62,8 +62,12 @@ export function castRay(
     throw new VoxleafError('input', 'A ray needs a finite origin, and a finite direction that is not zero');
   const ray = { origin, direction: vec3((axis) => direction[axis] / length) };
   const { maxDistance = Infinity, doors = true } = options;
-  const door = doors ? hitDoor(state.doors.closed, ray, maxDistance) : undefined;
-  return hitVoxel(state, ray, door?.distance ?? maxDistance, options.stopsAt, missing) ?? door;
+  const voxel = hitVoxel(state, ray, maxDistance, options.stopsAt, missing);
+  if (!doors) return voxel;
+  const end = Math.min(voxel?.distance ?? maxDistance, 4 * MAX_COORDINATE + Math.hypot(...origin));
+  const closed = state.doors.closedIn(growBox(boxOf(origin, pointAt(ray, end)), 1));
+  const door = hitDoor(doors === 'occluding' ? closed.filter(doorOccludes) : closed, ray, end);
+  return door && door.distance !== voxel?.distance ? door : voxel;
 }
 
 /** Casts again until the ray has passed only through loaded voxels. */
@@ -168,6 +172,10 @@ export async function hasLineOfSight(state: LevelState, from: Readonly<Vec3>, to
   const distance = Math.hypot(...direction);
   if (distance <= 2 * NUDGE) return true;
   const origin = vec3((axis) => from[axis] + (NUDGE * direction[axis]) / distance);
-  const options: RayOptions = { maxDistance: distance - 2 * NUDGE, stopsAt: ({ kind }) => kind === 'opaque' };
+  const options: RayOptions = {
+    maxDistance: distance - 2 * NUDGE,
+    doors: 'occluding',
+    stopsAt: ({ kind }) => kind === 'opaque',
+  };
   return (await loadAndCastRay(state, origin, direction, options)) === undefined;
 }

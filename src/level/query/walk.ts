@@ -88,7 +88,8 @@ class Walk {
     this.region = region;
     this.body = body;
     this.blockers = Uint8Array.from(state.materials, (material) => Number(blocksWalk(material)));
-    for (const door of state.doors.closed) this.marks.fill(intersectBox(door, growBox(region, body.height)), IN_DOOR);
+    const around = growBox(region, body.height);
+    for (const door of state.doors.closedIn(around)) this.marks.fill(intersectBox(door, around), IN_DOOR);
   }
 
   async spread(start: Vec3, distance: number, onLeaf: (leaf: number, distance: number) => void): Promise<void> {

@@ -1,80 +1,133 @@
-import { BoxGeometry, BufferAttribute, Group, type Layers, Mesh, MeshLambertMaterial } from 'three';
+import { Group, type Layers, MeshLambertMaterial } from 'three';
 import type { Level } from '../../level/level.js';
 import { centreVoxel } from '../../light/body-light.js';
-import { writeLightBytes } from '../../light/light-value.js';
 import type { Door } from '../../pack/content.js';
-import { type Box, boxSize, boxesOverlap, vec3 } from '../../voxels/box.js';
+import type { Streamer } from '../../stream/streamer.js';
+import { type Box, boxesOverlap, growBox } from '../../voxels/box.js';
 import type { VoxelMaterials } from '../material/voxel-materials.js';
+import { DoorMesh } from './door-mesh.js';
+import type { GameObjects } from './game-objects.js';
 
-type DoorMesh = Mesh<BoxGeometry, MeshLambertMaterial>;
+/** In a level with more doors than this, only those that touch a resident leaf have a mesh. */
+const FEW_DOORS = 1000;
 
-/** Holds a mesh for each door, which is named after it, fills its box, and is visible while it is closed. */
+export interface DoorsHost {
+  readonly level: Level;
+  readonly streamer: Streamer;
+  readonly objects: GameObjects;
+  readonly materials: VoxelMaterials;
+  readonly layers: Layers;
+  onError(error: unknown): void;
+}
+
+/** Holds the doors' meshes, each named after its door, and keeps them in step with the level. */
 export class Doors extends Group {
   override name = 'doors';
-  declare children: DoorMesh[];
   private readonly stops: (() => void)[];
-  private readonly meshes = new Map<Door, DoorMesh>();
+  private readonly shown = new Map<Door, { mesh: DoorMesh; releases: (() => void)[] }>();
   private readonly materials = new Map<number, MeshLambertMaterial>();
+  /** The light that the bake found in each doorway. It holds until an edit comes near. */
+  private readonly bakedLight: Map<Door, number | undefined>;
+  private readonly relighting = new Set<Promise<void>>();
 
-  constructor(
-    private readonly level: Level,
-    private readonly voxelMaterials: VoxelMaterials,
-    layers: Layers,
-  ) {
+  constructor(private readonly host: DoorsHost) {
     super();
+    const { level, streamer, layers } = host;
     const { doors, bakedLight } = level.content;
+    const followLeaf = ({ leaf, isRoot }: { leaf: number; isRoot: boolean }): void => {
+      if (isRoot) this.follow(level.doorsIn(growBox(level.tree.box(leaf), 1)));
+    };
     this.layers = layers;
-    this.stops = [level.on('door', ({ name }) => this.show(name)), level.on('change', ({ box }) => this.relight(box))];
-    for (const [at, door] of doors.entries()) {
-      const mesh = this.createMesh(door);
-      setLight(mesh, bakedLight.doors[at]);
-      this.meshes.set(door, mesh);
-      this.add(mesh);
-    }
+    this.bakedLight = new Map(doors.map((door, at) => [door, bakedLight.doors[at]]));
+    this.stops = [
+      level.on('doorchange', ({ before, after }) => this.follow([...before, ...after])),
+      level.on('change', ({ box }) => this.relight(box)),
+      streamer.on('load', followLeaf),
+      streamer.on('unload', followLeaf),
+      streamer.doors.on('move', (door) => this.move(door)),
+    ];
+    if (level.doorCount <= FEW_DOORS) this.follow(level.doorsIn());
   }
 
-  /** Gives the doors in a box the light of their doorways. The box must be loaded. */
-  relight(box: Box): void {
-    for (const [door, mesh] of this.meshes) {
-      const centre = centreVoxel(door);
-      if (boxesOverlap(box, centre)) setLight(mesh, this.level.readLight(centre)[0]);
-    }
+  /** Resolves when every mesh has its light. */
+  async ready(): Promise<void> {
+    await Promise.all(this.relighting);
   }
 
   override dispose(): void {
     for (const stop of this.stops) stop();
-    for (const { geometry } of this.meshes.values()) geometry.dispose();
+    for (const door of this.shown.keys()) this.hide(door);
     for (const material of this.materials.values()) material.dispose();
     super.dispose();
   }
 
-  /** Doors that share a name move together. */
-  private show(name: string): void {
-    for (const [door, mesh] of this.meshes) if (door.name === name) mesh.visible = !this.level.isDoorOpen(name);
-  }
-
-  private createMesh(door: Door): DoorMesh {
-    let material = this.materials.get(door.color);
-    if (!material) {
-      this.materials.set(door.color, (material = new MeshLambertMaterial({ color: door.color })));
-      this.voxelMaterials.addBakedLight(material);
+  private follow(doors: readonly Door[]): void {
+    const { level, streamer } = this.host;
+    for (const door of doors) {
+      const isWanted = level.hasDoor(door) && (level.doorCount <= FEW_DOORS || streamer.touchesResident(door));
+      if (!isWanted) this.hide(door);
+      else if (!this.shown.has(door)) this.show(door);
     }
-    const geometry = new BoxGeometry(...boxSize(door));
-    const light = new Uint8Array(4 * geometry.getAttribute('position').count);
-    const mesh = new Mesh(geometry.setAttribute('bakedLight', new BufferAttribute(light, 4, true)), material);
-    mesh.name = door.name;
-    mesh.layers = this.layers;
-    mesh.visible = !this.level.isDoorOpen(door.name);
-    mesh.castShadow = mesh.receiveShadow = true;
-    mesh.position.set(...vec3((axis) => (door.min[axis] + door.max[axis]) / 2));
-    mesh.updateMatrix();
-    mesh.matrixAutoUpdate = false;
-    return mesh;
   }
-}
 
-function setLight({ geometry }: DoorMesh, light: number): void {
-  const baked = geometry.getAttribute('bakedLight');
-  for (let vertex = 0; vertex < baked.count; vertex++) writeLightBytes(light, baked.array, 4 * vertex);
-  baked.needsUpdate = true;
+  private show(door: Door): void {
+    const mesh = new DoorMesh(door, this.materialOf(door.color));
+    const releases = mesh.parts.map((part) => {
+      part.layers = this.layers;
+      return this.host.objects.cull(part);
+    });
+    this.shown.set(door, { mesh, releases });
+    this.add(mesh);
+    this.move(door);
+    this.findLight(mesh);
+  }
+
+  private hide(door: Door): void {
+    const shown = this.shown.get(door);
+    if (!shown) return;
+    this.shown.delete(door);
+    for (const release of shown.releases) release();
+    for (const { geometry } of shown.mesh.parts) geometry.dispose();
+    this.remove(shown.mesh);
+  }
+
+  private move(door: Door): void {
+    this.shown.get(door)?.mesh.setOpenness(this.host.streamer.doors.opennessOf(door));
+  }
+
+  private findLight(mesh: DoorMesh): void {
+    const { level } = this.host;
+    const centre = centreVoxel(mesh.door);
+    const baked = level.isEdited(centre) ? undefined : this.bakedLight.get(mesh.door);
+    if (baked !== undefined) return mesh.setLight(baked);
+    const hold = level.hold(centre);
+    const done = hold.ready
+      .then(
+        () => mesh.setLight(level.readLight(centre)[0]),
+        (error: unknown) => this.host.onError(error),
+      )
+      .finally(() => {
+        hold.release();
+        this.relighting.delete(done);
+      });
+    this.relighting.add(done);
+  }
+
+  /** The box must be loaded. */
+  private relight(box: Box): void {
+    const { level } = this.host;
+    for (const door of level.doorsIn(box)) {
+      const centre = centreVoxel(door);
+      if (boxesOverlap(box, centre)) this.shown.get(door)?.mesh.setLight(level.readLight(centre)[0]);
+    }
+  }
+
+  private materialOf(color: number): MeshLambertMaterial {
+    let material = this.materials.get(color);
+    if (!material) {
+      this.materials.set(color, (material = new MeshLambertMaterial({ color, vertexColors: true })));
+      this.host.materials.addBakedLight(material);
+    }
+    return material;
+  }
 }

@@ -63,9 +63,11 @@ export class GameObjects {
     if (entry.slots.length === 0) this.addSlot(entry, object);
   }
 
-  /** Culls one of the world's own meshes from now on. It raises no events. */
-  cull(mesh: Drawable): void {
-    this.hook(mesh, this.boxes.add());
+  /** Culls one of the world's own meshes, with no events. Call the result when the mesh is thrown away. */
+  cull(mesh: Drawable): () => void {
+    const slot = this.boxes.add();
+    this.hook(mesh, slot);
+    return () => this.boxes.remove(slot);
   }
 
   remove(object: Object3D): void {

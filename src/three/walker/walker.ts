@@ -55,7 +55,7 @@ export class Walker extends Body {
       new Collider(level.collision, { meetsProp: (box) => world.furnishings.blocks(box), version: () => version }),
       level.content.start.height,
     );
-    this.stops = [level.on('change', () => version++), level.on('door', () => version++)];
+    this.stops = (['change', 'door', 'doorchange'] as const).map((type) => level.on(type, () => version++));
     this.world = world;
     this.camera = camera;
     if (element) this.connect(element);

@@ -63,7 +63,7 @@ export function freshName(file: LevelFile, kind: List, wanted: string): string {
 export function nameOf(file: LevelFile, kind: List, index: number): string {
   const item = itemsOf(file, kind)[index];
   if (item.name) return item.name;
-  if ('model' in item) return item.model.replace(/^.*\/|\.[^.]*$/g, '');
+  if ('model' in item && item.model) return item.model.replace(/^.*\/|\.[^.]*$/g, '');
   return kind === 'entities' && 'type' in item ? `${item.type}` : `${NOUNS[kind]} ${index + 1}`;
 }
 
