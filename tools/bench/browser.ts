@@ -1,8 +1,9 @@
-import { relative, sep } from 'node:path';
+import { join, relative, sep } from 'node:path';
 import type { Browser, Page } from 'playwright-core';
-import { serveFolder, servePage } from '../server/files.js';
+import { serveFiles, serveFolder, servePage } from '../server/files.js';
 import { type LocalServer, type Route, startServer } from '../server/server.js';
 import { startChromium } from './chromium.js';
+import { bundleOtherBuild } from './other-build.js';
 import type { BenchPage } from './page/main.js';
 
 /** Calls a function of the benchmark's page. */
@@ -30,11 +31,18 @@ const counted =
 
 /** Runs Chromium, on the GPU if there is one, and a loopback server for the benchmark's page and a folder of packs. */
 export class BenchBrowser {
-  static async start(folder: string): Promise<BenchBrowser> {
+  /** `otherBuild` is the folder of a build of the package that the page can load from `otherScript`. */
+  static async start(folder: string, otherBuild?: string): Promise<BenchBrowser> {
+    const bundle = join(folder, 'other-build');
+    if (otherBuild) await bundleOtherBuild(otherBuild, bundle);
     // Without the second flag, measuring a page's memory waits for a collection that may be 20 seconds away.
     const chromium = await startChromium(['--enable-gpu', '--enable-blink-features=ForceEagerMeasureMemory']);
     const sent = { bytes: 0 };
-    const routes = { 'GET /': isolated(servePage('bench')), 'GET /levels/': counted(serveFolder(folder), sent) };
+    const routes = {
+      'GET /': isolated(servePage('bench')),
+      'GET /other/': isolated(serveFiles(bundle)),
+      'GET /levels/': counted(serveFolder(folder), sent),
+    };
     return new BenchBrowser(chromium, await startServer(routes, 0), folder, sent);
   }
 
@@ -45,6 +53,10 @@ export class BenchBrowser {
     /** Counts the bytes of the folder's files that have been sent to any page or worker. */
     readonly sent: { bytes: number },
   ) {}
+
+  get otherScript(): string {
+    return `${this.server.url}other/world-methods.js`;
+  }
 
   urlOf(file: string): string {
     return `${this.server.url}levels/${relative(this.folder, file).split(sep).map(encodeURIComponent).join('/')}`;

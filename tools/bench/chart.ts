@@ -1,19 +1,21 @@
-import type { Method } from './methods.js';
+import type { Method } from './page/side-by-side.js';
 import { formatNumber } from './report.js';
 import type { FrameRow } from './suites/frames.js';
 
 const WIDTH = 984;
 const MARGIN = 28;
 const HEADER = 92;
-const PANEL = { height: 164, gap: 28 };
+const PANEL = { padding: 54, gap: 28 };
 const BAR = { left: 96, right: 142, height: 15, pitch: 22, top: 30 };
 
 const COLOURS: Record<Method, string> = {
   none: '#b9c0ca',
   frustum: '#8e99a8',
+  greedy: '#e8c590',
   'section graph': '#e3a34b',
   PVS: '#86c9a4',
   full: '#1f9d63',
+  'other build': '#6f9bd1',
 };
 
 const STYLE = `text { font: 12px system-ui, sans-serif; fill: #27303b }
@@ -31,10 +33,11 @@ export function drawChart(rows: FrameRow[], caption: string): string {
   const levels = [...new Set(rows.map((row) => row.level))];
   const columns = Math.min(2, levels.length);
   const panelWidth = (WIDTH - 2 * MARGIN - (columns - 1) * PANEL.gap) / columns;
-  const height = HEADER + Math.ceil(levels.length / columns) * PANEL.height;
+  const panelHeight = PANEL.padding + (BAR.pitch * rows.length) / levels.length;
+  const height = HEADER + Math.ceil(levels.length / columns) * panelHeight;
   const panels = levels.map((level, at) => {
     const x = MARGIN + (at % columns) * (panelWidth + PANEL.gap);
-    const y = HEADER + Math.floor(at / columns) * PANEL.height;
+    const y = HEADER + Math.floor(at / columns) * panelHeight;
     return `<g transform="translate(${x} ${y})">\n${drawPanel(
       rows.filter((row) => row.level === level),
       panelWidth,

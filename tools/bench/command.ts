@@ -7,7 +7,7 @@ import { temporaryFolder } from '../cli/temporary-folder.js';
 import { warn } from '../cli/terminal.js';
 import { drawChart } from './chart.js';
 import { Unavailable, optional } from './optional.js';
-import { type SuiteResult, formatTable, targetTable } from './report.js';
+import { type SuiteResult, formatTable } from './report.js';
 import { Run, type Settings } from './run.js';
 import { DEFAULT_SUITES, LEVEL_SUITES, SUITE_NAMES, type SuiteName } from './suite-names.js';
 import type { FrameRow } from './suites/frames.js';
@@ -23,6 +23,7 @@ type Suite = (run: Run) => Promise<SuiteResult & { chart?: FrameRow[] }>;
 const SUITES: Record<SuiteName, () => Promise<Suite>> = {
   bakes: async () => (await import('./suites/bakes.js')).bakes,
   frames: async () => (await import('./suites/frames.js')).frames,
+  culling: async () => (await import('./suites/culling.js')).culling,
   streaming: async () => (await import('./suites/streaming.js')).streaming,
   meshing: async () => (await import('./suites/meshing.js')).meshing,
   queries: async () => (await import('./suites/queries.js')).queries,
@@ -62,8 +63,8 @@ export async function bench(inputs: string[], { suite, output, ...settings }: Be
     await run.close().finally(remove);
   }
   if (Object.keys(found).length === 0) throw new VoxleafError('input', 'no suite could run');
-  const targets = Object.values(found).flatMap((result) => result.targets ?? []);
-  if (targets.length > 0) console.log(formatTable(targetTable(targets)));
+  const rows = Object.values(found).flatMap((result) => result.headlines ?? []);
+  if (rows.length > 0) console.log(formatTable({ title: 'Geometric means and ranges over the levels', rows }));
   console.log(`${captionOf(run)}\nWrote the results to ${output}`);
 }
 

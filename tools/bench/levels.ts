@@ -1,14 +1,15 @@
 import { existsSync } from 'node:fs';
-import { readFile, writeFile } from 'node:fs/promises';
+import { writeFile } from 'node:fs/promises';
 import { basename, join } from 'node:path';
-import { gunzipSync } from 'node:zlib';
-import { type Level, type Vec3, openLevel, vec3 } from 'voxleaf';
-import { type VoxelModel, generate, modelFromArray, modelFromFunction, writeVox } from 'voxleaf/bake';
+import { type Level, type Vec3, openLevel } from 'voxleaf';
+import { type VoxelModel, generate, modelFromFunction, writeVox } from 'voxleaf/bake';
 import { levelName } from '../viewer/site.js';
-import { PACKAGE_FOLDER, type Usage, runCli } from './run-cli.js';
+import { PACKAGE_FOLDER, type Usage, runCli, runCliOf } from './run-cli.js';
 
 /** This folder holds levels made by other people. The benchmark uses them if it is there beside the checkout. */
 export const REAL_FILES = join(PACKAGE_FOLDER, '..', 'shared');
+
+const BUILT_LEVELS = join(PACKAGE_FOLDER, 'levels/built');
 
 type ModelWithStart = VoxelModel & { start?: Vec3 };
 
@@ -37,10 +38,20 @@ export class BenchLevel {
     return (this.baking ??= this.input().then((input) => runCli('bake', '-o', this.pack, '--', input)));
   }
 
+  /** Bakes the level with another build of the package, and returns the pack's path. */
+  async bakeWith(build: string): Promise<string> {
+    const pack = join(`${this.folder}-other`, 'level.voxleaf');
+    // The package's own levels may use what the other build lacks, so it bakes its own copy if it has one.
+    const input = await this.input();
+    const ownCopy = input.replace(BUILT_LEVELS, () => join(build, 'levels/built'));
+    await runCliOf(build, 'bake', '-o', pack, '--', existsSync(ownCopy) ? ownCopy : input);
+    return pack;
+  }
+
   /** Opens the baked level for `work`, and disposes of it afterwards. */
   async use<Result>(work: (level: Level) => Promise<Result>): Promise<Result> {
     await this.bake();
-    const level = await openLevel(await readFile(this.pack), { edits: false });
+    const level = await openLevel(this.pack, { edits: false });
     try {
       return await work(level);
     } finally {
@@ -79,25 +90,36 @@ const GENERATED = {
   caves: () => generate('caves'),
   // The default start would be in a cave. A start on the surface keeps the camera paths on the surface too.
   terrain: (): ModelWithStart => ({ ...generate('terrain'), start: [128, 80, 128] }),
+  'terrain-810': (): ModelWithStart => ({ ...generate('terrain', { size: [810, 80, 810] }), start: [405, 80, 405] }),
   hall,
 };
 
 const FILES = {
-  manor: join(PACKAGE_FOLDER, 'levels/built/manor/manor.level.json'),
-  'three-rooms': join(PACKAGE_FOLDER, 'levels/built/three-rooms/three-rooms.level.json'),
+  manor: join(BUILT_LEVELS, 'manor/manor.level.json'),
+  'three-rooms': join(BUILT_LEVELS, 'three-rooms/three-rooms.level.json'),
   'woodland-mansion': join(REAL_FILES, 'levels/woodland-mansion.schem'),
   'brimstone-mines': join(REAL_FILES, 'levels/brimstone-mines.schem'),
   'nether-caves': join(REAL_FILES, 'levels/nether-caves.schem'),
-  'rooms-m': join(REAL_FILES, 'levels/grids/rooms-m.grid.gz'),
 };
 
 export type StandardLevel = keyof typeof GENERATED | keyof typeof FILES;
 
+/** The headline figures are taken over these levels, from the most enclosed to the most open. */
+export const COMPARED_LEVELS: StandardLevel[] = [
+  'rooms',
+  'manor',
+  'three-rooms',
+  'woodland-mansion',
+  'brimstone-mines',
+  'caves',
+  'nether-caves',
+  'terrain',
+  'hall',
+];
+
 /** Lists the generated levels, and the levels whose files are on this machine. */
 export function standardLevels(folder: string): BenchLevel[] {
-  const files = Object.entries(FILES)
-    .filter(([, path]) => existsSync(path))
-    .map(([name, path]) => [name, path.endsWith('.grid.gz') ? () => readGrid(path) : path] as const);
+  const files = Object.entries(FILES).filter(([, path]) => existsSync(path));
   return [...Object.entries(GENERATED), ...files].map(([name, from]) => new BenchLevel(name, join(folder, name), from));
 }
 
@@ -111,11 +133,4 @@ function hall(): VoxelModel {
     return depth === 1 && (x % 8 === 0 || z % 8 === 0) ? 2 : 0;
   };
   return modelFromFunction(idAt, { size, palette: [0xd8d0c0, 0x6b5d52, 0xb8aa92, { color: 0xffe9c4, emissive: 15 }] });
-}
-
-/** Reads a gzipped file of three 32-bit sizes, then a byte a voxel: 1 for opaque and 2 for see-through. */
-async function readGrid(path: string): Promise<VoxelModel> {
-  const bytes = gunzipSync(await readFile(path));
-  const size = vec3((axis) => bytes.readUInt32LE(4 * axis));
-  return modelFromArray(bytes.subarray(12), { size, palette: [0xb0b0b0, { color: 0x88ccff, kind: 'translucent' }] });
 }

@@ -10,18 +10,6 @@ const MAX_EDGE = 255;
 const COLOURS = 255;
 const CHUNK_SIZE = 32;
 
-/** `VoxelWorld` uploads 32-bit indices, whatever size the mesher made. */
-const INDEX_BYTES = 4;
-
-export interface MeshSize {
-  triangles: number;
-  /** The size of the vertices and indices on the GPU. It is absent for bare quads, which cannot be drawn. */
-  gpuBytes?: number;
-}
-
-/** Runs one mesher once. Its input was prepared beforehand, so that preparing it is not timed. */
-export type MeshJob = () => MeshSize;
-
 /** Holds the input that all the meshers accept: a level's opaque cubes in 255 colours, and air everywhere else. */
 export class Cubes {
   /** This is the level's bounds, or their middle part if they are too large for three's loader. */
@@ -49,45 +37,27 @@ export class Cubes {
       }
     return voxels;
   }
-
-  countFaces(): number {
-    const around = growBox(this.box, 1);
-    const [width, height] = boxSize(around);
-    const voxels = this.read(around);
-    let faces = 0;
-    for (const stride of [1, width, width * height])
-      for (let at = stride; at < voxels.length; at++) faces += Number(!voxels[at] !== !voxels[at - stride]);
-    return faces;
-  }
 }
 
-/** Meshes whole chunks, or if `shaded`, each leaf's part of a chunk with light and ambient occlusion, as in a game. */
-export async function ourMesher(cubes: Cubes, shaded: boolean): Promise<MeshJob> {
+// Each of these prepares a mesher's input, so that this is not timed, and returns a function that runs the mesher once.
+
+/** Meshes each leaf's part of each chunk at the default settings, as a game does. A run returns the meshes. */
+export async function ourMesher(cubes: Cubes): Promise<() => unknown[]> {
   const { level } = cubes;
   const cube = { name: 'cube', color: 0, kind: 'opaque', opacity: 1, emissive: 0, solid: true } as const;
-  const materials = [level.materials[0], ...Array.from({ length: COLOURS }, () => cube)];
   const Mesher = await loadMesher();
-  const mesher = new Mesher(materials, { light: shaded, ambientOcclusion: shaded });
+  const mesher = new Mesher([level.materials[0], ...Array.from({ length: COLOURS }, () => cube)]);
   const around = growBox(cubes.box, 1);
   const pieces = cubesOver(around, CHUNK_SIZE)
     .map((chunk) => intersectBox(chunk, around))
-    .flatMap((chunk) =>
-      shaded ? level.tree.leavesIn(chunk).map((leaf) => intersectBox(chunk, level.leaf(leaf))) : chunk,
-    )
+    .flatMap((chunk) => level.tree.leavesIn(chunk).map((leaf) => intersectBox(chunk, level.leaf(leaf))))
     .filter((box) => !isEmptyBox(box))
     .map((box) => ({ box, voxels: cubes.read(growBox(box, 1)), light: level.readLight(growBox(box, 1)) }));
-  return () => {
-    let [indices, vertexBytes] = [0, 0];
-    for (const { box, voxels, light } of pieces) {
-      const mesh = mesher.mesh(box, voxels, light);
-      indices += mesh?.indices.length ?? 0;
-      vertexBytes += mesh?.vertices.byteLength ?? 0;
-    }
-    return { triangles: indices / 3, gpuBytes: vertexBytes + INDEX_BYTES * indices };
-  };
+  return () => pieces.flatMap(({ box, voxels, light }) => mesher.mesh(box, voxels, light) ?? []);
 }
 
-export async function voxLoader(cubes: Cubes): Promise<MeshJob> {
+/** A run returns the number of triangles. */
+export async function voxLoader(cubes: Cubes): Promise<() => number> {
   const { buildMesh } = await import('three/addons/loaders/VOXLoader.js');
   const [x, y, z] = boxSize(cubes.box);
   const list: number[] = [];
@@ -96,18 +66,11 @@ export async function voxLoader(cubes: Cubes): Promise<MeshJob> {
   });
   const palette = Array.from({ length: COLOURS + 1 }, () => 0xff_80_80_80);
   const chunk = { size: { x, y, z }, data: Uint8Array.from(list), palette };
-  return () => {
-    const { index, attributes } = buildMesh(chunk).geometry;
-    const buffers = [index, ...Object.values(attributes)];
-    return {
-      triangles: (index?.count ?? 0) / 3,
-      gpuBytes: buffers.reduce((bytes, buffer) => bytes + (buffer?.array.byteLength ?? 0), 0),
-    };
-  };
+  return () => (buildMesh(chunk).geometry.index?.count ?? 0) / 3;
 }
 
-/** greedy-mesher merges cells of a plane. Finding each plane's faces is left to its caller. */
-export async function greedyMesher(cubes: Cubes): Promise<MeshJob> {
+/** greedy-mesher merges the cells of a plane, and leaves finding them to its caller. A run counts the triangles. */
+export async function greedyMesher(cubes: Cubes): Promise<() => number> {
   const { default: compile } = await optional('greedy-mesher', import('greedy-mesher'));
   const merge = compile<number[]>({
     order: [0, 1],
@@ -132,7 +95,7 @@ export async function greedyMesher(cubes: Cubes): Promise<MeshJob> {
         merge(plane, quads);
       }
     }
-    return { triangles: (2 * quads.length) / 5 };
+    return (2 * quads.length) / 5;
   };
 }
 

@@ -19,6 +19,11 @@ export function setPose(camera: PerspectiveCamera, { position, lookAt }: Pose): 
   return camera;
 }
 
+export const turnedSlightly = ({ position, lookAt: [x, y, z] }: Pose): Pose => ({
+  position,
+  lookAt: [x + 0.01, y, z + 0.01],
+});
+
 /** Opens every door, because tours pass through them and the section graph cannot use them as occluders. */
 export function openDoors(level: Level): void {
   for (const { name } of level.content.doors) level.setDoor(name, true);

@@ -1,3 +1,5 @@
+import { geometricMean } from './statistics.js';
+
 export type TableRow = Record<string, string | number>;
 
 export interface Table {
@@ -5,48 +7,45 @@ export interface Table {
   rows: TableRow[];
 }
 
-export interface Target {
-  what: string;
-  measured: number;
-  bound: 'at least' | 'at most';
-  limit: number;
-  met: boolean;
-}
+/** A figure over all the levels of a run: its geometric mean, and its range. */
+export type Headline = {
+  figure: string;
+  mean: number;
+  lowest: number;
+  'lowest on': string;
+  highest: number;
+  'highest on': string;
+};
 
 export interface SuiteResult {
   tables: Table[];
-  targets?: Target[];
+  headlines?: Headline[];
 }
 
-export const atLeast = (limit: number, what: string, measured: number): Target => ({
-  what,
-  measured,
-  bound: 'at least',
-  limit,
-  met: measured >= limit,
-});
+/** Sums up one column of a table that has a row for each level. */
+export function headline(figure: string, rows: TableRow[], column: string): Headline {
+  const sorted = rows.toSorted((a, b) => Number(a[column]) - Number(b[column]));
+  const values = sorted.map((row) => Number(row[column]));
+  return {
+    figure,
+    mean: geometricMean(values),
+    lowest: values[0],
+    'lowest on': String(sorted[0].level),
+    highest: values[values.length - 1],
+    'highest on': String(sorted[sorted.length - 1].level),
+  };
+}
 
-export const atMost = (limit: number, what: string, measured: number): Target => ({
-  what,
-  measured,
-  bound: 'at most',
-  limit,
-  met: measured <= limit,
-});
+/** Sums up one method's figure over another's, from a row for each level and method. It is empty if one did not run. */
+export function ratios(figure: string, rows: TableRow[], column: string, method: string, over: string): Headline[] {
+  const [above, below] = [method, over].map((name) => rows.filter((row) => row.method === name));
+  const levels = above.map((row, at) => ({ level: row.level, ratio: Number(row[column]) / Number(below[at][column]) }));
+  return levels.length > 0 ? [headline(figure, levels, 'ratio')] : [];
+}
 
 /** Rounds to a whole number from 100 up, and to three significant digits below that. */
 export const formatNumber = (value: number): string =>
   value.toLocaleString('en-US', value >= 100 ? { maximumFractionDigits: 0 } : { maximumSignificantDigits: 3 });
-
-export const targetTable = (targets: Target[]): Table => ({
-  title: 'Targets',
-  rows: targets.map(({ what, measured, bound, limit, met }) => ({
-    figure: what,
-    target: `${bound} ${formatNumber(limit)}`,
-    measured,
-    result: met ? 'met' : 'missed',
-  })),
-});
 
 /** Writes a Markdown table, lined up so that it also reads well in a terminal. */
 export function formatTable({ title, rows }: Table): string {

@@ -1,7 +1,7 @@
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { createRequire } from 'node:module';
-import { dirname, join } from 'node:path';
+import { dirname, resolve } from 'node:path';
 import type { Readable } from 'node:stream';
 import { text } from 'node:stream/consumers';
 import { VoxleafError } from 'voxleaf';
@@ -10,7 +10,10 @@ const require = createRequire(import.meta.url);
 
 export const PACKAGE_FOLDER = dirname(require.resolve('voxleaf/package.json'));
 
-const CLI = join(PACKAGE_FOLDER, (require('voxleaf/package.json') as { bin: { voxleaf: string } }).bin.voxleaf);
+function cliOf(folder: string): string {
+  const { bin } = require(resolve(folder, 'package.json')) as { bin: { voxleaf: string } };
+  return resolve(folder, bin.voxleaf);
+}
 
 /**
  * Node cannot read a child process's resource usage, so this script makes the child report it on exit. On Linux it
@@ -32,10 +35,12 @@ export interface Usage {
   peakBytes: number;
 }
 
-/** Runs the `voxleaf` command in a process of its own. It throws if the command fails. */
-export async function runCli(...args: string[]): Promise<Usage> {
+export const runCli = (...args: string[]): Promise<Usage> => runCliOf(PACKAGE_FOLDER, ...args);
+
+/** Runs the `voxleaf` command of the package in `folder`, in a process of its own. It throws if the command fails. */
+export async function runCliOf(folder: string, ...args: string[]): Promise<Usage> {
   const began = performance.now();
-  const child = spawn(process.execPath, ['--import', REPORT_USAGE, CLI, ...args], {
+  const child = spawn(process.execPath, ['--import', REPORT_USAGE, cliOf(folder), ...args], {
     stdio: ['ignore', 'ignore', 'pipe', 'pipe'],
   });
   const [errors, usage] = [2, 3].map((stream) => text(child.stdio[stream] as Readable));
@@ -49,7 +54,7 @@ export async function runCli(...args: string[]): Promise<Usage> {
 /** Measures the seconds until a command that serves a page has printed its address. */
 export async function secondsToServe(...args: string[]): Promise<number> {
   const began = performance.now();
-  const child = spawn(process.execPath, [CLI, ...args, '--port', '0', '--no-open']);
+  const child = spawn(process.execPath, [cliOf(PACKAGE_FOLDER), ...args, '--port', '0', '--no-open']);
   const [errors, exit] = [text(child.stderr), once(child, 'exit')];
   try {
     for await (const line of child.stdout)

@@ -9,6 +9,8 @@ export interface Settings {
   /** The seconds that each streaming sprint lasts. */
   sprint: number;
   resolution: Resolution;
+  /** The folder of another build of the package, whose frames are timed beside ours. */
+  compare?: string;
 }
 
 /** Holds what the suites of one run share: levels that are baked once, and one browser. */
@@ -45,7 +47,7 @@ export class Run {
 
   async browser(): Promise<BenchBrowser> {
     if (!this.started) {
-      this.started = await BenchBrowser.start(this.folder);
+      this.started = await BenchBrowser.start(this.folder, this.settings.compare);
       const renderer = await this.started.withPage((call) => call('rendererName'));
       const software = /swiftshader|llvmpipe|software|basic render/i.test(renderer);
       this.graphics = { chromium: this.started.chromium.version(), renderer, software };

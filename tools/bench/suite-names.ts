@@ -1,5 +1,5 @@
 /** `voxleaf bench INPUT` runs these suites. */
-export const LEVEL_SUITES = ['bakes', 'frames', 'streaming', 'meshing', 'queries', 'edits'] as const;
+export const LEVEL_SUITES = ['bakes', 'frames', 'culling', 'streaming', 'meshing', 'queries', 'edits'] as const;
 
 /** These suites run when no input is given. */
 export const DEFAULT_SUITES = [...LEVEL_SUITES, 'objects', 'level-tool', 'import', 'commands'] as const;

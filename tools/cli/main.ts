@@ -122,6 +122,7 @@ program
   .option('--sprint <seconds>', 'length of each streaming sprint', wholeNumber(1, 120), 20)
   .addOption(new Option('--resolution <WxH>', 'of the canvas').argParser(resolution).default([640, 360], '640x360'))
   .option('--seed <number>', 'chooses the camera paths', seed, 1)
+  .option('--compare <folder>', 'another build of voxleaf, whose frames are timed too')
   .option('-o, --output <folder>', 'for results.json and frames.svg', 'bench-results')
   .action(async (input, flags) => (await import('../bench/command.js')).bench(input, flags));
 

@@ -58,7 +58,7 @@ export function serveJson(value: unknown): Route {
   return (_, response) => void response.setHeader('Content-Type', 'application/json').end(JSON.stringify(value));
 }
 
-function serveFiles(folder: string): Route {
+export function serveFiles(folder: string): Route {
   const send = sirv(folder, { dev: true, etag: true, extensions: [] });
   return async ({ headers: { range = '', ...headers } }, response, path) => {
     await confine(folder, path);

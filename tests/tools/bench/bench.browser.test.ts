@@ -1,3 +1,4 @@
+import { fileURLToPath } from 'node:url';
 import { expect, onTestFinished, test, vi } from 'vitest';
 import { generate, writeVox } from '../../../src/bake/index.js';
 import { HOUSE_VOX, Sandbox } from '../cli/run-cli.js';
@@ -5,7 +6,7 @@ import { HOUSE_VOX, Sandbox } from '../cli/run-cli.js';
 const resultsIn = (sandbox: Sandbox) =>
   JSON.parse(new TextDecoder().decode(sandbox.read('bench-results/results.json')));
 
-test('voxleaf bench draws a level by five methods, streams it, and writes JSON and a chart', async () => {
+test('voxleaf bench draws a level by every method, streams it, and writes JSON and a chart', async () => {
   const sandbox = new Sandbox({ 'my rooms.vox': writeVox(generate('rooms', { size: [80, 21, 80] })) });
   const { status, stdout, stderr } = await sandbox.run(
     'bench',
@@ -16,6 +17,8 @@ test('voxleaf bench draws a level by five methods, streams it, and writes JSON a
     '3',
     '--resolution',
     '160x90',
+    '--compare',
+    fileURLToPath(new URL('../../..', import.meta.url)),
   );
   expect({ status, stderr }).toEqual({ status: 0, stderr: '' });
   expect(stdout).toContain('| my rooms | section graph |');
@@ -23,11 +26,21 @@ test('voxleaf bench draws a level by five methods, streams it, and writes JSON a
 
   const { machine, suites } = resultsIn(sandbox);
   expect(machine.chromium).toMatch(/^\d+\./);
-  expect(Object.keys(suites)).toEqual(['bakes', 'frames', 'streaming', 'meshing', 'queries', 'edits']);
-  const triangles = suites.frames.tables[0].rows.map((row: { triangles: number }) => row.triangles);
-  expect(new Set(triangles).size).toBe(5);
-  expect(triangles).toEqual(triangles.toSorted((a: number, b: number) => b - a));
-  expect(triangles.at(-1)).toBeGreaterThan(0);
+  expect(Object.keys(suites)).toEqual(['bakes', 'frames', 'culling', 'streaming', 'meshing', 'queries', 'edits']);
+  const trianglesIn = (suite: string) =>
+    Object.fromEntries(suites[suite].tables[0].rows.map((row: Record<string, unknown>) => [row.method, row.triangles]));
+  const drawn = trianglesIn('frames');
+  for (const chain of [
+    ['none', 'frustum', 'PVS', 'full'],
+    ['section graph', 'full'],
+  ])
+    for (let at = 1; at < chain.length; at++) expect(drawn[chain[at]], chain[at]).toBeLessThan(drawn[chain[at - 1]]);
+  expect(drawn['section graph']).toBeLessThanOrEqual(drawn.greedy);
+  expect(drawn.full).toBeGreaterThan(0);
+  expect(drawn['other build']).toBe(drawn.full);
+  // What is counted in Node is what the renderer was sent.
+  for (const method of ['greedy', 'section graph', 'full']) expect(trianglesIn('culling')[method]).toBe(drawn[method]);
+  expect(stdout).toMatch(/\| frame rate of full over greedy +\| +[\d.]+ \| +[\d.]+ \| my rooms/);
   const [streamed] = suites.streaming.tables[0].rows;
   expect(streamed.frames).toBe(2 * (3 * 60 - 1));
   expect(streamed['leaves loaded']).toBeGreaterThan(0);
@@ -49,6 +62,7 @@ test.each([
   [['gone.vox'], /^voxleaf: gone\.vox: no such file/],
   [['empty.vox'], /^voxleaf: empty\.vox: .*empty/],
   [['--suite', 'fames'], /Choose from bakes, frames/],
+  [['--suite', 'frames', '--compare', 'gone'], /gone: no built copy of voxleaf/],
   [['--resolution', '640'], /two whole numbers/],
 ])('bench %j fails with one line', async (args, message) => {
   const { status, stderr } = await new Sandbox({ 'empty.vox': '' }).run('bench', ...args);

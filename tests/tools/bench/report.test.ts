@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest';
 import { drawChart } from '../../../tools/bench/chart.js';
 import { Unavailable, optional } from '../../../tools/bench/optional.js';
-import { atLeast, atMost, formatTable, targetTable } from '../../../tools/bench/report.js';
+import { formatTable, ratios } from '../../../tools/bench/report.js';
 import { median, percentile } from '../../../tools/bench/statistics.js';
 import { frameCosts } from '../../../tools/bench/trace.js';
 
@@ -12,15 +12,18 @@ test('percentiles are values that were measured', () => {
   ]);
 });
 
-test('a table says which targets are missed, and one that was not measured is not met', () => {
-  const targets = [atLeast(2, 'a|b', 12_345.6), atMost(1.05, 'slow', 1.0789), atMost(1, 'lost', Number.NaN)];
-  expect(formatTable(targetTable(targets))).toBe(`Targets
+test('a headline is the geometric mean of the ratios on each level, with their range', () => {
+  const times = { 'a|b': [8, 1], open: [1, 2], vast: [54_000, 4] };
+  const rows = Object.entries(times).flatMap(([level, [old, ours]]) => [
+    { level, method: 'old', ms: old },
+    { level, method: 'ours', ms: ours },
+  ]);
+  expect(ratios('speed', rows, 'ms', 'absent', 'ours')).toEqual([]);
+  expect(formatTable({ title: 'Means', rows: ratios('a|b', rows, 'ms', 'old', 'ours') })).toBe(`Means
 
-| figure | target       | measured | result |
-| ------ | ------------ | -------: | ------ |
-| a\\|b   | at least 2   |   12,346 | met    |
-| slow   | at most 1.05 |     1.08 | missed |
-| lost   | at most 1    |      NaN | missed |
+| figure | mean | lowest | lowest on | highest | highest on |
+| ------ | ---: | -----: | --------- | ------: | ---------- |
+| a\\|b   | 37.8 |    0.5 | open      |  13,500 | vast       |
 `);
 });
 

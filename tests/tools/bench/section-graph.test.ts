@@ -9,7 +9,12 @@ type IsOpaque = (x: number, y: number, z: number) => boolean;
 
 const opacityOf = (isOpaque: IsOpaque, [x, y, z]: Vec3) =>
   Uint8Array.from({ length: 4096 }, (_, at) => Number(isOpaque(x + (at & 15), y + ((at >> 4) & 15), z + (at >> 8))));
-const graphOf = (box: Box, isOpaque: IsOpaque) => new SectionGraph(box, ({ min }) => opacityOf(isOpaque, min));
+
+function graphOf(box: Box, isOpaque: IsOpaque) {
+  const graph = new SectionGraph(box);
+  cubesOver(box).forEach(({ min }, section) => graph.setSection(section, opacityOf(isOpaque, min)));
+  return graph;
+}
 
 const boxOf = (size: Vec3): Box => ({ min: [0, 0, 0], max: size });
 const sectionAt = ({ max }: Box, x: number, y: number, z: number) =>
@@ -17,21 +22,20 @@ const sectionAt = ({ max }: Box, x: number, y: number, z: number) =>
 
 function search(graph: SectionGraph, eye: Vec3, meetsBox: (...box: number[]) => boolean = () => true) {
   const found = new Set<number>();
-  return { found, escaped: graph.search({ eye, meetsBox }, found) };
+  graph.search({ eye, meetsBox }, found);
+  return { found };
 }
 
 /** The sections with an open voxel that some ray reaches. */
 function castRays(box: Box, isOpaque: IsOpaque, eye: Vec3, rays: number, random: () => number) {
   const found = new Set<number>();
-  let escaped = false;
   const ray = new VoxelRay();
   for (let cast = 0; cast < rays; cast++) {
     ray.start(...eye, ...vec3(() => (random() - 0.5) * (random() < 0.2 ? 0.05 : 1)));
     for (; boxContains(box, ray.x, ray.y, ray.z) && !isOpaque(ray.x, ray.y, ray.z); ray.step())
       found.add(sectionAt(box, ray.x, ray.y, ray.z));
-    escaped ||= !boxContains(box, ray.x, ray.y, ray.z);
   }
-  return { found, escaped };
+  return { found };
 }
 
 function openPlaces(box: Box, isOpaque: IsOpaque, count: number, random: () => number) {
@@ -129,7 +133,6 @@ test.each([
       [...cast.found].filter((section) => !searched.found.has(section)),
       `from ${eye.join()}`,
     ).toEqual([]);
-    expect(cast.escaped && !searched.escaped).toBe(false);
   }
 });
 

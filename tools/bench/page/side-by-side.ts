@@ -1,72 +1,66 @@
-import { type CullingMode, VoxelWorld } from 'voxleaf/three';
-import { METHODS, type Method, UNCULLED_STRIDE } from '../methods.js';
-import { type Pose, cameraFor, openDoors, setPose } from '../pose.js';
-import { cullBySections } from '../sections/cull-by-sections.js';
-import { type Frame, type Resolution, TimedRenderer, cull, nextFrame } from './timed-renderer.js';
+import { openLevel, seededRandom } from 'voxleaf';
+import { type Pose, cameraFor } from '../pose.js';
+import { type SectionCuller, frustumCuller, graphCuller } from '../sections/section-cullers.js';
+import { readSections } from '../sections/sectioned-level.js';
+import { GreedyEngine } from './greedy-engine.js';
+import { type DrawView, type Frame, type Resolution, TimedRenderer, nextFrame } from './timed-renderer.js';
+import { worldMethods } from './world-methods.js';
+
+export type Method = 'none' | 'frustum' | 'greedy' | 'section graph' | 'PVS' | 'full' | 'other build';
+
+/** The method `none` draws only every fifth view, because it is slow and all its views cost about the same. */
+const UNCULLED_STRIDE = 5;
 
 export interface SideBySide {
   pack: string;
-  /** The URL of the pack that `bakeSections` made. */
-  sectionPack: string;
   poses: Pose[];
   resolution: Resolution;
+  /** The URLs of another build's bundle of `world-methods.ts`, and of the pack that it baked. */
+  other?: { script: string; pack: string };
 }
-
-const MODES: Record<Method, CullingMode> = {
-  none: 'off',
-  frustum: 'frustum',
-  'section graph': 'full',
-  PVS: 'pvs',
-  full: 'full',
-};
 
 /** Draws each pose by each method in turn, so that other load on the machine affects all of them equally. */
-export async function sideBySide({
-  pack,
-  sectionPack,
-  poses,
-  resolution,
-}: SideBySide): Promise<Record<Method, Frame[]>> {
-  const [ours, sectioned] = [await loadWhole(pack, poses), await loadWhole(sectionPack, poses)];
-  await cullBySections(sectioned);
-  const renderer = new TimedRenderer(resolution);
-  const camera = cameraFor(ours.level, resolution[0] / resolution[1]);
-  const worldFor = (method: Method): VoxelWorld =>
-    Object.assign(method === 'section graph' ? sectioned : ours, { culling: MODES[method] });
-
-  // Warm up, so that the JavaScript and the shaders are compiled and every buffer has its full size.
-  for (const method of METHODS) {
-    for (const pose of poses) cull(worldFor(method), setPose(camera, pose));
-    renderer.draw(worldFor(method), camera);
-    if (method !== 'none') renderer.draw(worldFor(method), setPose(camera, poses[0]));
+export async function sideBySide(task: SideBySide): Promise<{ method: Method; frames: Frame[] }[]> {
+  const methods = (await prepareMethods(task)).map(([method, draw]) => ({ method, draw, frames: [] as Frame[] }));
+  const random = seededRandom(1);
+  for (const [view, pose] of task.poses.entries()) {
     await nextFrame();
-  }
-
-  const frames: Record<Method, Frame[]> = { none: [], frustum: [], 'section graph': [], PVS: [], full: [] };
-  for (const [view, pose] of poses.entries()) {
-    for (let turn = 0; turn < METHODS.length; turn++) {
-      const method = METHODS[(view + turn) % METHODS.length];
-      if (method === 'none' && view % UNCULLED_STRIDE > 0) continue;
-      const world = worldFor(method);
-      // Cull a slightly different view first, as the previous frame would, so that no method reuses another's result.
-      cull(world, setPose(camera, { ...pose, lookAt: [pose.lookAt[0] + 0.01, pose.lookAt[1], pose.lookAt[2] + 0.01] }));
-      frames[method].push(renderer.draw(world, setPose(camera, pose)));
-      if (world.missingLeaves.length > 0) throw new Error(`a frame of "${method}" had holes`);
+    // The order is random, so that no method always comes after the same one.
+    const order = methods.map((method) => ({ ...method, key: random() })).sort((a, b) => a.key - b.key);
+    for (const { method, draw, frames } of order) {
+      if (method !== 'none' || view % UNCULLED_STRIDE === 0) frames.push(draw(pose));
     }
-    await nextFrame();
   }
-  await Promise.all([ours.dispose(), sectioned.dispose()]);
-  return frames;
+  return methods.map(({ method, frames }) => ({ method, frames }));
 }
 
-/** Loads a world with everything resident and the clock stopped, so that streaming plays no part. */
-async function loadWhole(url: string, poses: Pose[]): Promise<VoxelWorld> {
-  const options = { edits: false, start: false, culling: 'off', memoryBudget: Infinity, now: () => 0 } as const;
-  const world = await VoxelWorld.load(url, { ...options, unloadDelay: Infinity, checkInterval: Infinity });
-  const camera = cameraFor(world.level);
-  openDoors(world.level);
-  await world.ready(camera);
-  world.culling = 'pvs';
-  for (const pose of poses) await world.ready(setPose(camera, pose));
-  return world;
+async function prepareMethods({ pack, poses, resolution, other }: SideBySide): Promise<[Method, DrawView][]> {
+  const level = await openLevel(pack, { edits: false });
+  const sectioned = await readSections(level, poses);
+  const engine = new GreedyEngine(sectioned.sections, level.materials);
+  const camera = cameraFor(level, resolution[0] / resolution[1]);
+  const renderer = new TimedRenderer(engine, camera, resolution);
+  const greedy = ({ cull }: SectionCuller): DrawView =>
+    renderer.warmUp(poses, () => {
+      const chosen = new Set<number>();
+      camera.updateMatrixWorld();
+      cull(camera, chosen);
+      engine.show(chosen, camera.position);
+    });
+
+  const ours = await worldMethods(pack, poses, resolution);
+  const methods: [Method, DrawView][] = [
+    ['none', ours('off')],
+    ['frustum', ours('frustum')],
+    ['PVS', ours('pvs')],
+    ['greedy', greedy(frustumCuller(sectioned))],
+    ['section graph', greedy(graphCuller(sectioned))],
+    // `full` has a world and a renderer to itself, as the other build has, so that no other method warms its caches.
+    ['full', (await worldMethods(pack, poses, resolution))('full')],
+  ];
+  if (other) {
+    const build = (await import(/* @vite-ignore */ other.script)) as { worldMethods: typeof worldMethods };
+    methods.push(['other build', (await build.worldMethods(other.pack, poses, resolution))('full')]);
+  }
+  return methods;
 }

@@ -1,5 +1,6 @@
-import { type PerspectiveCamera, Scene, WebGLRenderer } from 'three';
+import { type Object3D, type PerspectiveCamera, Scene, WebGLRenderer } from 'three';
 import type { VoxelWorld } from 'voxleaf/three';
+import { type Pose, setPose, turnedSlightly } from '../pose.js';
 
 export type Resolution = [width: number, height: number];
 
@@ -7,42 +8,66 @@ export interface Frame {
   /** Triangles and draw calls are as the renderer counts them, with shadow passes included. */
   triangles: number;
   drawCalls: number;
-  /** The time taken by `world.update` and by filling the index buffers with the faces to draw. */
+  /** The time taken to choose the faces to draw, and to fill the index buffers with them. */
   cullMs: number;
-  /** The time from before `world.update` until the picture is finished. */
+  /** The time from before culling until the picture is finished. */
   frameMs: number;
 }
 
-/** Renders with the viewer's settings, and times each frame until the GPU has finished it. */
+/** Draws and times one view by one method. */
+export type DrawView = (pose: Pose) => Frame;
+
+/** Renders one object with the viewer's settings, and times each frame until the GPU has finished it. */
 export class TimedRenderer {
   private readonly renderer = new WebGLRenderer();
+  private readonly scene = new Scene();
   private readonly pixel = new Uint8Array(4);
 
-  constructor([width, height]: Resolution) {
+  constructor(
+    object: Object3D,
+    private readonly camera: PerspectiveCamera,
+    [width, height]: Resolution,
+  ) {
+    this.scene.add(object);
     this.renderer.setSize(width, height);
     this.renderer.shadowMap.enabled = true;
     this.renderer.info.autoReset = false;
   }
 
-  draw(world: VoxelWorld, camera: PerspectiveCamera): Frame {
+  draw(pose: Pose, cull: () => void): Frame {
     const { renderer } = this;
     const gl = renderer.getContext();
-    const scene = world.parent ?? new Scene().add(world);
+    setPose(this.camera, pose);
     renderer.info.reset();
     const began = performance.now();
-    cull(world, camera);
+    cull();
     const cullMs = performance.now() - began;
-    renderer.render(scene, camera);
+    renderer.render(this.scene, this.camera);
     // Reading a pixel waits for the GPU, which `finish` does not do in Chromium.
     gl.readPixels(0, 0, 1, 1, gl.RGBA, gl.UNSIGNED_BYTE, this.pixel);
     const frameMs = performance.now() - began;
     if (gl.isContextLost()) throw new Error('the WebGL context was lost');
     return { triangles: renderer.info.render.triangles, drawCalls: renderer.info.render.calls, cullMs, frameMs };
   }
+
+  /** Warms a method up, so that its JavaScript and shaders are compiled and its buffers have their full size. */
+  warmUp(poses: Pose[], cull: () => void): DrawView {
+    const cullAt = (pose: Pose): void => {
+      setPose(this.camera, pose);
+      cull();
+    };
+    poses.forEach(cullAt);
+    this.draw(poses[0], cull);
+    return (pose) => {
+      // Cull a slightly different view first, as the previous frame would, so that no method reuses another's result.
+      cullAt(turnedSlightly(pose));
+      return this.draw(pose, cull);
+    };
+  }
 }
 
 /** Does all of a frame's work on the voxels except rendering. Reading `stats.triangles` fills the index buffers. */
-export function cull(world: VoxelWorld, camera: PerspectiveCamera): number {
+export function cullWorld(world: VoxelWorld, camera: PerspectiveCamera): number {
   world.update(camera);
   return world.stats.triangles;
 }

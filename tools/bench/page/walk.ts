@@ -1,7 +1,7 @@
 import type { PerspectiveCamera } from 'three';
 import { VoxelWorld } from 'voxleaf/three';
 import { FRAME_MS, type Pose, cameraFor, openDoors, setPose } from '../pose.js';
-import { type Frame, type Resolution, TimedRenderer, cull, nextFrame } from './timed-renderer.js';
+import { type Frame, type Resolution, TimedRenderer, cullWorld, nextFrame } from './timed-renderer.js';
 
 export interface WalkResult {
   /** This is empty if the walk was given no resolution, and so rendered nothing. */
@@ -28,18 +28,19 @@ export async function openWorld({ pack, pose }: { pack: string; pose: Pose }): P
 /** Moves through the world from `openWorld`, streaming only through `update`. Each frame leaves marks in the trace. */
 export async function walk({ poses, resolution }: { poses: Pose[]; resolution?: Resolution }): Promise<WalkResult> {
   const { world, camera, clock } = visit;
-  const renderer = resolution && new TimedRenderer(resolution);
+  const renderer = resolution && new TimedRenderer(world, camera, resolution);
   const walked: WalkResult = { frames: [], framesWithHoles: 0, leavesLoaded: 0, residentBytes: 0 };
   world.on('leafload', () => walked.leavesLoaded++);
+  const cull = (): number => cullWorld(world, camera);
   // The first frame compiles the shaders.
-  renderer?.draw(world, camera);
+  renderer?.draw(poses[0], cull);
   for (const pose of poses) {
     await nextFrame();
     console.timeStamp('frame');
     clock.ms += FRAME_MS;
     clock.setAt = performance.now();
-    if (renderer) walked.frames.push(renderer.draw(world, setPose(camera, pose)));
-    else cull(world, setPose(camera, pose));
+    if (renderer) walked.frames.push(renderer.draw(pose, cull));
+    else cullWorld(world, setPose(camera, pose));
     console.timeStamp('culled');
     walked.framesWithHoles += Number(world.missingLeaves.length > 0);
   }

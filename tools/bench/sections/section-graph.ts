@@ -7,11 +7,6 @@ export interface SectionView {
   meetsBox(x0: number, y0: number, z0: number, x1: number, y1: number, z1: number): boolean;
 }
 
-export interface SectionSet {
-  /** The search may add the same section more than once. */
-  add(section: number): void;
-}
-
 /** The least and greatest slope in each of three planes. Plane `p` has axis `p` as its run and the next as its rise. */
 const SLOPES = 6;
 
@@ -38,7 +33,6 @@ export class SectionGraph {
   private readonly entered: Uint8Array;
   private readonly queue: Int32Array;
   private queued = 0;
-  private escaped = false;
   /** These are the distances from the eye to the current section's two faces along each axis. */
   private readonly near = new Float64Array(3);
   private readonly far = new Float64Array(3);
@@ -46,8 +40,8 @@ export class SectionGraph {
   private readonly narrowed = new Float64Array(SLOPES);
   private readonly leaving = new Float64Array(SLOPES);
 
-  /** `box` is aligned to sections, which are numbered as `cubesOver` lists them. */
-  constructor(box: Box, readOpacity: (section: Box) => Uint8Array) {
+  /** `box` is aligned to sections, which are numbered as `cubesOver` lists them. Each is opaque until it is set. */
+  constructor(box: Box) {
     const sections = cubesOver(box);
     const counts = vec3((axis) => boxSize(box)[axis] / SECTION_SIZE);
     this.box = box;
@@ -57,7 +51,6 @@ export class SectionGraph {
     this.slopes = new Float64Array(sections.length * ENTRIES * SLOPES);
     this.entered = new Uint8Array(sections.length);
     this.queue = new Int32Array(sections.length);
-    sections.forEach((section, at) => this.setSection(at, readOpacity(section)));
   }
 
   /** Recomputes which faces of a section are connected, as an engine must whenever one of its voxels changes. */
@@ -65,20 +58,18 @@ export class SectionGraph {
     connectSection(opaque, this.exits.subarray(section * OCTANTS * ENTRIES));
   }
 
-  /** Adds the sections that an eye in the box may see. Returns whether it may also see out of the box. */
-  search(view: SectionView, into: SectionSet): boolean {
+  /** Adds the sections that an eye in the box may see. */
+  search(view: SectionView, into: Set<number>): void {
     let start = 0;
     for (let axis = 0; axis < 3; axis++)
       start += this.strides[axis] * Math.floor((view.eye[axis] - this.box.min[axis]) / SECTION_SIZE);
     for (let slot = 0; slot < SLOPES; slot++)
       this.slopes[(start * ENTRIES + FROM_INSIDE) * SLOPES + slot] = slot & 1 ? Infinity : 0;
-    this.escaped = false;
     for (let octant = 0; octant < OCTANTS; octant++) this.searchOctant(view, octant, start, into);
-    return this.escaped;
   }
 
   /** The search is breadth first, so every way into a section is known before it is left. */
-  private searchOctant(view: SectionView, octant: number, start: number, into: SectionSet): void {
+  private searchOctant(view: SectionView, octant: number, start: number, into: Set<number>): void {
     const { queue, entered, corners, near } = this;
     queue[0] = start;
     entered[start] = 1 << FROM_INSIDE;
@@ -125,10 +116,7 @@ export class SectionGraph {
 
   private enterNext(section: number, axis: number, step: number): void {
     const corner = this.corners[3 * section + axis] + step * SECTION_SIZE;
-    if (corner < this.box.min[axis] || corner >= this.box.max[axis]) {
-      this.escaped = true;
-      return;
-    }
+    if (corner < this.box.min[axis] || corner >= this.box.max[axis]) return;
     const next = section + step * this.strides[axis];
     if (this.entered[next] === 0) this.queue[this.queued++] = next;
     this.entered[next] |= 1 << axis;

@@ -1,10 +1,10 @@
-import { type Box, type Level, type Material, growBox, unionBox, vec3 } from 'voxleaf';
+import { type Box, type Material, vec3 } from 'voxleaf';
 
 /** A section is Minecraft's unit of meshing and culling: a cube with this many voxels along each edge. */
 export const SECTION_SIZE = 16;
 
 /** Grows a box outwards to the nearest multiples of `size`. */
-export const alignBox = ({ min, max }: Box, size: number): Box => ({
+export const alignBox = ({ min, max }: Box, size = SECTION_SIZE): Box => ({
   min: vec3((axis) => size * Math.floor(min[axis] / size)),
   max: vec3((axis) => size * Math.ceil(max[axis] / size)),
 });
@@ -19,12 +19,4 @@ export function cubesOver(box: Box, size = SECTION_SIZE): Box[] {
   return cubes;
 }
 
-/** Returns the whole sections around a level's voxels, the air in front of their outer faces, and its doors. */
-export const sectionedBox = ({ bounds, content }: Level): Box =>
-  alignBox(content.doors.reduce<Box>(unionBox, growBox(bounds, 1)), SECTION_SIZE);
-
 export const isOpaqueCube = ({ kind, shape }: Material): boolean => kind === 'opaque' && !shape;
-
-/** Reads a loaded box as a byte a voxel, which is 1 where the voxel hides what is behind it. */
-export const readOpacity = (level: Level, box: Box): Uint8Array =>
-  new Uint8Array(level.readVoxels(box).map((id) => Number(isOpaqueCube(level.materials[id]))));

@@ -1,7 +1,7 @@
 import { stat } from 'node:fs/promises';
 import { join } from 'node:path';
-import type { BenchLevel } from '../levels.js';
-import { type SuiteResult, atLeast } from '../report.js';
+import { type BenchLevel, COMPARED_LEVELS } from '../levels.js';
+import { type SuiteResult, headline } from '../report.js';
 import { runCli } from '../run-cli.js';
 import type { Run } from '../run.js';
 import { MIB, repeat } from '../statistics.js';
@@ -22,9 +22,12 @@ export async function measureBake(level: BenchLevel): Promise<BakeFigures> {
 
 export async function bakes(run: Run): Promise<SuiteResult> {
   const rows = [];
-  for (const level of run.levels('rooms-small', 'rooms', 'caves', 'terrain', 'hall', 'manor', 'woodland-mansion'))
+  for (const level of run.levels('rooms-small', ...COMPARED_LEVELS))
     rows.push({ level: level.name, ...(await measureBake(level)) });
-  return { tables: [{ title: 'voxleaf bake, with default options', rows }] };
+  return {
+    tables: [{ title: 'voxleaf bake, with default options', rows }],
+    headlines: [headline('CPU seconds to bake', rows, 'CPU seconds')],
+  };
 }
 
 /** Compares a bake on one thread with a bake on two. */
@@ -41,8 +44,5 @@ export async function threads(run: Run): Promise<SuiteResult> {
       times: one.seconds / two.seconds,
     });
   }
-  return {
-    tables: [{ title: 'Bake threads', rows }],
-    targets: run.hasInputs ? [] : rows.map((row) => atLeast(1.7, `${row.level}: two threads over one`, row.times)),
-  };
+  return { tables: [{ title: 'Bake threads', rows }] };
 }

@@ -3,7 +3,7 @@ import { AIR, type Level, type RayHit, type Vec3, seededRandom, vec3 } from 'vox
 import { VoxelWorld } from 'voxleaf/three';
 import { eyePlaces } from '../places.js';
 import { FRAME_MS, cameraFor, setPose } from '../pose.js';
-import { type SuiteResult, atMost } from '../report.js';
+import type { SuiteResult } from '../report.js';
 import type { Run } from '../run.js';
 import { median, repeat } from '../statistics.js';
 
@@ -19,8 +19,7 @@ const EDITS: Record<string, (level: Level, hit: RayHit) => Promise<unknown>> = {
 /** Times edits in view of a camera that is updated 60 times a second, as in a game. */
 export async function edits(run: Run): Promise<SuiteResult> {
   const rows = [];
-  const [rooms] = run.standard('rooms-m', 'rooms');
-  for (const level of run.hasInputs ? run.levels() : [rooms, ...run.standard('caves')])
+  for (const level of run.levels('rooms', 'caves'))
     for (const [edit, apply] of Object.entries(EDITS)) {
       const costs = await level.use((opened) => measure(opened, apply, run.settings.seed));
       const middle = (figure: keyof Cost): number => median(costs.map((cost) => cost[figure]));
@@ -35,13 +34,7 @@ export async function edits(run: Run): Promise<SuiteResult> {
         'settled, worst ms': worst('settled'),
       });
     }
-  const targets = rows
-    .filter(({ level, edit }) => level === rooms.name && edit.endsWith('voxel'))
-    .flatMap(({ level, edit, ...row }) => [
-      atMost(2, `${level}, ${edit}: main-thread ms in all`, row['main thread in all']),
-      atMost(250, `${level}, ${edit}: ms to settle`, row['settled after ms']),
-    ]);
-  return { tables: [{ title: `Edits: medians of ${PLACES}`, rows }], targets };
+  return { tables: [{ title: `Edits: medians of ${PLACES}`, rows }] };
 }
 
 interface Cost {

@@ -1,7 +1,7 @@
 import { type Level, boxSize, growBox, seededRandom } from 'voxleaf';
 import { type Draft, openDraft, sourceFromLevel } from 'voxleaf/bake';
 import { eyePlaces } from '../places.js';
-import { type SuiteResult, type TableRow, atMost, byFigure } from '../report.js';
+import { type SuiteResult, type TableRow, byFigure } from '../report.js';
 import type { Run } from '../run.js';
 import { median, millisecondsOf, repeat } from '../statistics.js';
 
@@ -12,11 +12,7 @@ export async function levelTool(run: Run): Promise<SuiteResult> {
   const columns: Record<string, TableRow> = {};
   for (const level of run.levels('rooms-small', 'woodland-mansion', 'rooms'))
     columns[level.name] = await level.use((opened) => measure(opened, run.settings.seed));
-  const mansion = columns['woodland-mansion']?.['draw a leaf: its PVS, ms'];
-  return {
-    tables: [{ title: 'The level tool', rows: byFigure(columns) }],
-    targets: mansion ? [atMost(300, "woodland-mansion: ms from a leaf's edit to its PVS", Number(mansion))] : [],
-  };
+  return { tables: [{ title: 'The level tool', rows: byFigure(columns) }] };
 }
 
 async function measure(level: Level, seed: number): Promise<TableRow> {

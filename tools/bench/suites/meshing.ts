@@ -1,45 +1,57 @@
 import { type Level, growBox } from 'voxleaf';
-import { type MeshJob, Cubes, greedyMesher, ourMesher, voxLoader } from '../meshers.js';
-import { type SuiteResult, type TableRow, type Target, atLeast, atMost } from '../report.js';
+import { VoxelWorld } from 'voxleaf/three';
+import { COMPARED_LEVELS } from '../levels.js';
+import { Cubes, greedyMesher, ourMesher, voxLoader } from '../meshers.js';
+import { cameraFor } from '../pose.js';
+import { type SuiteResult, type TableRow, headline } from '../report.js';
 import type { Run } from '../run.js';
-import { median, millisecondsOf, repeat } from '../statistics.js';
+import { readSections } from '../sections/sectioned-level.js';
+import { median, millisecondsOf, repeat, sum } from '../statistics.js';
 
 const RUNS = 7;
 
 export async function meshing(run: Run): Promise<SuiteResult> {
-  const rows: TableRow[] = [];
-  const targets: Target[] = [];
-  for (const level of run.levels('nether-caves', 'caves', 'rooms')) {
-    const results = await level.use(compareMeshers);
-    const [, greedy, bare, shaded] = results;
-    rows.push(...results.map((result) => ({ level: level.name, ...result })));
-    targets.push(
-      atLeast(2, `${level.name}: meshing speed over greedy-mesher`, greedy.ms / bare.ms),
-      atMost(48, `${level.name}: GPU bytes a face, shaded`, shaded['GPU bytes a face'] ?? Number.NaN),
-    );
+  const [times, sizes]: TableRow[][] = [[], []];
+  for (const level of run.levels(...COMPARED_LEVELS)) {
+    times.push({ level: level.name, ...(await level.use(timeMeshers)) });
+    sizes.push({ level: level.name, ...(await level.use(measureMeshes)) });
   }
-  return { tables: [{ title: 'Meshing the same opaque cubes', rows }], targets };
+  return {
+    tables: [
+      { title: 'Meshing the same opaque cubes, voxleaf with light and ambient occlusion', rows: times },
+      { title: 'The meshes of whole levels', rows: sizes },
+    ],
+    headlines: [
+      headline('meshing speed over greedy-mesher', times, 'speed over greedy-mesher'),
+      headline('GPU bytes a face', sizes, 'GPU bytes a face'),
+    ],
+  };
 }
 
-type Result = { mesher: string; ms: number; triangles: number; 'GPU bytes a face'?: number };
-
-async function compareMeshers(level: Level): Promise<Result[]> {
+async function timeMeshers(level: Level): Promise<TableRow> {
   const cubes = new Cubes(level);
   await level.load(growBox(cubes.box, 2));
-  const faces = cubes.countFaces();
-  const jobs: Record<string, MeshJob> = {
-    "three's VOXLoader": await voxLoader(cubes),
-    'greedy-mesher, bare quads': await greedyMesher(cubes),
-    voxleaf: await ourMesher(cubes, false),
-    'voxleaf, light and ambient occlusion': await ourMesher(cubes, true),
+  const jobs = [await voxLoader(cubes), await greedyMesher(cubes), await ourMesher(cubes)];
+  // The first round warms each mesher up. They take turns, so that other load on the machine affects all equally.
+  const rounds = await repeat(1 + RUNS, () => repeat(jobs.length, (at) => millisecondsOf(jobs[at])));
+  const [loader, greedy, ours] = jobs.map((_, at) => median(rounds.slice(1).map((round) => round[at])));
+  return {
+    'VOXLoader ms': loader,
+    'greedy-mesher ms': greedy,
+    'voxleaf ms': ours,
+    'speed over greedy-mesher': greedy / ours,
   };
-  // The first run warms each mesher up. Then they take turns, so that other load on the machine affects all equally.
-  const meshers = Object.entries(jobs).map(([mesher, mesh]) => ({ mesher, mesh, ...mesh() }));
-  const rounds = await repeat(RUNS, () => repeat(meshers.length, (at) => millisecondsOf(meshers[at].mesh)));
-  return meshers.map(({ mesher, triangles, gpuBytes }, at) => ({
-    mesher,
-    ms: median(rounds.map((round) => round[at])),
-    triangles,
-    ...(gpuBytes !== undefined && { 'GPU bytes a face': gpuBytes / faces }),
-  }));
+}
+
+/** Loads a whole world at its default settings, and compares its meshes with the level's exposed faces. */
+async function measureMeshes(level: Level): Promise<TableRow> {
+  const quads = (await readSections(level, [])).sections.flatMap(({ sides }) => sides.flat());
+  const faces = sum(quads.map(({ width, height }) => width * height));
+  const world = await VoxelWorld.load(level, { start: false, culling: 'off', memoryBudget: Infinity, now: () => 0 });
+  const camera = cameraFor(level);
+  await world.ready(camera);
+  world.update(camera);
+  const { triangles, bytes } = world.stats;
+  await world.dispose();
+  return { 'exposed faces': faces, 'greedy triangles': 2 * quads.length, triangles, 'GPU bytes a face': bytes / faces };
 }

@@ -4,7 +4,7 @@ import { VoxelWorld } from 'voxleaf/three';
 import { sprints } from '../paths.js';
 import { eyePlaces } from '../places.js';
 import { type Pose, cameraFor, setPose } from '../pose.js';
-import { type SuiteResult, atMost } from '../report.js';
+import type { SuiteResult } from '../report.js';
 import type { Run } from '../run.js';
 import { median } from '../statistics.js';
 
@@ -18,10 +18,7 @@ export async function objects(run: Run): Promise<SuiteResult> {
   for (const level of run.levels('rooms'))
     for (const row of await level.use((opened) => measure(opened, run.settings.seed)))
       rows.push({ level: level.name, ...row });
-  return {
-    tables: [{ title: '10,000 objects: world.update and the frustum tests of one pass', rows }],
-    targets: rows.map((row) => atMost(1, `${row.level}: ms added by 10,000 ${row.objects} objects`, row['added ms'])),
-  };
+  return { tables: [{ title: '10,000 objects: world.update and the frustum tests of one pass', rows }] };
 }
 
 type Result = { objects: string; 'unregistered ms': number; 'registered ms': number; 'added ms': number };

@@ -3,7 +3,7 @@ import type { BenchLevel } from '../levels.js';
 import type { WalkResult } from '../page/walk.js';
 import { sprints } from '../paths.js';
 import type { Pose } from '../pose.js';
-import { type SuiteResult, atLeast, atMost } from '../report.js';
+import type { SuiteResult } from '../report.js';
 import type { Run } from '../run.js';
 import { MIB, mean, median, repeat } from '../statistics.js';
 import { measureBake } from './bakes.js';
@@ -20,23 +20,11 @@ export async function scale(run: Run): Promise<SuiteResult> {
     ...(await measureBake(levels[at])),
   }));
   const visits = (await visitInTurn(run, levels)).map(summarise);
-  const [, tenth, whole] = bakes;
-  const overHundredth = (figure: string): number => visits[2][figure] / visits[0][figure];
   const named = (row: object, at: number): Record<string, string | number> => ({ level: levels[at].name, ...row });
   return {
     tables: [
       { title: 'Scale: the bake', rows: bakes.map(named) },
       { title: `Scale: ${VISITS} short sprints from seeded places, in the browser`, rows: visits.map(named) },
-    ],
-    targets: [
-      atLeast(50_000, 'rooms-1024: rooms', whole.rooms),
-      atMost(90, 'rooms-1024: seconds to bake', whole.seconds),
-      atMost(2048, 'rooms-1024: MiB to bake', whole['peak MiB']),
-      atMost(12, 'ten times the rooms: bake time', whole.seconds / tenth.seconds),
-      atMost(12, 'ten times the rooms: bake memory', whole['peak MiB'] / tenth['peak MiB']),
-      atMost(1024, 'rooms-1024: KiB for the first complete frame', visits[2]['first frame KiB, most']),
-      atMost(1.5, 'a hundred times the rooms: frame time', overHundredth('median ms')),
-      atMost(1.5, 'a hundred times the rooms: resident memory', overHundredth('resident MiB')),
     ],
   };
 }

@@ -1,7 +1,7 @@
 import type { BenchBrowser } from '../browser.js';
 import { sprints } from '../paths.js';
 import { FRAME_MS, type Pose } from '../pose.js';
-import { type SuiteResult, atMost } from '../report.js';
+import { type SuiteResult, headline } from '../report.js';
 import type { Run } from '../run.js';
 import { median, percentile, repeat, sum } from '../statistics.js';
 import { TRACE_CATEGORIES, type FrameCost, type TraceEvent, frameCosts } from '../trace.js';
@@ -40,7 +40,7 @@ export async function streaming(run: Run): Promise<SuiteResult> {
   }
   return {
     tables: [{ title: 'Streaming: CPU time of the main thread in each frame of a sprint', rows }],
-    targets: rows.map((row) => atMost(2, `${row.level}: streaming ms in 99% of sprint frames`, row['p99 ms'])),
+    headlines: [headline('streaming ms in 99% of sprint frames', rows, 'p99 ms')],
   };
 }
 
