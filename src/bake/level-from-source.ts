@@ -15,12 +15,10 @@ import { findStart } from './start/find-start.js';
 export interface LevelFromSourceOptions extends Pick<BakeOptions, 'readFile' | 'onWarning'> {
   /** Error messages call the level by this name. */
   name?: string;
-  /** The level's leaves. By default the whole model is one leaf, and the design's authored leaves are left out. */
+  /** @internal The level's leaves. By default the whole model is one leaf, and the design's authored leaves are left out. */
   tree?: LeafTree;
-  /** The model's light, if it is known already. The level takes the store over and writes to it. */
+  /** @internal The model's light, if it is known already. The level takes the store over and writes to it. */
   light?: ChunkStore;
-  /** An earlier level from this function that has the same voxels. Its light is copied instead of being computed. */
-  lightFrom?: Level;
 }
 
 /**
@@ -32,7 +30,7 @@ export interface LevelFromSourceOptions extends Pick<BakeOptions, 'readFile' | '
  */
 export async function levelFromSource(source: BakeSource, options: LevelFromSourceOptions = {}): Promise<Level> {
   const { voxels, materials, design = {} } = source;
-  const { name = 'The level', readFile, onWarning = console.warn, lightFrom } = options;
+  const { name = 'The level', readFile, onWarning = console.warn } = options;
   const { leaves = [], doors = [], lights = [], entities = [], tour = [], fog, sky, textures } = design;
   const placed: Partial<PlacedProps> = source.placed ?? (await placeProps(design.props ?? [], readFile, doors));
   const { props = [], attachments = new Map(), warnings = [] } = placed;
@@ -40,7 +38,7 @@ export async function levelFromSource(source: BakeSource, options: LevelFromSour
 
   const { bounds, count: voxelCount } = voxels.measure();
   const tree = options.tree ?? oneLeaf([...leaves, ...doors].reduce<Box>(unionBox, bounds));
-  const light = options.light ?? (lightFrom ? await lightFrom.copyLight() : bakeLight(voxels, materials));
+  const light = options.light ?? bakeLight(voxels, materials);
   const lightOf = (body: Box): number => bodyLight(body, (box) => light.read(box));
   const obstacles = [...doors, ...props.filter((prop) => prop.collides).map((prop) => prop.bounds)];
   const content: LevelContent = {

@@ -37,11 +37,11 @@ test('edits relight a level in memory, leave its model alone, and can be reverte
   void level.setVoxel(50, 3, 7, LAMP);
   edited.voxels.fill(BREACH, 0);
   edited.voxels.set(50, 3, 7, LAMP);
-  const reopened = await inMemory(edited, { lightFrom: level });
-  await level.revertEdits();
   await level.settled();
   const box = growBox(level.bounds, 20);
-  expect(firstDifference(reopened.readLight(box), bakeLight(edited.voxels, edited.materials).read(box))).toBe(-1);
+  expect(firstDifference(level.readLight(box), bakeLight(edited.voxels, edited.materials).read(box))).toBe(-1);
+  await level.revertEdits();
+  await level.settled();
   expect(firstDifference(model.voxels.read(box), house().voxels.read(box))).toBe(-1);
   expect(firstDifference(level.readVoxels(box), model.voxels.read(box))).toBe(-1);
   expect(firstDifference(level.readLight(box), bakeLight(model.voxels, model.materials).read(box))).toBe(-1);

@@ -16,53 +16,20 @@ import {
   shifted,
   withFields,
 } from './model/items.js';
+import type { Action } from './panels/controls.js';
 import { FINE_STEP, planMove } from './tools/drags.js';
-import { Walk } from './walk.js';
-
-export interface Action {
-  label: string;
-  /** As `onHotkeys` names them. The first is the one that is shown. */
-  keys: string[];
-  run(): unknown;
-  isEnabled?(): boolean;
-  /** For a switch. */
-  isOn?(): boolean;
-  /** Whether its keys work during a walk, which has keys of its own. */
-  whileWalking?: boolean;
-}
-
-export type Actions = ReturnType<typeof createActions>;
+import type { Workspace } from './workspace.js';
 
 const TURN = 45;
 
-type Names =
-  | 'save'
-  | 'export'
-  | 'undo'
-  | 'redo'
-  | 'walk'
-  | 'orbit'
-  | 'plan'
-  | 'inside'
-  | 'leaves'
-  | 'heat'
-  | 'props'
-  | 'raise'
-  | 'lower'
-  | 'reveal'
-  | 'keep'
-  | 'duplicate'
-  | 'turn'
-  | 'remove'
-  | 'escape';
-
-/** All that buttons and keys can do, apart from taking a tool. */
-export function createActions(editor: Editor): Record<Names, Action> {
-  const { document, project, cameras, shows } = editor;
+/** Everything that buttons and keys can do, apart from choosing a tool. */
+export function createActions(editor: Editor): Record<string, Action> {
+  const { document, project, workspace, toolbox, router } = editor;
+  const { cameras, shows } = workspace;
   const view = (kind: typeof cameras.kind, label: string, key: string): Action => ({
     label,
     keys: [key],
-    run: () => editor.setView(kind),
+    run: () => workspace.setView(kind),
     isOn: () => cameras.kind === kind,
   });
   const show = (what: keyof typeof shows, label: string, keys: string[]): Action => ({
@@ -76,7 +43,7 @@ export function createActions(editor: Editor): Record<Names, Action> {
     keys: [key],
     run() {
       const { min, max } = document.bounds;
-      editor.cutHeight = Math.max(min[1] + 1, Math.min(max[1], Math.min(max[1], editor.cutHeight) + by));
+      workspace.cutHeight = Math.max(min[1] + 1, Math.min(max[1], Math.min(max[1], workspace.cutHeight) + by));
     },
   });
   const isKind =
@@ -102,7 +69,7 @@ export function createActions(editor: Editor): Record<Names, Action> {
     walk: {
       label: 'Walk',
       keys: ['p'],
-      run: () => (editor.walk ? editor.walk.end() : Walk.begin(editor)),
+      run: () => (editor.walk ? editor.endWalk() : editor.startWalk()),
       isOn: () => !!editor.walk,
       whileWalking: true,
     },
@@ -121,7 +88,7 @@ export function createActions(editor: Editor): Record<Names, Action> {
     props: show('props', 'Props', ['g']),
     raise: moveCut(1, 'Raise the cut', 'pageup'),
     lower: moveCut(-1, 'Lower the cut', 'pagedown'),
-    reveal: { label: 'Zoom to fit', keys: ['z'], run: () => editor.reveal() },
+    reveal: { label: 'Zoom to fit', keys: ['z'], run: () => workspace.reveal() },
     keep: {
       label: 'Keep this leaf',
       keys: ['enter'],
@@ -131,10 +98,10 @@ export function createActions(editor: Editor): Record<Names, Action> {
     duplicate: {
       label: 'Duplicate',
       keys: ['ctrl+d'],
-      run: () => duplicate(editor),
+      run: () => duplicate(workspace),
       isEnabled: isKind('props', 'lights', 'entities'),
     },
-    turn: { label: 'Turn', keys: ['r'], run: () => turn(editor), isEnabled: isKind('props', 'start') },
+    turn: { label: 'Turn', keys: ['r'], run: () => turn(workspace), isEnabled: isKind('props', 'start') },
     remove: {
       label: 'Delete',
       keys: ['delete', 'backspace'],
@@ -144,12 +111,13 @@ export function createActions(editor: Editor): Record<Names, Action> {
     escape: {
       label: 'Let go',
       keys: ['escape'],
-      run: () => editor.backOut() || document.select(NOTHING),
+      // Each press backs out of one thing: a drag, a half-finished action, the tool, and then the selection.
+      run: () => router.cancel() || toolbox.tool.cancel?.() || toolbox.putDown() || document.select(NOTHING),
     },
   };
 }
 
-function duplicate({ document }: Editor): void {
+function duplicate({ document }: Workspace): void {
   const { file, selection } = document;
   if (selection.kind !== 'props' && selection.kind !== 'lights' && selection.kind !== 'entities') return;
   const { name, position = [0, 0, 0], ...item } = itemsOf(file, selection.kind)[selection.index];
@@ -161,7 +129,7 @@ function duplicate({ document }: Editor): void {
   document.commit(`Duplicate ${NOUNS[selection.kind]}`, add(file, selection.kind, copy));
 }
 
-function turn({ document, start }: Editor): void {
+function turn({ document, start }: Workspace): void {
   const { state, selection, design } = document;
   if (selection.kind !== 'props')
     return document.commit('Turn start', withFields(state, { yaw: (start.yaw + TURN) % 360 }));
@@ -169,13 +137,13 @@ function turn({ document, start }: Editor): void {
   document.commit('Turn prop', withFields(state, { rotation: [x, (y + TURN) % 360, z] }));
 }
 
-/** One step along the axis that lies nearest to a direction on the screen, given in quarter turns left from up. */
-function nudge(editor: Editor, quarters: number): void {
-  const angle = ((Math.round(editor.cameras.yaw / (Math.PI / 2)) + quarters) * Math.PI) / 2;
+/** Moves the selection one step along the axis nearest to a screen direction, given in quarter turns left from up. */
+function nudge(workspace: Workspace, quarters: number): void {
+  const angle = ((Math.round(workspace.cameras.yaw / (Math.PI / 2)) + quarters) * Math.PI) / 2;
   const way: Vec3 = [-Math.sin(angle), 0, -Math.cos(angle)];
-  const step = boxOfSelection(editor.document.state) ? 1 : FINE_STEP;
+  const step = boxOfSelection(workspace.document.state) ? 1 : FINE_STEP;
   planMove(
-    editor,
+    workspace,
     vec3((axis) => step * way[axis]),
   )?.commit();
 }
@@ -185,7 +153,7 @@ export function bindKeys(editor: Editor, actions: Action[]): void {
   const nudges = ['up', 'left', 'down', 'right'].map((way, quarters): Action => ({
     label: way,
     keys: [`arrow${way}`],
-    run: () => nudge(editor, quarters),
+    run: () => nudge(editor.workspace, quarters),
   }));
   const press = (action: Action): void => {
     const isCovered = document.querySelector('.progress, dialog[open]') !== null;

@@ -7,10 +7,10 @@ import type { Home } from './home/home.js';
 import { createLayout } from './panels/layout.js';
 import { ASSET_FILE } from './session.js';
 
-/** What a level can be made of. The rest of a dropped folder is none of our business. */
+/** The files that a level can be made of. Other files in a dropped folder are ignored. */
 const LEVEL_PART = /\.(json|schem|schematic|litematic|nbt|voxleaf)$/i;
 
-/** The page: the level that is open, and what becomes of dropped files. A level stays until its successor is ready. */
+/** The page, which opens levels and handles dropped files. The open level stays until the next one is ready. */
 export class App {
   editor: Editor | undefined;
   private layout: HTMLElement | undefined;
@@ -22,7 +22,7 @@ export class App {
     this.layout?.remove();
     this.editor = editor;
     this.layout = document.body.appendChild(createLayout(editor, () => this.chooseFiles()));
-    editor.reveal();
+    editor.workspace.reveal();
   }
 
   chooseFiles(): void {

@@ -6,6 +6,6 @@ export function attempt(action: () => unknown, onError = showError): void {
   void (async () => action())().catch(onError);
 }
 
-/** A click that was refused has cost nothing, so its message need not stay. */
+/** Shows why a click was refused. Nothing was lost, so the message fades by itself. */
 export const showRefusal = (error: unknown): void =>
   error instanceof VoxleafError ? void notify(error.message, 'hint') : showError(error);

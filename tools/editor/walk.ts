@@ -1,95 +1,87 @@
+import { type LevelFile, designOf, voxelsBetween } from 'voxleaf/bake';
 import { SkyDome, VoxelWorld } from 'voxleaf/three';
-import { type LevelFile, designOf } from 'voxleaf/bake';
 import { showError } from '../ui/notices.js';
-import { type Task, withProgress } from '../ui/progress.js';
+import type { Task } from '../ui/progress.js';
+import type { Display } from '../ui/display.js';
 import { WalkMode } from '../ui/walk-mode.js';
-import type { Editor } from './editor.js';
-import { voxelsBetween } from './model/voxel-edits.js';
+import type { Project } from './home/project.js';
+import type { Workspace } from './workspace.js';
 
 const onlyEditsDiffer = (a: LevelFile, b: LevelFile): boolean =>
   (Object.keys({ ...a, ...b }) as (keyof LevelFile)[]).every((key) => key === 'edits' || a[key] === b[key]);
 
-/** The level as a player has it, from a full bake, in the editor's own view. What is dug goes into the document. */
+/** Shows a full bake of the level as a player would see it. What the player digs goes into the document. */
 export class Walk {
   readonly mode: WalkMode;
   private readonly sky: SkyDome | undefined;
   private readonly stopFollowing: () => void;
 
-  static async begin(editor: Editor): Promise<void> {
-    editor.putToolDown();
-    await withProgress('Baking for a walk', (task) => Walk.load(editor, task));
-  }
-
-  private static async load(editor: Editor, task: Task): Promise<void> {
-    const { project, stage, document } = editor;
+  /** `onStale` is called when the document changes in a way that needs a new bake. */
+  static async load(
+    project: Project,
+    workspace: Workspace,
+    display: Display,
+    task: Task,
+    onStale: () => void,
+  ): Promise<Walk> {
+    const { document, home } = project;
     const { signal, report } = task;
-    await document.typed;
-    const { file, source } = document;
-    const pack = await project.pack(task);
-    report('Loading rooms');
-    const world = await VoxelWorld.load(pack, {
-      ...project.home.assets,
-      now: stage.now,
-      signal,
-      start: false,
-      edits: false,
-    });
-    if (document.file !== file || document.source !== source) {
+    for (;;) {
+      await document.typed;
+      const { file, source } = document;
+      const pack = await project.pack(task);
+      report('Loading rooms');
+      const world = await VoxelWorld.load(pack, {
+        ...home.assets,
+        now: display.now,
+        signal,
+        start: false,
+        edits: false,
+      });
+      if (document.file === file && document.source === source)
+        return new Walk(workspace, world, display, project.name, onStale);
       await world.dispose();
-      return Walk.load(editor, task);
     }
-    const walk = (editor.walk = new Walk(editor, world));
-    await walk.mode.arrive({ signal }).catch((error: unknown) => {
-      walk.end();
-      throw error;
-    });
   }
 
   private constructor(
-    private readonly editor: Editor,
+    private readonly workspace: Workspace,
     readonly world: VoxelWorld,
+    display: Display,
+    name: string,
+    onStale: () => void,
   ) {
-    const { stage, cameras, picture, project } = editor;
-    const feet = editor.placeToStand();
-    picture.visible = cameras.enabled = false;
-    editor.preview = undefined;
-    stage.scene.fog = null;
+    display.scene.fog = null;
     world.on('error', showError);
-    stage.scene.add(world);
-    if (!world.furnishings.sky) stage.scene.add((this.sky = new SkyDome(designOf({ voxels: '', sky: {} }).sky!)));
-    this.mode = new WalkMode(stage, world, project.name);
-    this.mode.interaction.digger = editor.digger;
-    this.mode.walker.teleport(feet);
-    this.mode.walker.yaw = cameras.yaw;
-    this.stopFollowing = this.followDocument();
+    display.scene.add(world);
+    if (!world.furnishings.sky) display.scene.add((this.sky = new SkyDome(designOf({ voxels: '', sky: {} }).sky!)));
+    this.mode = new WalkMode(display, world, name);
+    this.mode.interaction.digger = workspace.digger;
+    this.mode.walker.teleport(workspace.placeToStand());
+    this.mode.walker.yaw = workspace.cameras.yaw;
+    this.stopFollowing = this.followDocument(onStale);
   }
 
-  frame(seconds: number): void {
-    this.mode.frame(seconds);
-  }
-
-  end(): void {
-    const { editor, mode } = this;
-    if (editor.walk !== this) return;
-    editor.walk = undefined;
+  dispose(): void {
+    const { position, yaw, pitch } = this.mode.walker;
     this.stopFollowing();
-    mode.dispose();
+    this.mode.dispose();
     this.sky?.removeFromParent().dispose();
     void this.world.dispose();
-    editor.standAt(mode.walker.position, mode.walker.yaw, mode.walker.pitch);
-    editor.picture.visible = editor.cameras.enabled = true;
-    editor.picture.redraw();
+    this.workspace.standAt(position, yaw, pitch);
   }
 
-  /** Voxel edits and their undoing go on to the running level. Any other change needs a new bake, and ends the walk. */
-  private followDocument(): () => void {
-    const { document } = this.editor;
+  /** Passes voxel edits, and the undoing of them, on to the running level. */
+  private followDocument(onStale: () => void): () => void {
+    const { document } = this.workspace;
     const { file, source } = document;
     let { model } = document;
     return document.on('change', () => {
-      if (document.source !== source || !onlyEditsDiffer(file, document.file)) return this.end();
-      this.world.level.setVoxels(voxelsBetween(model, document.model)).catch(showError);
+      const voxels =
+        document.source === source && onlyEditsDiffer(file, document.file) && voxelsBetween(model, document.model);
       model = document.model;
+      if (voxels) this.world.level.setVoxels(voxels).catch(showError);
+      else onStale();
     });
   }
 }

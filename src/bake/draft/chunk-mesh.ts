@@ -2,17 +2,17 @@ import { type PieceMesh, TRANSLUCENT_RANGE } from '../../mesh/piece-mesh.js';
 import { VERTEX_SCALE, VERTEX_WORDS, regionOrigin } from '../../mesh/vertex-format.js';
 import { type Box, type Vec3, unionBox } from '../../voxels/box.js';
 
-/** The pieces of one chunk as one mesh. */
+/** The mesh of one chunk, joined from a piece for each leaf in it. */
 export interface ChunkMesh {
-  /** For `attachVoxelAttributes`. The mesh sits at `origin` and has the scale `scale`. */
+  /** Pass these to `attachVoxelAttributes`, then place the mesh at `origin` and scale it by `scale`. */
   vertices: ArrayBuffer;
   origin: Vec3;
   scale: number;
-  /** Opaque faces, then from `translucentFrom` translucent ones. */
+  /** The opaque faces come first, and the translucent ones start at `translucentFrom`. */
   indices: Uint32Array<ArrayBuffer>;
   translucentFrom: number;
   bounds: Box;
-  /** Four numbers a piece: a voxel of its leaf, and the vertex before which it ends. */
+  /** Four numbers for each piece: the x, y and z of a voxel in its leaf, and the index after its last vertex. */
   pieces: Int32Array<ArrayBuffer>;
 }
 

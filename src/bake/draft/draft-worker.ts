@@ -2,18 +2,20 @@ import { transfer } from 'comlink';
 import { LeafTree, type LeafTreeData } from '../../leaves/leaf-tree.js';
 import type { Start } from '../../pack/content.js';
 import type { Box, Vec3 } from '../../voxels/box.js';
+import type { Chunk } from '../../voxels/chunk-store.js';
 import { serve } from '../../workers/serve.js';
+import { findStart } from '../start/find-start.js';
 import { DraftLeaves, type Layout } from './draft-leaves.js';
-import { type Cutaway, DraftSurface, type LeafCosts, type Remeshed } from './draft-surface.js';
+import { type Cutaway, DraftMeshes, type LeafCosts, type Remeshed } from './draft-meshes.js';
 import type { ModelChange } from './model-change.js';
 
-// A draft runs two of these: one for its leaves and rows, and one for its meshes.
+// A draft runs two of these workers. One uses only `leaves`, and the other only `meshes`.
 
-/** The longest that a question or an edit waits behind background work. */
+/** The longest that a question or an edit waits behind background work, in milliseconds. */
 const SLICE_MS = 15;
 
-const sight = new DraftLeaves();
-const surface = new DraftSurface();
+const leaves = new DraftLeaves();
+const meshes = new DraftMeshes();
 
 function workForASlice(on: { left: number }, step: () => void): number {
   const until = performance.now() + SLICE_MS;
@@ -23,26 +25,27 @@ function workForASlice(on: { left: number }, step: () => void): number {
 
 const api = {
   partition(change: ModelChange | undefined, layout: Layout): { tree: LeafTreeData; left: number } {
-    sight.update(change, layout);
-    return { tree: sight.tree.data, left: sight.left };
+    leaves.update(change, layout);
+    return { tree: leaves.tree.data, left: leaves.left };
   },
-  sweep: (): number => workForASlice(sight, () => sight.sweepNext()),
-  pvsOf: (leaf: number): Int32Array => sight.pvsOf(leaf),
-  sumOverPvs: (values: Float64Array): Float64Array => sight.sumOverPvs(values),
-  sightline: (from: number, to: number): [Vec3, Vec3] | undefined => sight.sightline(from, to),
+  sweep: (): number => workForASlice(leaves, () => leaves.sweepNext()),
+  pvsOf: (leaf: number): Int32Array => leaves.pvsOf(leaf),
+  sumOverPvs: (values: Float64Array): Float64Array => leaves.sumOverPvs(values),
+  sightline: (from: number, to: number): [Vec3, Vec3] | undefined => leaves.sightline(from, to),
 
-  change: (change: ModelChange): void => surface.change(change),
-  findStart: (obstacles: Box[], given?: Partial<Start>): Start => surface.findStart(obstacles, given),
-  mesh(cutaway?: Cutaway, tree?: LeafTreeData): { meshes: Remeshed[]; left: number; costs?: LeafCosts } {
-    if (cutaway) surface.setCutaway(cutaway);
-    if (tree) surface.setTree(new LeafTree(tree));
-    const meshes: Remeshed[] = [];
-    const left = workForASlice(surface, () => {
-      const remeshed = surface.meshNext();
-      if (remeshed) meshes.push(remeshed);
-    });
-    const buffers = meshes.flatMap(([, mesh]) => (mesh ? [mesh.vertices, mesh.indices.buffer] : []));
-    return transfer({ meshes, left, costs: left === 0 ? surface.costs() : undefined }, buffers);
+  change: (change: ModelChange): void => meshes.change(change),
+  lightAndStart(obstacles: Box[]): { light: Map<number, Chunk>; start: Start } {
+    const { model, light } = meshes;
+    const { bounds } = model.voxels.measure();
+    return { light: light.chunks, start: findStart({ ...model, bounds, light, obstacles }) };
+  },
+  mesh(cutaway?: Cutaway, tree?: LeafTreeData): { remeshed: Remeshed[]; left: number; costs?: LeafCosts } {
+    if (cutaway) meshes.setCutaway(cutaway);
+    if (tree) meshes.setTree(new LeafTree(tree));
+    const remeshed: Remeshed[] = [];
+    const left = workForASlice(meshes, () => remeshed.push(meshes.meshNext()));
+    const buffers = remeshed.flatMap(([, mesh]) => (mesh ? [mesh.vertices, mesh.indices.buffer] : []));
+    return transfer({ remeshed, left, costs: left === 0 ? meshes.costs() : undefined }, buffers);
   },
 };
 

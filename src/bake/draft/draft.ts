@@ -1,15 +1,19 @@
 import type { Remote } from 'comlink';
 import { LeafTree, type LeafTreeData } from '../../leaves/leaf-tree.js';
 import { Emitter } from '../../level/emitter.js';
-import type { Start } from '../../pack/content.js';
-import type { Box, Vec3 } from '../../voxels/box.js';
+import type { Level } from '../../level/level.js';
+import { FULL_SKY } from '../../light/light-value.js';
+import type { LevelDesign } from '../../pack/content.js';
+import type { Vec3 } from '../../voxels/box.js';
+import { ChunkStore } from '../../voxels/chunk-store.js';
 import type { VoxelModel } from '../../voxels/voxel-model.js';
 import type { WorkerScript } from '../../workers/thread.js';
 import { WorkerPool } from '../../workers/worker-pool.js';
+import { levelFromSource } from '../level-from-source.js';
 import type { Layout } from './draft-leaves.js';
-import type { Cutaway, LeafCosts, Remeshed } from './draft-surface.js';
+import type { Cutaway, LeafCosts, Remeshed } from './draft-meshes.js';
 import type { DraftApi } from './draft-worker.js';
-import { type ModelChange, compareModels, emptyModel } from './model-change.js';
+import { compareModels, emptyModel } from './model-change.js';
 
 const DRAFT_SCRIPT: WorkerScript = {
   path: 'bake/draft/draft-worker.js',
@@ -25,12 +29,18 @@ export interface DraftEvents {
   error: unknown;
 }
 
-/** Work that is counted down, from the most that there has been since it was last done. */
-class Countdown {
+/** One of a draft's two workers, and how much work it has left. */
+class DraftWorker extends WorkerPool<DraftApi> {
+  isBusy = false;
   left = 0;
+  /** The most work that was left at any time since there was none. */
   most = 0;
 
-  set(left: number): void {
+  constructor() {
+    super(DRAFT_SCRIPT, { size: 1, jobsPerWorker: Infinity });
+  }
+
+  count(left: number): void {
     this.most = this.left === 0 ? left : Math.max(left, this.most);
     this.left = left;
   }
@@ -42,34 +52,34 @@ class Countdown {
  */
 export class Draft extends Emitter<DraftEvents> {
   tree: LeafTree | undefined;
-  /** For `tree`, once its meshes have been made. */
+  /** The size of the mesh of each leaf of `tree`, once all of them have been meshed. */
   costs: LeafCosts | undefined;
-  private readonly sight = new WorkerPool<DraftApi>(DRAFT_SCRIPT, { size: 1, jobsPerWorker: Infinity });
-  private readonly surface = new WorkerPool<DraftApi>(DRAFT_SCRIPT, { size: 1, jobsPerWorker: Infinity });
-  private readonly sweeps = new Countdown();
-  private readonly meshes = new Countdown();
-  private readonly running = new Set<'sight' | 'surface'>();
-  private model = emptyModel();
-  private layout = '';
-  /** What the workers have yet to be told. */
-  private readonly news: { level?: { model: VoxelModel; layout: Layout }; tree?: LeafTreeData; cutaway?: Cutaway } = {};
-  private isPartitioning = false;
+  private readonly sweeper = new DraftWorker();
+  private readonly mesher = new DraftWorker();
+  /** The model and the layout of the last update. */
+  private latest = { model: emptyModel(), layout: { leaves: [], doors: [] } as Layout, key: '' };
+  /** The update that `tree` was made for. */
+  private partitioned = this.latest;
+  /** The model that the sweeper has, which a failed partition changes too. */
+  private sweptModel = this.latest.model;
+  /** What the mesher has not been sent yet. */
+  private unsent: { tree?: LeafTreeData; cutaway?: Cutaway } = {};
   private isPaused = false;
 
-  /** The share of the rebake that is done. At 1, `costs` and every row are those of the last update. */
+  /** The share of the rebake that is done. At 1, `costs` and every PVS are those of the last update. */
   get progress(): number {
+    const { sweeper, mesher } = this;
     if (this.isBehind) return 0;
-    if (this.costs && this.sweeps.left === 0) return 1;
-    const [left, most] = [this.sweeps.left + this.meshes.left, this.sweeps.most + this.meshes.most];
-    return 1 - (left + 1) / (most + 1);
+    if (this.costs && sweeper.left === 0) return 1;
+    return 1 - (sweeper.left + mesher.left + 1) / (sweeper.most + mesher.most + 1);
   }
 
   /** Whether `tree` is older than the last update. */
   get isBehind(): boolean {
-    return this.isPartitioning || this.news.level !== undefined;
+    return this.partitioned !== this.latest;
   }
 
-  /** Stops the rebake where it is. Questions are still answered, and the next update or cutaway goes on with it. */
+  /** Stops the rebake where it is. Questions are still answered, and the next update or cutaway resumes it. */
   get paused(): boolean {
     return this.isPaused;
   }
@@ -80,27 +90,30 @@ export class Draft extends Emitter<DraftEvents> {
     this.emit('progress', undefined);
   }
 
-  /** The model's chunks must never be written to: an edit gives a new model, which shares those that are the same. */
+  /** Never write to the model's chunks: give each edit a new model, which shares the chunks that are the same. */
   update(model: VoxelModel, { leaves, doors }: Layout): void {
-    const boxes = [leaves, doors].map((list) => list.map(({ min, max }) => [min, max]));
-    const layout = JSON.stringify(boxes);
-    if (model === (this.news.level?.model ?? this.model) && layout === this.layout) return;
-    this.layout = layout;
-    this.news.level = { model, layout: { leaves, doors } };
+    const key = JSON.stringify([leaves, doors], ['min', 'max']);
+    if (model === this.latest.model && key === this.latest.key) return;
+    const change = compareModels(this.latest.model, model);
+    if (change) this.mesher.run((worker) => worker.change(change)).catch((error: unknown) => this.emit('error', error));
+    this.latest = { model, layout: { leaves, doors }, key };
     this.paused = false;
   }
 
   setCutaway(cutaway: Cutaway): void {
-    this.news.cutaway = cutaway;
+    this.unsent.cutaway = cutaway;
     this.paused = false;
   }
 
-  /** The start that a bake would choose, for the model of the last update. */
-  findStart(obstacles: Box[], given?: Partial<Start>): Promise<Start> {
-    return this.surface.run((worker) => worker.findStart(obstacles, given));
+  /** Opens the voxels of the last update as a level in memory, with the light and the start that a bake would give. */
+  async openLevel({ textures }: Pick<LevelDesign, 'textures'> = {}): Promise<Level> {
+    const { model, layout } = this.latest;
+    const { light, start } = await this.mesher.run((worker) => worker.lightAndStart(layout.doors));
+    const source = { voxels: model.voxels, materials: model.materials, design: { start, textures } };
+    return levelFromSource(source, { light: new ChunkStore(FULL_SKY, light) });
   }
 
-  /** The PVS of a leaf inside the level. Like the other questions, it gives undefined once an update overtakes it. */
+  /** The PVS of a leaf inside the level. Like the other questions, it gives undefined if an update overtakes it. */
   pvsOf(leaf: number): Promise<Int32Array | undefined> {
     return this.ask((worker) => worker.pvsOf(leaf));
   }
@@ -110,36 +123,35 @@ export class Draft extends Emitter<DraftEvents> {
     return this.progress === 1 ? this.ask((worker) => worker.sumOverPvs(values)) : undefined;
   }
 
-  /** An unblocked line from one leaf to another, if one can be found. */
+  /** Looks for an unblocked line from one leaf to another. */
   sightline(from: number, to: number): Promise<{ line?: [Vec3, Vec3] } | undefined> {
     return this.ask(async (worker) => ({ line: await worker.sightline(from, to) }));
   }
 
   dispose(): void {
     this.clear();
-    this.sight.dispose();
-    this.surface.dispose();
+    this.sweeper.dispose();
+    this.mesher.dispose();
   }
 
   private async ask<Answer>(question: (worker: Remote<DraftApi>) => Promise<Answer>): Promise<Answer | undefined> {
-    const { tree } = this;
-    if (this.isBehind) return undefined;
-    const answer = await this.sight.run(question);
-    return this.tree === tree && !this.isBehind ? answer : undefined;
+    const { latest } = this;
+    const answer = this.isBehind ? undefined : await this.sweeper.run(question);
+    return this.latest === latest ? answer : undefined;
   }
 
   private work(): void {
-    const { news } = this;
-    const hasSightWork = (): boolean => !!news.level || (!this.isPaused && this.sweeps.left > 0);
-    const hasSurfaceWork = (): boolean =>
-      !!this.tree && !this.isPartitioning && !this.isPaused && !!(news.tree ?? news.cutaway ?? this.meshes.left);
-    void this.loop('sight', hasSightWork, () => this.stepSight());
-    void this.loop('surface', hasSurfaceWork, () => this.stepSurface());
+    const { sweeper, mesher } = this;
+    const needsSweep = (): boolean => this.isBehind || (!this.isPaused && sweeper.left > 0);
+    const needsMesh = (): boolean =>
+      !!this.tree && !this.isBehind && !this.isPaused && !!(this.unsent.tree ?? this.unsent.cutaway ?? mesher.left);
+    void this.loop(sweeper, needsSweep, () => (this.isBehind ? this.partition() : this.sweep()));
+    void this.loop(mesher, needsMesh, () => this.mesh());
   }
 
-  private async loop(name: 'sight' | 'surface', hasWork: () => boolean, step: () => Promise<void>): Promise<void> {
-    if (this.running.has(name)) return;
-    this.running.add(name);
+  private async loop(worker: DraftWorker, hasWork: () => boolean, step: () => Promise<void>): Promise<void> {
+    if (worker.isBusy) return;
+    worker.isBusy = true;
     try {
       while (hasWork()) {
         await step();
@@ -148,38 +160,34 @@ export class Draft extends Emitter<DraftEvents> {
     } catch (error) {
       this.emit('error', error);
     } finally {
-      this.running.delete(name);
+      worker.isBusy = false;
     }
   }
 
-  private async stepSight(): Promise<void> {
-    const { level } = this.news;
-    if (!level) return this.sweeps.set(await this.sight.run((worker) => worker.sweep()));
-    this.news.level = undefined;
-    this.isPartitioning = true;
-    const change = compareModels(this.model, level.model);
-    this.model = level.model;
-    if (change) this.tellSurface(change);
-    const { tree, left } = await this.sight.run((worker) => worker.partition(change, level.layout));
-    this.isPartitioning = false;
-    this.sweeps.set(left);
-    this.news.tree = tree;
+  private async partition(): Promise<void> {
+    const { latest } = this;
+    const change = compareModels(this.sweptModel, latest.model);
+    this.sweptModel = latest.model;
+    const { tree, left } = await this.sweeper.run((worker) => worker.partition(change, latest.layout));
+    this.sweeper.count(left);
+    this.partitioned = latest;
+    this.unsent.tree = tree;
     this.tree = new LeafTree(tree);
     this.costs = undefined;
     this.emit('leaves', this.tree);
     this.work();
   }
 
-  private tellSurface(change: ModelChange): void {
-    this.surface.run((worker) => worker.change(change)).catch((error: unknown) => this.emit('error', error));
+  private async sweep(): Promise<void> {
+    this.sweeper.count(await this.sweeper.run((worker) => worker.sweep()));
   }
 
-  private async stepSurface(): Promise<void> {
-    const { tree, cutaway } = this.news;
-    this.news.tree = this.news.cutaway = undefined;
-    const { meshes, left, costs } = await this.surface.run((worker) => worker.mesh(cutaway, tree));
-    this.meshes.set(left);
-    if (!this.news.tree) this.costs ??= costs;
-    if (meshes.length > 0) this.emit('meshes', meshes);
+  private async mesh(): Promise<void> {
+    const { tree, cutaway } = this.unsent;
+    this.unsent = {};
+    const { remeshed, left, costs } = await this.mesher.run((worker) => worker.mesh(cutaway, tree));
+    this.mesher.count(left);
+    if (!this.unsent.tree) this.costs ??= costs;
+    if (remeshed.length > 0) this.emit('meshes', remeshed);
   }
 }

@@ -1,12 +1,12 @@
 import { readVoxels } from '../../import/read-voxels.js';
 import type { Draft } from './draft.js';
 
-// What only an editor needs is loaded when it is asked for, so that a bake does not wait for it.
+// Code that only an editor needs is imported on demand, so that a bake does not wait for it.
 
 export type { ChunkMesh } from './chunk-mesh.js';
 export type { Draft, DraftEvents } from './draft.js';
-export type { Cutaway, LeafCosts, Remeshed } from './draft-surface.js';
-export { compareModels } from './model-change.js';
+export type { Cutaway, LeafCosts, Remeshed } from './draft-meshes.js';
+export { voxelsBetween } from './model-change.js';
 
 /**
  * Starts a live rebake, which has nothing to show until its first `update`.
@@ -18,7 +18,7 @@ export { compareModels } from './model-change.js';
  */
 export const openDraft = async (): Promise<Draft> => new (await import('./draft.js')).Draft();
 
-/** A `.vox` prop as the GLB file that a pack would carry. */
+/** Converts a `.vox` prop to the GLB file that a pack would carry. */
 export async function voxPropToGlb(bytes: Uint8Array, fileName: string): Promise<Uint8Array> {
   return (await import('../props/vox-to-glb.js')).voxToGlb(await readVoxels(bytes, fileName));
 }

@@ -1,23 +1,26 @@
-import { type Box, type Vec3, vec3 } from '../../voxels/box.js';
+import { type Box, type Vec3, boxVolume, vec3 } from '../../voxels/box.js';
 import { CHUNK_VOLUME, type Chunk, ChunkStore, chunkBox } from '../../voxels/chunk-store.js';
 import type { Material } from '../../voxels/materials.js';
 import type { VoxelModel } from '../../voxels/voxel-model.js';
 
-/** What turns one model into another. Plain data, so that it can be posted to a worker. */
+/** The difference between two models, as plain data that can be posted to a worker. */
 export interface ModelChange {
-  /** Absent where they are the same. */
+  /** The new materials, if they differ. */
   materials?: Material[];
   /** The chunks that differ. One that has gone is undefined. */
   chunks: Map<number, Chunk | undefined>;
-  /** For each of them, around the voxels that differ. */
+  /** For each of those chunks, the box around the voxels that differ. */
   boxes: Box[];
 }
+
+/** When a change covers more voxels than this, it is quicker to light the whole model again. */
+const MOST_RELIT = 40_000;
 
 const EMPTY_CHUNK = new Uint16Array(CHUNK_VOLUME);
 
 export const emptyModel = (): VoxelModel => ({ voxels: new ChunkStore(), materials: [] });
 
-/** Undefined where the models are the same. A chunk that they share is not read. */
+/** Returns undefined if the models are the same. A chunk that they share is not read. */
 export function compareModels(from: VoxelModel, to: VoxelModel): ModelChange | undefined {
   const change: ModelChange = { chunks: new Map(), boxes: [] };
   const isNew = from.voxels.chunks.size === 0;
@@ -33,6 +36,26 @@ export function compareModels(from: VoxelModel, to: VoxelModel): ModelChange | u
   return change.materials || change.boxes.length > 0 ? change : undefined;
 }
 
+/** Whether a change is better made as an edit than by starting again. */
+export const isSmall = ({ materials, boxes }: ModelChange): boolean =>
+  !materials && boxes.reduce((sum, box) => sum + boxVolume(box), 0) <= MOST_RELIT;
+
+/**
+ * Returns the list for `level.setVoxels` that turns one model into another. It returns undefined if the materials
+ * differ, or if so many voxels do that it is quicker to open a new level.
+ */
+export function voxelsBetween(from: VoxelModel, to: VoxelModel): number[] | undefined {
+  const change = compareModels(from, to);
+  if (change && !isSmall(change)) return undefined;
+  const list: number[] = [];
+  for (const { min, max } of change?.boxes ?? [])
+    for (let z = min[2]; z < max[2]; z++)
+      for (let y = min[1]; y < max[1]; y++)
+        for (let x = min[0]; x < max[0]; x++)
+          if (from.voxels.get(x, y, z) !== to.voxels.get(x, y, z)) list.push(x, y, z, to.voxels.get(x, y, z));
+  return list;
+}
+
 export function applyChange(model: VoxelModel, { materials, chunks }: ModelChange): void {
   if (materials) model.materials = materials;
   for (const [key, chunk] of chunks)
@@ -41,7 +64,7 @@ export function applyChange(model: VoxelModel, { materials, chunks }: ModelChang
 }
 
 function differingBox(key: number, before = EMPTY_CHUNK, after = EMPTY_CHUNK): Box | undefined {
-  // A bit for each x, y and z that has a difference.
+  // Each mask has a bit for every x, y or z at which some voxel differs.
   const used: Vec3 = [0, 0, 0];
   for (let at = 0; at < CHUNK_VOLUME; at++) {
     if (before[at] === after[at]) continue;

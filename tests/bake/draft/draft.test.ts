@@ -1,18 +1,10 @@
 import fc from 'fast-check';
 import { describe, expect, onTestFinished, test } from 'vitest';
 import { type Box, boxesOverlap, openLevel, seededRandom, vec3 } from 'voxleaf';
-import {
-  type VoxelEdit,
-  type VoxelModel,
-  applyLevelFile,
-  compareModels,
-  generate,
-  openDraft,
-  verify,
-} from 'voxleaf/bake';
+import { type VoxelEdit, type VoxelModel, applyLevelFile, generate, openDraft, verify } from 'voxleaf/bake';
 import { DraftLeaves } from '../../../src/bake/draft/draft-leaves.js';
-import { DraftSurface } from '../../../src/bake/draft/draft-surface.js';
-import { emptyModel } from '../../../src/bake/draft/model-change.js';
+import { DraftMeshes } from '../../../src/bake/draft/draft-meshes.js';
+import { compareModels, emptyModel } from '../../../src/bake/draft/model-change.js';
 import { occludes } from '../../../src/voxels/materials.js';
 import { VoxelRay } from '../../../src/voxels/voxel-ray.js';
 import { bakeModel, modelFromPlan } from '../../support/levels.js';
@@ -36,16 +28,16 @@ const authored = (boxes: Box[]) =>
 
 const edited = (model: VoxelModel, edits: VoxelEdit[]) => applyLevelFile(model, { voxels: '', edits });
 
-function sweepAll(sight: DraftLeaves) {
-  while (sight.left > 0) sight.sweepNext();
+function sweepAll(draft: DraftLeaves) {
+  while (draft.left > 0) draft.sweepNext();
 }
 
-/** The first pair of leaves that a random ray joins, and the rows do not. */
-function missedPair(sight: DraftLeaves, { voxels, materials }: VoxelModel, rays: number) {
-  const { tree } = sight;
+/** The first pair of leaves that a random ray joins, and the PVS does not. */
+function missedPair(draft: DraftLeaves, { voxels, materials }: VoxelModel, rays: number) {
+  const { tree } = draft;
   const random = seededRandom(7);
   const isOpen = (x: number, y: number, z: number) => !occludes(materials[voxels.get(x, y, z)]);
-  const rows = Array.from({ length: tree.firstOutside }, (_, leaf) => new Set(sight.pvsOf(leaf)));
+  const rows = Array.from({ length: tree.firstOutside }, (_, leaf) => new Set(draft.pvsOf(leaf)));
   const ray = new VoxelRay();
   for (let cast = 0; cast < rays; cast++) {
     ray.start(...vec3((axis) => random() * SIZE[axis]), ...vec3(() => random() - 0.5));
@@ -68,8 +60,8 @@ test('random authored boxes are kept exactly, and never make a baked PVS miss', 
   );
 });
 
-describe('the rows of a draft', () => {
-  test('never miss, through random leaves and digs, however little is swept in between', () => {
+describe("the PVS of a draft's leaves", () => {
+  test('never misses, through random leaves and digs, however little is swept in between', () => {
     const step = fc.record({
       box: anyBox(14),
       does: fc.constantFrom('add', 'add', 'remove', 'dig', 'dig', 'build'),
@@ -77,72 +69,77 @@ describe('the rows of a draft', () => {
     });
     fc.assert(
       fc.property(fc.array(step, { minLength: 4, maxLength: 8 }), (steps) => {
-        const sight = new DraftLeaves();
+        const draft = new DraftLeaves();
         let [model, boxes, edits] = [rooms, [] as Box[], [] as VoxelEdit[]];
-        sight.update(compareModels(emptyModel(), model), { leaves: [], doors: [] });
-        sweepAll(sight);
+        draft.update(compareModels(emptyModel(), model), { leaves: [], doors: [] });
+        sweepAll(draft);
         for (const { box, does, sweeps } of steps) {
           if (does === 'add' || does === 'remove') boxes = does === 'add' ? [...boxes, box] : boxes.slice(1);
           else edits = [...edits, { ...box, material: does === 'dig' ? 'air' : rooms.materials[1].name }];
           const next = edited(rooms, edits);
-          sight.update(compareModels(model, next), { leaves: authored(boxes), doors: [] });
+          draft.update(compareModels(model, next), { leaves: authored(boxes), doors: [] });
           model = next;
-          for (let swept = 0; swept < sweeps && sight.left > 0; swept++) sight.sweepNext();
-          expect(missedPair(sight, model, 3000)).toBeUndefined();
+          for (let swept = 0; swept < sweeps && draft.left > 0; swept++) draft.sweepNext();
+          expect(missedPair(draft, model, 3000)).toBeUndefined();
         }
       }),
       { seed: 11, numRuns: 12 },
     );
   });
 
-  test('are swept again only where an edit reaches', () => {
+  test('is swept again only where an edit reaches', () => {
     const plan = modelFromPlan('#############\n#.a.#.b.#.c.#\n#...#...#...#\n#############', { scale: 3 });
     const leaves = [3, 15, 27].map(
       (x, index) => ({ name: `${index}`, min: [x, 1, 3], max: [x + 9, 5, 9] }) satisfies Box & { name: string },
     );
-    const sight = new DraftLeaves();
-    sight.update(compareModels(emptyModel(), plan), { leaves, doors: [] });
-    sweepAll(sight);
-    expect([...sight.pvsOf(0)]).toEqual([0]);
+    const draft = new DraftLeaves();
+    draft.update(compareModels(emptyModel(), plan), { leaves, doors: [] });
+    sweepAll(draft);
+    expect([...draft.pvsOf(0)]).toEqual([0]);
 
-    sight.update(undefined, { leaves: leaves.toReversed(), doors: [] });
-    expect(sight.left).toBe(0);
+    draft.update(undefined, { leaves: leaves.toReversed(), doors: [] });
+    expect(draft.left).toBe(0);
 
     const holed = edited(plan, [{ min: [12, 1, 4], max: [15, 3, 6], material: 'air' }]);
-    sight.update(compareModels(plan, holed), { leaves, doors: [] });
-    expect(sight.left).toBeLessThan(sight.tree.firstOutside);
-    sweepAll(sight);
-    expect([...sight.pvsOf(0)].filter((leaf) => leaf < 3)).toEqual([0, 1]);
-    expect([...sight.pvsOf(2)]).toEqual([2]);
-    expect(sight.sightline(0, 1)).toBeDefined();
-    expect(sight.sightline(0, 2)).toBeUndefined();
-    const values = new Float64Array(sight.tree.count).map((_, leaf) => [1, 10, 100][leaf] ?? 0);
-    expect([...sight.sumOverPvs(values).subarray(0, 3)]).toEqual([11, 11, 100]);
+    draft.update(compareModels(plan, holed), { leaves, doors: [] });
+    expect(draft.left).toBeLessThan(draft.tree.firstOutside);
+    sweepAll(draft);
+    expect([...draft.pvsOf(0)].filter((leaf) => leaf < 3)).toEqual([0, 1]);
+    expect([...draft.pvsOf(2)]).toEqual([2]);
+    expect(draft.sightline(0, 1)).toBeDefined();
+    expect(draft.sightline(0, 2)).toBeUndefined();
+    const values = new Float64Array(draft.tree.count).map((_, leaf) => [1, 10, 100][leaf] ?? 0);
+    expect([...draft.sumOverPvs(values).subarray(0, 3)]).toEqual([11, 11, 100]);
+
+    draft.update(compareModels(holed, plan), { leaves, doors: [] });
+    sweepAll(draft);
+    expect([[...draft.pvsOf(0)], [...draft.pvsOf(1)]], 'the hole is closed again').toEqual([[0], [1]]);
   });
 });
 
 test("a draft's meshes after edits are those of a fresh one, and few are made again", () => {
   const wide = generate('rooms', { size: [128, 15, 64], seed: 3 });
-  const follow = (models: VoxelModel[]) => {
-    const [sight, surface, meshes] = [new DraftLeaves(), new DraftSurface(), new Map<number, unknown>()];
-    surface.setCutaway({ height: 11, focus: [0, 0, 0] });
-    const counts = models.map((model, at) => {
-      const change = compareModels(models[at - 1] ?? emptyModel(), model)!;
-      sight.update(change, { leaves: [], doors: [] });
-      surface.change(change);
-      surface.setTree(sight.tree);
-      const { left } = surface;
-      while (surface.left > 0) {
-        const [key, mesh] = surface.meshNext() ?? [];
+  const follow = (...steps: [VoxelModel, Box[]][]) => {
+    const [draft, mesher, meshes] = [new DraftLeaves(), new DraftMeshes(), new Map<number, unknown>()];
+    mesher.setCutaway({ height: 11, focus: [0, 0, 0] });
+    const counts = steps.map(([model, boxes], at) => {
+      const change = compareModels(steps[at - 1]?.[0] ?? emptyModel(), model);
+      draft.update(change, { leaves: authored(boxes), doors: [] });
+      if (change) mesher.change(change);
+      mesher.setTree(draft.tree);
+      const { left } = mesher;
+      while (mesher.left > 0) {
+        const [key, mesh] = mesher.meshNext();
         if (mesh) expect(mesh.bounds.max[1]).toBeLessThanOrEqual(12);
-        if (key !== undefined) meshes.set(key, mesh && new Uint32Array(mesh.vertices).toSorted().join());
+        meshes.set(key, mesh && new Uint32Array(mesh.vertices).toSorted().join());
       }
       return left;
     });
-    return { meshes, counts, costs: surface.costs() };
+    return { meshes, counts, costs: mesher.costs() };
   };
   const dug = edited(wide, [{ min: [31, 12, 9], max: [33, 15, 11], material: 'air' }]);
-  const [stepwise, fresh] = [follow([wide, dug]), follow([dug])];
+  const drawn: Box[] = [{ min: [70, 1, 3], max: [77, 6, 9] }];
+  const [stepwise, fresh] = [follow([wide, []], [dug, []], [dug, drawn]), follow([dug, drawn])];
   expect(stepwise.meshes).toEqual(fresh.meshes);
   expect(stepwise.costs).toEqual(fresh.costs);
   expect(stepwise.counts[1]).toBeLessThan(stepwise.counts[0] / 2);
@@ -167,4 +164,9 @@ test('a draft on workers has the leaves of a full bake, can be stopped, and drop
   const counts = await draft.sumOverPvs(new Float64Array(level.leafCount).fill(1));
   expect(counts![0]).toBe((await draft.pvsOf(0))!.length);
   expect(draft.costs!.triangles[0]).toBeGreaterThan(0);
+
+  const inMemory = await draft.openLevel();
+  await level.load(level.bounds);
+  expect(inMemory.content.start).toEqual(level.content.start);
+  expect(inMemory.readLight(level.bounds).join()).toBe(level.readLight(level.bounds).join());
 });

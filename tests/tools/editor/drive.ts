@@ -12,13 +12,13 @@ export function driveEditor(page: Page) {
   const { drop, choose } = drive(page);
   const frames = () => page.evaluate('new Promise((done) => requestAnimationFrame(() => requestAnimationFrame(done)))');
   const settled = async () => {
-    await page.waitForFunction('window.app?.editor?.draft.progress === 1 && app.editor.insight.isCurrent');
+    await page.waitForFunction('window.app?.editor?.isSettled');
     await frames();
   };
   const pixelOf = (point: Vec3) =>
     page.evaluate((position): [number, number] => {
-      const { left, top, width, height } = app.editor!.stage.element.getBoundingClientRect();
-      const [x, y] = app.editor!.cameras.project(position)!;
+      const { left, top, width, height } = app.editor!.display.element.getBoundingClientRect();
+      const [x, y] = app.editor!.workspace.cameras.project(position)!;
       return [left + x * width, top + y * height];
     }, point);
   const dragPixels = async (from: [number, number], to: [number, number]) => {
@@ -48,7 +48,7 @@ export function driveEditor(page: Page) {
     drag: async (from: Vec3, to: Vec3) => dragPixels(await pixelOf(from), await pixelOf(to)),
     dragHandle: async (title: string, by: Vec3) => {
       const { x, y, width, height } = (await page.getByTitle(title).boundingBox())!;
-      const { min } = await page.evaluate(() => app.editor!.selectedBox!);
+      const { min } = await page.evaluate(() => app.editor!.workspace.selectedBox!);
       const [from, to] = [await pixelOf(min), await pixelOf([min[0] + by[0], min[1] + by[1], min[2] + by[2]])];
       await dragPixels(
         [x + width / 2, y + height / 2],

@@ -147,7 +147,7 @@ test('the PVS, its cost and its sightlines follow merges, materials and digging,
   expect([await voxelAt(17, 2, 4), await voxelAt(20, 1, 6)]).toEqual([0, GLASS]);
 
   await press('3');
-  await page.evaluate(() => app.editor!.standAt([14.5, 1, 4.5], -Math.PI / 2));
+  await page.evaluate(() => app.editor!.workspace.standAt([14.5, 1, 4.5], -Math.PI / 2));
   await press('p');
   await page.locator('.walking .hud').waitFor();
   await page.locator('.progress').waitFor({ state: 'detached' });
@@ -177,7 +177,11 @@ test('the PVS, its cost and its sightlines follow merges, materials and digging,
 test('things are moved, copied and deleted, the roof is cut away, and first person flies', async () => {
   const props = [{ model: 'house.vox', position: [20, 1, 4], scale: 0.08 }];
   const { page, file, button, press, click, drag, dragHandle, settled } = await open({ leaves: [room('a', 2)], props });
-  await page.waitForFunction('app.editor.models.version > 0');
+  const drawnProps = () =>
+    page.evaluate(
+      'app.editor.picture.getObjectByProperty("geometry", app.editor.workspace.models.sizeOf("house.vox").parts[0].geometry).count',
+    );
+  expect(await drawnProps()).toBe(1);
   await click(20, 1, 4);
   await drag([20, 1, 4], [22, 1, 6]);
   await press('ArrowLeft', 'Control+d');
@@ -185,6 +189,7 @@ test('things are moved, copied and deleted, the roof is cut away, and first pers
     [21.75, 1, 6],
     [22.75, 1, 7],
   ]);
+  expect(await drawnProps()).toBe(2);
   await press('Delete');
   await click(3, 1, 3);
   await dragHandle('Drag to move', [8, 0, 0]);
@@ -205,7 +210,7 @@ test('things are moved, copied and deleted, the roof is cut away, and first pers
   expect(await pointedAt()).toBe('color-1 at 4, 5, 6');
 
   await press('3');
-  const depth = () => page.evaluate(() => app.editor!.cameras.focus[2]);
+  const depth = () => page.evaluate(() => app.editor!.workspace.cameras.focus[2]);
   const from = await depth();
   await page.keyboard.down('w');
   await eventually(depth).toBeLessThan(from - 1);

@@ -1,13 +1,14 @@
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { type Box, type Vec3, boxesOverlap, isEmptyBox, vec3, voxelBox } from 'voxleaf';
-import { type LevelFile, applyLevelFile, formatLevelFile } from 'voxleaf/bake';
+import { type LevelFile, applyLevelFile, formatLevelFile, voxelsBetween } from 'voxleaf/bake';
+import { levelFromSource } from '../../../src/bake/level-from-source.js';
 import { LevelDocument } from '../../../tools/editor/model/document.js';
 import { RoomFinder } from '../../../tools/editor/model/fit-room.js';
 import { type Selection, add, remove, withFields } from '../../../tools/editor/model/items.js';
 import { drawLeaf, mergeLeaves, moveBox, resizeBox, splitLeaf } from '../../../tools/editor/model/leaf-edits.js';
 import { pickVoxel, standingPlace } from '../../../tools/editor/model/pick.js';
-import { boxesOfList, fillBoxes, voxelsBetween } from '../../../tools/editor/model/voxel-edits.js';
+import { boxesOfList, fillBoxes } from '../../../tools/editor/model/voxel-edits.js';
 import { FLOOR, GLASS, WALL, modelFromPlan } from '../../support/levels.js';
 
 const house = modelFromPlan(`
@@ -220,13 +221,15 @@ describe('voxel edits', () => {
   });
 });
 
-test('picking sees under the cut, and finds a place to stand', () => {
-  const down = (x: number, cut: number) =>
-    pickVoxel(house, bounds, cut, { origin: [x, 900, 2.5], direction: [0, -1, 0] });
+test('picking sees under the cut, and finds a place to stand', async () => {
+  const level = await levelFromSource(house);
+  const down = (x: number, cut: number) => pickVoxel(level, cut, { origin: [x, 900, 2.5], direction: [0, -1, 0] });
   expect(down(4.5, Infinity)).toMatchObject({ voxel: [4, 5, 2], cell: [4, 6, 2] });
-  expect(down(4.5, 3)).toMatchObject({ voxel: [4, 0, 2], cell: [4, 1, 2], material: FLOOR, point: [4.5, 1, 2.5] });
-  expect(down(8.5, 3)).toMatchObject({ cell: [8, 2, 2], material: WALL });
+  expect(down(4.5, 3)).toMatchObject({ voxel: [4, 0, 2], cell: [4, 1, 2], material: FLOOR });
+  expect(down(4.5, 3)!.point[1]).toBeCloseTo(1);
+  expect(pickVoxel(level, 3, { origin: [4.5, 2, 2.5], direction: [0, 1, 0] }), 'the roof is cut away').toBeUndefined();
+  expect(down(8.5, 3)).toMatchObject({ cell: [8, 2, 2], normal: [0, 1, 0], material: WALL });
   expect(down(40, 3)).toBeUndefined();
-  const [x, y, z]: Vec3 = standingPlace(house, bounds, 3, [8.5, 2, 5.5], 1.8)!;
+  const [x, y, z]: Vec3 = standingPlace(level, 3, [8.5, 2, 5.5], 1.8)!;
   expect([y, house.voxels.get(Math.floor(x), 1, Math.floor(z))]).toEqual([1, 0]);
 });

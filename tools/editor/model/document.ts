@@ -1,3 +1,4 @@
+import { batch } from '@preact/signals-core';
 import { type Box, Emitter, type LevelDesign, VoxleafError, unionBox } from 'voxleaf';
 import {
   type LevelFile,
@@ -8,6 +9,7 @@ import {
   formatLevelFile,
   parseLevelFile,
 } from 'voxleaf/bake';
+import { observe } from '../observe.js';
 import { NOTHING, type Selection, type State, fieldsOf, isLeaf, itemsOf, sameSelection, withFields } from './items.js';
 import { refuseOverlap } from './leaf-edits.js';
 
@@ -17,26 +19,25 @@ interface Step {
   after: State;
 }
 
-export interface DocumentEvents {
-  /** The file or the voxels have changed. `select` follows. */
-  change: undefined;
-  select: undefined;
-}
-
 /** The parts of a level file that its voxels depend on. */
 const VOXEL_KEYS = ['materials', 'textures', 'edits'] as const;
 
-/** A level file over its voxels, with a selection and a history. A change that a bake would refuse is never made. */
-export class LevelDocument extends Emitter<DocumentEvents> {
+/**
+ * A level file and its voxels, with a selection and an undo history. It refuses any change that a bake would refuse.
+ * Its fields are signals, and it emits `change` when the file or the voxels have changed.
+ */
+export class LevelDocument extends Emitter<{ change: undefined }> {
   state: State;
-  /** As the voxel file has it. */
+  /** The model as the voxel file has it. */
   source: VoxelModel;
-  /** With the file's edits and material overrides. */
+  /** The model with the file's edits and material overrides. */
   model!: VoxelModel;
   design!: LevelDesign;
-  /** Around the voxels of the source, and all that was built. */
+  /** The box around the source's voxels and everything that was built. */
   bounds!: Box;
-  /** Resolves once what has been typed is checked, and made or refused. */
+  undoLabel: string | undefined;
+  redoLabel: string | undefined;
+  /** Resolves once what has been typed has been checked, and either applied or refused. */
   typed: Promise<unknown> = Promise.resolve();
   private sourceBounds: Box;
   private readonly done: Step[] = [];
@@ -48,6 +49,7 @@ export class LevelDocument extends Emitter<DocumentEvents> {
     this.sourceBounds = source.voxels.measure().bounds;
     this.state = { file, selection: NOTHING };
     this.enter(this.state);
+    observe(this, 'state', 'source', 'model', 'design', 'bounds', 'undoLabel', 'redoLabel', 'file', 'selection');
   }
 
   get file(): LevelFile {
@@ -58,31 +60,16 @@ export class LevelDocument extends Emitter<DocumentEvents> {
     return this.state.selection;
   }
 
-  get undoLabel(): string | undefined {
-    return this.done.at(-1)?.label;
-  }
-
-  get redoLabel(): string | undefined {
-    return this.undone.at(-1)?.label;
-  }
-
   select(selection: Selection): void {
-    if (sameSelection(selection, this.selection)) return;
-    this.state = { file: this.file, selection };
-    this.emit('select', undefined);
+    if (!sameSelection(selection, this.selection)) this.state = { file: this.file, selection };
   }
 
   /** Makes one step that can be undone, or throws and changes nothing. */
   commit(label: string, after: State): void {
-    const before = this.state;
-    if (after.file === before.file) return;
-    this.enter(after);
-    this.done.push({ label, before, after });
-    this.undone.length = 0;
-    this.announce();
+    if (after.file !== this.file) this.change(() => this.record(label, after));
   }
 
-  /** Sets fields of the selection to what a person typed, checked as a typed level file is. */
+  /** Sets fields of the selection to what the user typed, after the same checks that a level file gets. */
   type(label: string, change: (fields: Record<string, unknown>) => Record<string, unknown>): Promise<void> {
     const { selection } = this;
     const made = this.typed.then(async () => {
@@ -109,26 +96,30 @@ export class LevelDocument extends Emitter<DocumentEvents> {
     this.travel(this.undone, this.done, 'after');
   }
 
-  /** Takes the voxel file as it was saved again, and keeps all that was authored. Or throws, and changes nothing. */
+  /** Takes a newly saved voxel file and keeps everything that was authored, or throws and changes nothing. */
   replaceSource(source: VoxelModel, file = this.file): void {
     applyLevelFile(source, file);
-    this.source = source;
-    this.sourceBounds = source.voxels.measure().bounds;
+    this.change(() => {
+      this.source = source;
+      this.sourceBounds = source.voxels.measure().bounds;
+      if (file === this.file) this.enter(this.state, true);
+      else this.record('Load from disk', { file, selection: NOTHING }, true);
+    });
+  }
+
+  private record(label: string, after: State, isNewSource = false): void {
     const before = this.state;
-    this.enter(file === before.file ? before : { file, selection: NOTHING }, true);
-    if (file !== before.file) {
-      this.done.push({ label: 'Load from disk', before, after: this.state });
-      this.undone.length = 0;
-    }
-    this.announce();
+    this.enter(after, isNewSource);
+    this.done.push({ label, before, after });
+    this.undone.length = 0;
   }
 
   private travel(from: Step[], to: Step[], side: 'before' | 'after'): void {
-    const step = from.at(-1);
-    if (!step) return;
-    this.enter(step[side]);
-    to.push(...from.splice(-1));
-    this.announce();
+    if (from.length === 0) return;
+    this.change(() => {
+      this.enter(from.at(-1)![side]);
+      to.push(from.pop()!);
+    });
   }
 
   private enter(state: State, isNewSource = false): void {
@@ -144,13 +135,17 @@ export class LevelDocument extends Emitter<DocumentEvents> {
     Object.assign(this, { state, design, bounds });
   }
 
-  private announce(): void {
-    this.emit('change', undefined);
-    this.emit('select', undefined);
+  /** Effects run only after the whole change has been made and its listeners have been told. */
+  private change(make: () => void): void {
+    batch(() => {
+      make();
+      [this.undoLabel, this.redoLabel] = [this.done.at(-1)?.label, this.undone.at(-1)?.label];
+      this.emit('change', undefined);
+    });
   }
 }
 
-/** The selected thing as the reader of level files gives it back, in a file that holds nothing else. */
+/** Checks and normalises the selected thing, by parsing a level file that holds nothing else. */
 async function checkAlone({ file, selection }: State): Promise<Record<string, unknown>> {
   const { voxels, textures, materials, start, fog, sky } = file;
   const listed = 'index' in selection && { [selection.kind]: [itemsOf(file, selection.kind)[selection.index]] };

@@ -1,9 +1,9 @@
 import { type Box, type Material, type Vec3, boxSize, boxesOverlap, vec3, voxelBox } from 'voxleaf';
 import type { VoxelModel } from 'voxleaf/bake';
 
-/** A layer of voxels is a wall when this share of it is. Less would take a table for one, and more would miss one with a door. */
+/** A layer is a wall if this share of it is solid. Less would count a table, and more would miss a wall with a door. */
 const WALL_SHARE = 0.55;
-/** A large layer is judged by a grid of this many voxels an edge. */
+/** A large layer is judged by a grid of samples, with this many along each edge. */
 const SAMPLES = 40;
 const ROUNDS = 4;
 const FULL_HEIGHT = 16;
@@ -12,7 +12,7 @@ const FULL_HEIGHT = 16;
 const isWall = ({ solid, shape }: Material): boolean =>
   solid && (shape?.some((box) => box[4] - box[1] === FULL_HEIGHT) ?? true);
 
-/** A door block stands in a doorway, and is no part of its frame. */
+/** A door block stands in a doorway, so it does not count as part of the frame. */
 export const isSolidCube = ({ solid, shape }: Material): boolean => solid && !shape;
 
 const between = (box: Box, axis: number, from: number, to: number): Box => ({
@@ -49,7 +49,7 @@ export class RoomFinder {
     return boxSize(alongX)[0] <= boxSize(alongZ)[2] ? alongX : alongZ;
   }
 
-  /** The box from wall to wall along an axis, on either side of the layer `at`. */
+  /** Stretches a box from wall to wall along an axis, starting at the layer `at`. */
   fit(box: Box, axis: number, at: number): Box {
     const isOpen = (layer: number): boolean =>
       layer >= this.bounds.min[axis] &&

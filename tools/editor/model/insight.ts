@@ -1,30 +1,26 @@
+import { batch, effect, untracked } from '@preact/signals-core';
 import { type LeafTree, type Vec3, boxContains } from 'voxleaf';
-import type { Draft } from 'voxleaf/bake';
+import type { Draft, LeafCosts } from 'voxleaf/bake';
+import { observe } from '../observe.js';
 import type { LevelDocument } from './document.js';
 import { NOTHING, type Selection, centreOf, isLeaf, itemsOf } from './items.js';
 
-/** The leaves that are on show, and the PVS of the selected one. They are replaced together, so nothing flickers. */
-export interface Sight {
+/** The leaves on screen and the PVS of the selected one. They are replaced together, so that nothing flickers. */
+export interface ShownLeaves {
   tree: LeafTree;
-  /** Of the authored leaves, which are the tree's first. */
+  /** The names of the authored leaves, which are the first in the tree. */
   names: string[];
   leaf?: number;
   pvs?: Int32Array;
 }
 
-/** For each leaf of a tree. A prop counts for the leaf that holds its middle. */
-export interface Costs {
+/** What each leaf of a tree costs to draw. A prop counts for the leaf that holds its middle. */
+export interface Costs extends LeafCosts {
   tree: LeafTree;
-  triangles: Float64Array;
   propTriangles: Float64Array;
-  bytes: Float64Array;
 }
 
-export interface PropCost {
-  middle: Vec3;
-  triangles: number;
-}
-
+/** The answer to "why is this leaf visible?". */
 export interface Verdict {
   to: number;
   /** Whether the leaf is in the PVS at all. */
@@ -32,60 +28,76 @@ export interface Verdict {
   line?: [Vec3, Vec3];
 }
 
-/** Feeds a document to a draft, and keeps what the draft finds out about it. */
+/** Feeds a document to a draft, and holds what the draft finds out about it as signals. */
 export class Insight {
-  sight: Sight | undefined;
-  costs: Costs | undefined;
-  /** For each leaf of `costs.tree` inside the level, the triangles in its PVS. */
-  heat: Float64Array | undefined;
-  /** The answer to "why is this visible?". */
+  leaves: ShownLeaves | undefined;
   verdict: Verdict | undefined;
-  private props: PropCost[] = [];
-  private counted: { of: unknown; props: unknown } | undefined;
-  private summed: Costs | undefined;
+  /** For each leaf inside the level, the triangles in its PVS. It is undefined while a new tree is being measured. */
+  heat: { tree: LeafTree; triangles: Float64Array } | undefined;
+  props: { middle: Vec3; triangles: number }[] = [];
+  progress = 0;
+  paused = false;
+  /** The draft's tree, unless the draft is behind the document. */
+  tree: LeafTree | undefined;
+  /** The last costs that the draft finished, and the tree that they belong to. */
+  measured: (LeafCosts & { tree: LeafTree }) | undefined;
 
   constructor(
     private readonly document: LevelDocument,
     private readonly draft: Draft,
-    private readonly onError: (error: unknown) => void,
+    onError: (error: unknown) => void,
   ) {
-    document.on('change', () => draft.update(document.model, document.design));
-    document.on('select', () => void this.look().catch(onError));
-    draft.on('leaves', () => void this.look().catch(onError));
-    draft.on('progress', () => this.count());
+    observe(this, 'leaves', 'verdict', 'heat', 'props', 'progress', 'paused', 'tree', 'measured');
+    observe(this, 'costs', 'isCurrent', 'isDone');
+    draft.on('progress', () => batch(() => this.readDraft()));
     draft.on('error', onError);
+    // The tool draws the level itself, and needs only the costs of the draft's meshes.
+    draft.setCutaway({ height: -Infinity, focus: [0, 0, 0] });
+    document.on('change', () => draft.update(document.model, document.design));
     draft.update(document.model, document.design);
+    effect(() => {
+      const [{ tree }, { selection, design }] = [this, document];
+      const names = design.leaves.map(({ name }) => name);
+      if (tree) untracked(() => void this.look(tree, names, selection).catch(onError));
+    });
+    effect(() => {
+      if (this.isDone && this.costs) this.sumHeat(this.costs).catch(onError);
+    });
   }
 
-  /** Whether `sight` is that of the document as it stands. */
+  get isDone(): boolean {
+    return this.progress === 1;
+  }
+
+  /** Whether `leaves` matches the document as it stands. */
   get isCurrent(): boolean {
-    return (
-      !this.draft.isBehind &&
-      this.sight?.tree === this.draft.tree &&
-      this.sight?.leaf === this.leafOf(this.document.selection)
-    );
+    const { tree, leaves } = this;
+    return !!tree && leaves?.tree === tree && leaves.leaf === this.leafOf(this.document.selection);
   }
 
-  setProps(props: PropCost[]): void {
-    this.props = props;
-    this.count();
+  get costs(): Costs | undefined {
+    const { measured, props } = this;
+    if (!measured) return undefined;
+    const propTriangles = new Float64Array(measured.tree.count);
+    for (const { middle, triangles } of props) propTriangles[measured.tree.leafAt(...middle)] += triangles;
+    return { ...measured, propTriangles };
   }
 
-  /** The authored or automatic leaf that holds a voxel. Outside the level there is none. */
+  togglePause(): void {
+    this.draft.paused = !this.paused;
+  }
+
+  /** Returns the authored or automatic leaf that holds a voxel. Outside the level there is none. */
   selectionAt(voxel: Vec3): Selection {
     const index = itemsOf(this.document.file, 'leaves').findIndex((leaf) => boxContains(leaf, ...voxel));
     if (index >= 0) return { kind: 'leaves', index };
-    const { tree } = this.draft;
+    const tree = this.tree ?? this.draft.tree;
     const leaf = tree?.leafAt(...voxel) ?? Infinity;
     return tree && leaf < tree.firstOutside ? { kind: 'automatic', box: tree.box(leaf) } : NOTHING;
   }
 
-  selectionOf(leaf: number): Selection {
-    return this.selectionAt(this.sight!.tree.box(leaf).min);
-  }
-
   nameOf(leaf: number): string {
-    const { tree, names } = this.sight!;
+    const { tree, names } = this.leaves!;
     return names[leaf] ?? (leaf < tree.firstOutside ? `automatic ${leaf}` : 'outside');
   }
 
@@ -96,48 +108,41 @@ export class Insight {
 
   /** Finds out why a leaf is in the selected leaf's PVS. */
   async explain(to: number): Promise<void> {
-    const { sight } = this;
-    if (sight?.leaf === undefined || !this.isCurrent) return;
-    const isKept = sight.pvs!.includes(to);
-    const found = isKept ? await this.draft.sightline(sight.leaf, to) : {};
-    if (found && sight === this.sight) this.verdict = { to, isKept, ...found };
+    const { leaves } = this;
+    if (leaves?.leaf === undefined || !this.isCurrent) return;
+    const isKept = leaves.pvs!.includes(to);
+    const found = isKept ? await this.draft.sightline(leaves.leaf, to) : {};
+    if (found && leaves === this.leaves) this.verdict = { to, isKept, ...found };
   }
 
-  private async look(): Promise<void> {
-    const { document, draft } = this;
-    const { tree } = draft;
-    const { selection } = document;
-    if (!tree || draft.isBehind) return;
+  private readDraft(): void {
+    const { tree, costs, progress, paused, isBehind } = this.draft;
+    Object.assign(this, { progress, paused, tree: isBehind ? undefined : tree });
+    if (!costs || costs.triangles === this.measured?.triangles) return;
+    this.measured = { ...costs, tree: tree! };
+    this.heat = undefined;
+  }
+
+  private async look(tree: LeafTree, names: string[], selection: Selection): Promise<void> {
+    const { document, leaves: old } = this;
     if (selection.kind === 'automatic') {
-      // Its box may be gone from a new tree.
+      // A new tree may no longer have a leaf with this box.
       document.select(this.selectionAt(centreOf(selection.box)));
       if (document.selection !== selection) return;
     }
     const leaf = this.leafOf(selection);
-    const isKnown = this.sight?.tree === tree && this.sight.leaf === leaf;
-    const pvs = isKnown ? this.sight!.pvs : leaf === undefined ? undefined : await draft.pvsOf(leaf);
+    const isKnown = old?.tree === tree && old.leaf === leaf;
+    const pvs = isKnown ? old.pvs : leaf === undefined ? undefined : await this.draft.pvsOf(leaf);
     if (document.selection !== selection || (isLeaf(selection) && !pvs)) return;
-    this.sight = { tree, names: document.design.leaves.map(({ name }) => name), leaf, pvs };
-    if (!isKnown) this.verdict = undefined;
+    batch(() => {
+      this.leaves = { tree, names, leaf, pvs };
+      if (!isKnown) this.verdict = undefined;
+    });
   }
 
-  private count(): void {
-    const { draft, props, counted } = this;
-    const { tree, costs } = draft;
-    if (!tree || !costs) return;
-    if (counted?.of !== costs || counted.props !== props) {
-      const propTriangles = new Float64Array(tree.count);
-      for (const { middle, triangles } of props) propTriangles[tree.leafAt(...middle)] += triangles;
-      this.counted = { of: costs, props };
-      if (this.costs?.tree !== tree) this.heat = undefined;
-      this.costs = { tree, ...costs, propTriangles };
-    }
-    if (draft.progress === 1 && this.summed !== this.costs) this.sum(this.costs!).catch(this.onError);
-  }
-
-  private async sum(costs: Costs): Promise<void> {
-    this.summed = costs;
-    const heat = await this.draft.sumOverPvs(costs.triangles.map((count, leaf) => count + costs.propTriangles[leaf]));
-    if (costs === this.costs) this.heat = heat;
+  private async sumHeat(costs: Costs): Promise<void> {
+    const { tree, triangles: own, propTriangles } = costs;
+    const triangles = await this.draft.sumOverPvs(own.map((count, leaf) => count + propTriangles[leaf]));
+    if (triangles && costs === this.costs) this.heat = { tree, triangles };
   }
 }

@@ -1,9 +1,7 @@
 import { type Box, type Vec3, vec3 } from 'voxleaf';
 import type { LevelFile } from 'voxleaf/bake';
 
-export const LISTS = ['leaves', 'doors', 'props', 'lights', 'entities'] as const;
-
-export type List = (typeof LISTS)[number];
+export type List = 'leaves' | 'doors' | 'props' | 'lights' | 'entities';
 
 export type ItemOf<Kind extends List> = NonNullable<LevelFile[Kind]>[number];
 
@@ -76,7 +74,7 @@ export function add<Kind extends List>(file: LevelFile, kind: Kind, item: ItemOf
 export const addLeaf = (file: LevelFile, { min, max }: Box): State =>
   add(file, 'leaves', { name: freshName(file, 'leaves', 'leaf'), min, max });
 
-/** A typed file may name a vanilla block without `minecraft:`. */
+/** A hand-written level file may name a vanilla block without `minecraft:`. */
 const overrideKey = ({ materials = {} }: LevelFile, name: string): string =>
   Object.keys(materials).find((key) => key === name || `minecraft:${key}` === name) ?? name;
 
@@ -115,7 +113,7 @@ export function remove(state: State): State {
   return { file: withItems(file, selection.kind, items), selection: NOTHING };
 }
 
-/** Keeps positions short in the file, and free of the noise that sums leave. */
+/** Rounds a coordinate, so that the file holds no floating-point noise. */
 export const tidy = (value: number): number => Math.round(value * 1000) / 1000 + 0;
 
 export const shifted = (point: Vec3, offset: Vec3): Vec3 => vec3((axis) => tidy(point[axis] + offset[axis]));

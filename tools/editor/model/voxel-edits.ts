@@ -1,7 +1,7 @@
 import { AXES, type Box, type Material, boxVolume, intersectBox, unionBox, voxelBox } from 'voxleaf';
-import { type LevelFile, type VoxelEdit, type VoxelModel, compareModels } from 'voxleaf/bake';
+import type { LevelFile, VoxelEdit } from 'voxleaf/bake';
 
-/** The one box that two make, if they do. */
+/** Returns the union of two boxes if it is itself a box. */
 function joined(a: Box, b: Box): Box | undefined {
   const union = unionBox(a, b);
   return boxVolume(union) === boxVolume(a) + boxVolume(b) - boxVolume(intersectBox(a, b)) ? union : undefined;
@@ -10,7 +10,7 @@ function joined(a: Box, b: Box): Box | undefined {
 const covers = (outer: Box, inner: Box): boolean =>
   AXES.every((axis) => outer.min[axis] <= inner.min[axis] && inner.max[axis] <= outer.max[axis]);
 
-/** Fills boxes with a material. A run of fills that makes one box is kept as one, and fills that are covered go. */
+/** Fills boxes with a material. Consecutive fills that form one box are joined, and covered fills are dropped. */
 export function fillBoxes(file: LevelFile, boxes: Box[], materials: readonly Material[], id: number): LevelFile {
   if (boxes.length === 0) return file;
   const { name } = materials[id];
@@ -31,17 +31,6 @@ export function fillBoxes(file: LevelFile, boxes: Box[], materials: readonly Mat
   return { ...file, edits: [...older.filter((edit) => !fresh.some((other) => covers(other, edit))), ...fresh] };
 }
 
-/** A box for each voxel of a list that has four numbers for each. */
+/** Turns a list for `setVoxels` into one box for each voxel. */
 export const boxesOfList = (list: ArrayLike<number>): Box[] =>
   Array.from({ length: list.length / 4 }, (_, at) => voxelBox(list[4 * at], list[4 * at + 1], list[4 * at + 2]));
-
-/** The list for `level.setVoxels` that turns one model's voxels into another's. */
-export function voxelsBetween(from: VoxelModel, to: VoxelModel): number[] {
-  const list: number[] = [];
-  for (const { min, max } of compareModels(from, to)?.boxes ?? [])
-    for (let z = min[2]; z < max[2]; z++)
-      for (let y = min[1]; y < max[1]; y++)
-        for (let x = min[0]; x < max[0]; x++)
-          if (from.voxels.get(x, y, z) !== to.voxels.get(x, y, z)) list.push(x, y, z, to.voxels.get(x, y, z));
-  return list;
-}

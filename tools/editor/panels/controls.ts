@@ -1,7 +1,19 @@
+import { effect } from '@preact/signals-core';
 import { button, cssColor, el } from '../../ui/dom.js';
-import type { Action } from '../actions.js';
 import { attempt } from '../attempt.js';
-import type { Watches } from '../watches.js';
+
+/** Something that a button or a key does. */
+export interface Action {
+  label: string;
+  /** Keys as `onHotkeys` names them. The first is the one that is shown. */
+  keys: string[];
+  run(): unknown;
+  isEnabled?(): boolean;
+  /** An action that has this is shown as a switch. */
+  isOn?(): boolean;
+  /** Whether its keys work during a walk, which has keys of its own. */
+  whileWalking?: boolean;
+}
 
 const KEY_NAMES: Record<string, string> = { pageup: 'PgUp', pagedown: 'PgDn', escape: 'Esc', delete: 'Del' };
 const CONTROL_KEY = /Mac|iP/.test(navigator.userAgent) ? '⌘' : 'Ctrl';
@@ -17,15 +29,15 @@ export function keyCap(key: string): HTMLElement {
 }
 
 /** A button that shows its key, and follows whether its action is on and can be run. */
-export function actionButton(action: Action, watches: Watches, className = ''): HTMLButtonElement {
+export function actionButton(action: Action, className = ''): HTMLButtonElement {
   const element = button('', () => attempt(() => action.run()));
   element.className = className;
   element.title = `${action.label} (${action.keys.map(keyName).join(' or ')})`;
   element.append(el('span', '', action.label), keyCap(action.keys[0]));
-  watches.add(
-    () => [action.isEnabled?.() ?? true, action.isOn?.()],
-    (isEnabled, isOn) => Object.assign(element, { disabled: !isEnabled, ariaPressed: isOn?.toString() ?? null }),
-  );
+  effect(() => {
+    element.disabled = !(action.isEnabled?.() ?? true);
+    element.ariaPressed = action.isOn?.().toString() ?? null;
+  });
   return element;
 }
 
@@ -44,7 +56,7 @@ export const input = (type: string): HTMLInputElement => Object.assign(el('input
 
 export const numberInput = (): HTMLInputElement => Object.assign(input('number'), { step: 'any' });
 
-/** Keys are what is shown, and values what is chosen. */
+/** Each key of `choices` is an option's text, and each value is that option's value. */
 export function setChoices(select: HTMLSelectElement, choices: Record<string, string>): void {
   const { value } = select;
   select.replaceChildren(

@@ -7,7 +7,7 @@ import { choice, input, numberInput } from './controls.js';
 export interface Widget {
   inputs: HTMLElement[];
   show(value: unknown): void;
-  /** Undefined where it was left empty, which takes the field back to its default. */
+  /** Returns undefined for an empty input, which resets the field to its default. */
   read(): unknown;
 }
 

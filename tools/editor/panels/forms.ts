@@ -1,4 +1,4 @@
-import type { Editor } from '../editor.js';
+import type { Workspace } from '../workspace.js';
 import { type Fields, type Selection, fieldsOf } from '../model/items.js';
 
 export interface Field {
@@ -7,9 +7,9 @@ export interface Field {
   label: string;
   /** A `part` is a box to tick that adds an object, and a `scale` is one number or three. */
   kind: 'name' | 'text' | 'number' | 'vector' | 'scale' | 'color' | 'flag' | 'part' | 'json' | Record<string, string>;
-  /** What a `part` starts as. */
-  fresh?(editor: Editor): Fields;
-  /** Given the thing with its defaults. */
+  /** Makes the object that a `part` adds when it is ticked. */
+  fresh?(workspace: Workspace): Fields;
+  /** It is given the selected thing with its defaults filled in. */
   isShown?(thing: Fields): boolean;
 }
 
@@ -95,7 +95,7 @@ export const FORMS: Record<Selection['kind'], Field[]> = {
 };
 
 /** The selected thing with its defaults filled in. */
-export function resolvedFields({ document, start }: Editor): Fields {
+export function resolvedFields({ document, start }: Workspace): Fields {
   const { selection, design, model, state } = document;
   if ('index' in selection) return { ...design[selection.kind][selection.index] };
   if (selection.kind === 'material') return { ...model.materials.find((material) => material.name === selection.name) };

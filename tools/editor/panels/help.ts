@@ -1,6 +1,5 @@
 import { button, el } from '../../ui/dom.js';
-import type { Action } from '../actions.js';
-import { keyCap } from './controls.js';
+import { type Action, keyCap } from './controls.js';
 
 const WORDS = {
   Leaf: 'A box of the level, at best one room. Leaves are what is drawn or skipped.',
@@ -9,7 +8,7 @@ const WORDS = {
   Pack: 'The baked .voxleaf file that a game loads.',
 };
 
-/** The words of the trade, and every key. */
+/** The help dialog, which explains the tool's terms and lists every key. */
 export function createHelp(actions: Action[]): HTMLDialogElement {
   const words = Object.entries(WORDS).flatMap(([word, meaning]) => [el('dt', '', word), el('dd', '', meaning)]);
   const keys = actions.map(({ label, keys: [key] }) => el('li', '', label, keyCap(key)));

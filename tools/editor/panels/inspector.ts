@@ -1,9 +1,9 @@
+import { effect } from '@preact/signals-core';
 import { boxSize } from 'voxleaf';
 import { el, formatCount } from '../../ui/dom.js';
-import type { Actions } from '../actions.js';
-import type { Editor } from '../editor.js';
+import type { Workspace } from '../workspace.js';
 import { type Fields, NOUNS, type Selection } from '../model/items.js';
-import { actionButton, labelled } from './controls.js';
+import { type Action, actionButton, labelled } from './controls.js';
 import { createWidget } from './fields.js';
 import { FORMS, type Field, resolvedFields } from './forms.js';
 import { createLeafReport } from './leaf-report.js';
@@ -21,7 +21,7 @@ const TITLES: Record<Selection['kind'], string> = {
   level: 'Level',
 };
 
-function noteOn({ document, selectedBox }: Editor): string {
+function noteOn({ document, selectedBox }: Workspace): string {
   const { selection, file, source, bounds } = document;
   const size = boxSize(selectedBox ?? bounds)
     .map(formatCount)
@@ -44,28 +44,20 @@ export class Inspector {
   private shows: ((thing: Fields) => void)[] = [];
 
   constructor(
-    private readonly editor: Editor,
-    { keep, turn, duplicate, remove }: Actions,
+    private readonly workspace: Workspace,
+    actions: Action[],
   ) {
-    const { watches, document } = editor;
     const [title, note] = [el('h2'), el('p', 'muted')];
-    const buttons = el(
-      'div',
-      'buttons',
-      ...[keep, turn, duplicate, remove].map((action) => actionButton(action, watches)),
-    );
-    const reports = [createLeafReport(editor), createLevelReport(editor)];
+    const buttons = el('div', 'buttons', ...actions.map((action) => actionButton(action)));
+    const reports = [createLeafReport(workspace), createLevelReport(workspace)];
     this.element = el('section', 'inspector', title, note, this.form, this.problem, buttons, ...reports);
     this.element.ariaLabel = 'Properties';
-    watches.add(
-      () => [document.state, document.model],
-      ({ selection }) => {
-        title.textContent = TITLES[selection.kind];
-        note.textContent = noteOn(editor);
-        this.problem.textContent = '';
-        this.show();
-      },
-    );
+    effect(() => {
+      title.textContent = TITLES[workspace.document.selection.kind];
+      note.textContent = noteOn(workspace);
+      this.problem.textContent = '';
+      this.show();
+    });
   }
 
   /** Puts the cursor in the name. */
@@ -75,13 +67,13 @@ export class Inspector {
   }
 
   private show(): void {
-    const fields = FORMS[this.editor.document.selection.kind];
+    const fields = FORMS[this.workspace.document.selection.kind];
     if (fields !== this.fields) {
       this.fields = fields;
       this.shows = [];
       this.form.replaceChildren(...fields.map((field) => this.createRow(field)));
     }
-    const thing = resolvedFields(this.editor);
+    const thing = resolvedFields(this.workspace);
     for (const show of this.shows) show(thing);
   }
 
@@ -94,9 +86,9 @@ export class Inspector {
       if (!row.hidden) widget.show(member ? (thing[key] as Fields)[member] : thing[key]);
     });
     const commit = async (): Promise<void> => {
-      const { document } = this.editor;
+      const { document } = this.workspace;
       const read = widget.read();
-      const value = field.kind !== 'part' ? read : read ? field.fresh!(this.editor) : undefined;
+      const value = field.kind !== 'part' ? read : read ? field.fresh!(this.workspace) : undefined;
       const label = `${key === 'name' ? 'Rename' : 'Change'} ${NOUNS[document.selection.kind]}`;
       await document.type(label, (old) => ({ [key]: member ? { ...(old[key] as Fields), [member]: value } : value }));
       this.problem.textContent = '';
@@ -109,7 +101,7 @@ export class Inspector {
         () => this.show(),
         (error: Error) => {
           this.problem.textContent = error.message;
-          // Text is left for its author to mend.
+          // Invalid JSON stays in its field, so that it can be corrected.
           if (field.kind !== 'json') this.show();
         },
       );

@@ -1,12 +1,15 @@
+import { effect } from '@preact/signals-core';
 import { button, el, formatCount } from '../../ui/dom.js';
 import { attempt } from '../attempt.js';
-import type { Editor } from '../editor.js';
-import type { Costs, Insight, Sight, Verdict } from '../model/insight.js';
+import type { Workspace } from '../workspace.js';
+import type { Costs, Insight, ShownLeaves, Verdict } from '../model/insight.js';
 
 const COSTLIEST = 5;
 
 export const formatBytes = (bytes: number): string =>
   bytes < 2 ** 20 ? `${formatCount(Math.round(bytes / 2 ** 10))} KiB` : `${(bytes / 2 ** 20).toFixed(1)} MiB`;
+
+export const sum = (values: Float64Array): number => values.reduce((total, value) => total + value, 0);
 
 export const table = (rows: string[][]): HTMLElement =>
   el(
@@ -25,16 +28,11 @@ function explanation(insight: Insight, { to, isKept, line }: Verdict): string {
   return `The white line is a clear sightline to ${name}, from (${from}) to (${end}).`;
 }
 
-function figures({ tree, leaf, pvs }: Required<Sight>, costs: Costs | undefined): HTMLElement {
+function figures({ tree, leaf, pvs }: Required<ShownLeaves>, costs: Costs | undefined): HTMLElement {
   const row = (label: string, values: Float64Array | undefined, format = formatCount): string[] => {
     if (!values) return [label, '…', '…', ''];
-    const seen = pvs.reduce((sum, other) => sum + values[other], 0);
-    const share =
-      (100 * seen) /
-      Math.max(
-        1,
-        values.reduce((sum, value) => sum + value, 0),
-      );
+    const seen = pvs.reduce((total, other) => total + values[other], 0);
+    const share = (100 * seen) / Math.max(1, sum(values));
     return [label, format(values[leaf]), format(seen), `${share.toFixed(share < 10 ? 1 : 0)}%`];
   };
   return table([
@@ -48,7 +46,7 @@ function figures({ tree, leaf, pvs }: Required<Sight>, costs: Costs | undefined)
 
 function costliest(
   insight: Insight,
-  { leaf, pvs }: Required<Sight>,
+  { leaf, pvs }: Required<ShownLeaves>,
   { triangles, propTriangles }: Costs,
 ): HTMLElement[] {
   const costOf = (other: number): number => triangles[other] + propTriangles[other];
@@ -67,20 +65,18 @@ function costliest(
 }
 
 /** What the selected leaf sees, and what that costs. */
-export function createLeafReport({ insight, watches }: Editor): HTMLElement {
+export function createLeafReport({ insight }: Workspace): HTMLElement {
   const element = el('div', 'report');
-  watches.add(
-    () => [insight.sight, insight.costs, insight.verdict],
-    (sight, latest, verdict) => {
-      if (sight?.leaf === undefined || !sight.pvs) return element.replaceChildren();
-      const selected = { ...sight, leaf: sight.leaf, pvs: sight.pvs };
-      const costs = latest?.tree === sight.tree ? latest : undefined;
-      element.replaceChildren(
-        figures(selected, costs),
-        ...(verdict ? [el('p', 'verdict', explanation(insight, verdict))] : []),
-        ...(costs ? costliest(insight, selected, costs) : []),
-      );
-    },
-  );
+  effect(() => {
+    const { leaves, verdict } = insight;
+    if (leaves?.leaf === undefined || !leaves.pvs) return element.replaceChildren();
+    const selected = { ...leaves, leaf: leaves.leaf, pvs: leaves.pvs };
+    const costs = insight.costs?.tree === leaves.tree ? insight.costs : undefined;
+    element.replaceChildren(
+      figures(selected, costs),
+      ...(verdict ? [el('p', 'verdict', explanation(insight, verdict))] : []),
+      ...(costs ? costliest(insight, selected, costs) : []),
+    );
+  });
   return element;
 }

@@ -1,11 +1,10 @@
+import { effect } from '@preact/signals-core';
 import { el, formatCount } from '../../ui/dom.js';
-import type { Editor } from '../editor.js';
+import type { Workspace } from '../workspace.js';
 import type { Costs } from '../model/insight.js';
 import { greatest } from '../view/tints.js';
 import { keyCap } from './controls.js';
-import { formatBytes, table } from './leaf-report.js';
-
-const sum = (values: Float64Array): number => values.reduce((total, value) => total + value, 0);
+import { formatBytes, sum, table } from './leaf-report.js';
 
 function figures({ tree, triangles, propTriangles, bytes }: Costs, heat: Float64Array | undefined): HTMLElement {
   const median = heat?.toSorted()[heat.length >> 1];
@@ -27,7 +26,7 @@ const STEPS: (string | [key: string])[][] = [
 ];
 
 /** The whole level's figures and the way to start, while nothing is selected. */
-export function createLevelReport({ insight, document, watches }: Editor): HTMLElement {
+export function createLevelReport({ insight, document }: Workspace): HTMLElement {
   const totals = el('div');
   const steps = STEPS.map((parts) =>
     el('li', '', ...parts.map((part) => (typeof part === 'string' ? part : keyCap(part[0])))),
@@ -40,13 +39,7 @@ export function createLevelReport({ insight, document, watches }: Editor): HTMLE
     el('h3', '', 'In all'),
     totals,
   );
-  watches.add(
-    () => [document.selection.kind],
-    (kind) => (element.hidden = kind !== 'level'),
-  );
-  watches.add(
-    () => [insight.costs, insight.heat],
-    (costs, heat) => costs && totals.replaceChildren(figures(costs, heat)),
-  );
+  effect(() => void (element.hidden = document.selection.kind !== 'level'));
+  effect(() => insight.costs && totals.replaceChildren(figures(insight.costs, insight.heat?.triangles)));
   return element;
 }

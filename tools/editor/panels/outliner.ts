@@ -1,10 +1,11 @@
+import { effect, signal } from '@preact/signals-core';
 import { button, el, formatCount } from '../../ui/dom.js';
-import type { Editor } from '../editor.js';
+import type { Workspace } from '../workspace.js';
 import { type List, NOTHING, type Selection, itemsOf, nameOf } from '../model/items.js';
 import { heatColor, greatest } from '../view/tints.js';
 import { input, swatch } from './controls.js';
 
-/** Rows of one group that are made at once. */
+/** A group shows this many rows when it is opened. */
 const PAGE = 50;
 
 interface Entry {
@@ -26,27 +27,27 @@ export class Outliner {
   readonly element: HTMLElement;
   private readonly list = el('div', 'list');
   /** How many rows each open group shows. */
-  private lengths: Record<string, number> = { 'Authored leaves': PAGE };
+  private readonly lengths = signal<Record<string, number>>({ 'Authored leaves': PAGE });
 
-  constructor(private readonly editor: Editor) {
-    const { document, insight, watches } = editor;
+  constructor(private readonly workspace: Workspace) {
     this.element = el('section', 'outliner', this.search, this.list);
     this.element.ariaLabel = 'Contents';
-    watches.add(
-      () => [document.state, document.model, insight.sight, insight.heat, this.search.value, this.lengths],
-      () => this.show(),
-    );
-    watches.add(
-      () => [document.selection],
-      () => this.list.querySelector('[aria-current=true]')?.scrollIntoView({ block: 'nearest' }),
-    );
+    const query = signal('');
+    this.search.addEventListener('input', () => (query.value = this.search.value));
+    let revealed: Selection | undefined;
+    effect(() => {
+      this.show(query.value);
+      if (revealed === workspace.document.selection) return;
+      revealed = workspace.document.selection;
+      this.list.querySelector('[aria-current=true]')?.scrollIntoView({ block: 'nearest' });
+    });
   }
 
   private groups(): Record<string, Entry[]> {
-    const { document, insight } = this.editor;
+    const { document, insight } = this.workspace;
     const { file, selection, model } = document;
-    const { sight } = insight;
-    const heat = insight.isCurrent && insight.costs?.tree === sight?.tree ? insight.heat : undefined;
+    const { leaves } = insight;
+    const heat = insight.tree && insight.heat?.tree === leaves?.tree ? insight.heat?.triangles : undefined;
     const most = heat && greatest(heat);
     const costOf = (leaf: number): Partial<Entry> =>
       heat ? { cost: heat[leaf], color: heatColor(heat[leaf] / most!).getHex() } : {};
@@ -58,13 +59,13 @@ export class Outliner {
         ...(kind === 'leaves' && costOf(index)),
       }));
     const automatic = Array.from(
-      { length: sight ? sight.tree.firstOutside - sight.names.length : 0 },
+      { length: leaves ? leaves.tree.firstOutside - leaves.names.length : 0 },
       (_, at): Entry => {
-        const leaf = sight!.names.length + at;
+        const leaf = leaves!.names.length + at;
         return {
           name: insight.nameOf(leaf),
-          selection: () => insight.selectionOf(leaf),
-          isSelected: leaf === sight!.leaf,
+          selection: () => insight.selectionAt(leaves!.tree.box(leaf).min),
+          isSelected: leaf === leaves!.leaf,
           ...costOf(leaf),
         };
       },
@@ -90,8 +91,8 @@ export class Outliner {
     };
   }
 
-  private show(): void {
-    const words = this.search.value.toLowerCase().split(/\s+/).filter(Boolean);
+  private show(query: string): void {
+    const words = query.toLowerCase().split(/\s+/).filter(Boolean);
     const rows = Object.entries(this.groups()).flatMap(([title, all]) => {
       const entries =
         words.length > 0
@@ -99,7 +100,7 @@ export class Outliner {
           : all;
       if (!title) return entries.map((entry) => this.row(entry));
       if (entries.length === 0) return [];
-      const length = this.lengths[title] || (words.length > 0 ? PAGE : 0);
+      const length = this.lengths.value[title] || (words.length > 0 ? PAGE : 0);
       const heading = this.lengthButton(
         title,
         length > 0 ? 0 : PAGE,
@@ -124,7 +125,7 @@ export class Outliner {
 
   private lengthButton(title: string, length: number, className: string, text: string, count = ''): HTMLElement {
     const element = Object.assign(
-      button('', () => (this.lengths = { ...this.lengths, [title]: length })),
+      button('', () => (this.lengths.value = { ...this.lengths.value, [title]: length })),
       { className },
     );
     element.append(el('span', '', text), el('small', '', count));
@@ -134,8 +135,8 @@ export class Outliner {
   private row(entry: Entry, className = 'row'): HTMLElement {
     const { name, color, cost, isSelected } = entry;
     const element = button('', () => {
-      this.editor.document.select(entry.selection());
-      if (this.editor.selectedBox) this.editor.reveal();
+      this.workspace.document.select(entry.selection());
+      if (this.workspace.selectedBox) this.workspace.reveal();
     });
     Object.assign(element, {
       className,

@@ -1,68 +1,48 @@
+import { effect } from '@preact/signals-core';
 import { cssColor, el, formatCount } from '../../ui/dom.js';
-import type { Actions } from '../actions.js';
-import type { Editor } from '../editor.js';
+import type { Toolbox } from '../tools/toolbox.js';
+import type { Workspace } from '../workspace.js';
 import { COLORS, HEAT_RAMP, greatest } from '../view/tints.js';
-import { actionButton, input, swatch } from './controls.js';
+import { type Action, actionButton, input, swatch } from './controls.js';
 
-function cutSlider(editor: Editor): HTMLElement {
+function cutSlider(workspace: Workspace): HTMLElement {
   const slider = Object.assign(input('range'), { ariaLabel: 'Cut height' });
   const value = el('strong');
   const element = el('div', 'cut panel', el('span', 'muted', 'Cut'), slider, value);
   element.title = 'Hides all above this height (PgUp, PgDn)';
-  slider.addEventListener('input', () => (editor.cutHeight = slider.valueAsNumber));
-  editor.watches.add(
-    () => [editor.document.bounds, editor.cutHeight, editor.cameras.kind],
-    ({ min, max }, height, view) => {
-      Object.assign(slider, { min: min[1] + 1, max: max[1], value: height });
-      value.textContent = height >= max[1] ? 'none' : `${height}`;
-      element.hidden = view === 'inside';
-    },
-  );
+  slider.addEventListener('input', () => (workspace.cutHeight = slider.valueAsNumber));
+  effect(() => {
+    const { cutHeight, cameras, document } = workspace;
+    const { min, max } = document.bounds;
+    Object.assign(slider, { min: min[1] + 1, max: max[1], value: cutHeight });
+    value.textContent = cutHeight >= max[1] ? 'none' : `${cutHeight}`;
+    element.hidden = cameras.kind === 'inside';
+  });
   return element;
 }
 
-function legend({ insight, shows, watches }: Editor): HTMLElement {
+function legend({ insight, shows }: Workspace): HTMLElement {
   const element = el('div', 'key panel');
   const entry = (color: number, text: string): HTMLElement => el('span', '', swatch(color), text);
   const ramp = el('span', 'ramp');
   ramp.style.background = `linear-gradient(to right, ${HEAT_RAMP.map(cssColor).join()})`;
-  watches.add(
-    () => [shows.heat, shows.leaves, insight.heat, !!insight.sight?.pvs],
-    (isHeat, isLeaves, heat, hasPvs) => {
-      if (isHeat && !hasPvs)
-        element.replaceChildren(
-          'Triangles in the PVS',
-          ...(heat ? [el('span', '', '0', ramp, formatCount(greatest(heat)))] : [': working them out…']),
-        );
-      else if (hasPvs)
-        element.replaceChildren(
-          entry(COLORS.selected, 'Selected'),
-          entry(COLORS.seen, 'May be seen'),
-          entry(COLORS.hidden, 'Hidden'),
-        );
-      else
-        element.replaceChildren(
-          ...(isLeaves
-            ? [entry(COLORS.authored, 'Authored leaves'), el('span', '', 'Each other tint is an automatic leaf')]
-            : []),
-        );
-    },
-  );
+  const contents = (): (Node | string)[] => {
+    const { leaves, heat } = insight;
+    if (leaves?.pvs)
+      return [entry(COLORS.selected, 'Selected'), entry(COLORS.seen, 'May be seen'), entry(COLORS.hidden, 'Hidden')];
+    const scale = heat && el('span', '', '0', ramp, formatCount(greatest(heat.triangles)));
+    if (shows.heat) return ['Triangles in the PVS', scale ?? ': working them out…'];
+    const automatic = el('span', '', 'Each other tint is an automatic leaf');
+    return shows.leaves ? [entry(COLORS.authored, 'Authored leaves'), automatic] : [];
+  };
+  effect(() => element.replaceChildren(...contents()));
   return element;
 }
 
 /** The controls that lie over the picture. */
-export function createViewControls(editor: Editor, { leaves, heat, props, reveal }: Actions): HTMLElement {
-  const { watches } = editor;
+export function createViewControls(workspace: Workspace, toolbox: Toolbox, actions: Action[]): HTMLElement {
   const options = el('div', 'options panel');
-  watches.add(
-    () => [editor.tool.options],
-    (controls) => options.replaceChildren(controls ?? ''),
-  );
-  const switches = el(
-    'div',
-    'switches',
-    ...[leaves, heat, props, reveal].map((action) => actionButton(action, watches)),
-  );
-  return el('div', 'view-controls', el('div', 'corner', switches, options), cutSlider(editor), legend(editor));
+  effect(() => options.replaceChildren(toolbox.tool.options ?? ''));
+  const switches = el('div', 'switches', ...actions.map((action) => actionButton(action)));
+  return el('div', 'view-controls', el('div', 'corner', switches, options), cutSlider(workspace), legend(workspace));
 }

@@ -1,24 +1,24 @@
 import { type Box, type Vec3, vec3 } from 'voxleaf';
-import type { Editor } from '../editor.js';
+import type { Workspace } from '../workspace.js';
 import { NOUNS, boxOfSelection, centreOf, shifted, shiftedBox, withFields } from '../model/items.js';
 import { moveBox, obstaclesOf, resizeBox } from '../model/leaf-edits.js';
 import { alongAxis, crossLevel } from '../model/pick.js';
 import type { Drag, Pointer } from './tool.js';
 
-/** Leaves and doors move by whole voxels, and all else by this. */
+/** Leaves and doors move by whole voxels, and everything else by this step. */
 export const FINE_STEP = 0.25;
 
 export const snap = (value: number, step = FINE_STEP): number => Math.round(value / step) * step + 0;
 
-function commitBox(editor: Editor, verb: string, box: Box): void {
-  const { state } = editor.document;
+function commitBox(workspace: Workspace, verb: string, box: Box): void {
+  const { state } = workspace.document;
   if (JSON.stringify(box) !== JSON.stringify(boxOfSelection(state)))
-    editor.document.commit(`${verb} ${NOUNS[state.selection.kind]}`, withFields(state, { ...box }));
+    workspace.document.commit(`${verb} ${NOUNS[state.selection.kind]}`, withFields(state, { ...box }));
 }
 
-/** Where the selection would be after a move, and how to make that move. */
-export function planMove(editor: Editor, wanted: Vec3): { box: Box; commit(): void } | undefined {
-  const { document, selectedBox } = editor;
+/** Returns the box that the selection would have after a move, and a function that makes the move. */
+export function planMove(workspace: Workspace, wanted: Vec3): { box: Box; commit(): void } | undefined {
+  const { document, selectedBox } = workspace;
   const { state } = document;
   const { selection } = state;
   if (!selectedBox) return undefined;
@@ -28,10 +28,10 @@ export function planMove(editor: Editor, wanted: Vec3): { box: Box; commit(): vo
       vec3((axis) => snap(wanted[axis], 1)),
       obstaclesOf(state),
     );
-    return { box, commit: () => commitBox(editor, 'Move', box) };
+    return { box, commit: () => commitBox(workspace, 'Move', box) };
   }
   const offset = vec3((axis) => snap(wanted[axis]));
-  const placed = 'index' in selection ? document.design[selection.kind][selection.index] : editor.start;
+  const placed = 'index' in selection ? document.design[selection.kind][selection.index] : workspace.start;
   const commit = (): void => {
     if ('position' in placed && offset.some(Boolean))
       document.commit(
@@ -42,10 +42,10 @@ export function planMove(editor: Editor, wanted: Vec3): { box: Box; commit(): vo
   return { box: shiftedBox(selectedBox, offset), commit };
 }
 
-function dragBy(editor: Editor, offsetOf: (pointer: Pointer) => Vec3 | undefined): Drag {
+function dragBy(workspace: Workspace, offsetOf: (pointer: Pointer) => Vec3 | undefined): Drag {
   let offset: Vec3 = [0, 0, 0];
   const plan = (pointer: Pointer): ReturnType<typeof planMove> =>
-    planMove(editor, (offset = offsetOf(pointer) ?? offset));
+    planMove(workspace, (offset = offsetOf(pointer) ?? offset));
   return { move: plan, end: (pointer) => plan(pointer)?.commit() };
 }
 
@@ -56,29 +56,29 @@ function travelAlong(anchor: Vec3, axis: number, first: Pointer): (pointer: Poin
 }
 
 /** Moves the selection at its own height. */
-export function dragAcross(editor: Editor, first: Pointer): Drag | undefined {
-  const [, height] = centreOf(editor.selectedBox!);
+export function dragAcross(workspace: Workspace, first: Pointer): Drag | undefined {
+  const [, height] = centreOf(workspace.selectedBox!);
   const from = crossLevel(first.ray, height);
   if (!from) return undefined;
-  return dragBy(editor, ({ ray }) => {
+  return dragBy(workspace, ({ ray }) => {
     const to = crossLevel(ray, height);
     return to && [to[0] - from[0], 0, to[2] - from[2]];
   });
 }
 
-export function dragUpright(editor: Editor, first: Pointer): Drag {
-  const travel = travelAlong(centreOf(editor.selectedBox!), 1, first);
-  return dragBy(editor, (pointer) => [0, travel(pointer), 0]);
+export function dragUpright(workspace: Workspace, first: Pointer): Drag {
+  const travel = travelAlong(centreOf(workspace.selectedBox!), 1, first);
+  return dragBy(workspace, (pointer) => [0, travel(pointer), 0]);
 }
 
 /** Resizes the selected leaf or door. */
-export function dragSide(editor: Editor, side: number, first: Pointer): Drag {
-  const box = editor.selectedBox!;
-  const obstacles = obstaclesOf(editor.document.state);
+export function dragSide(workspace: Workspace, side: number, first: Pointer): Drag {
+  const box = workspace.selectedBox!;
+  const obstacles = obstaclesOf(workspace.document.state);
   const travel = travelAlong(centreOf(box), side >> 1, first);
   const resized = (pointer: Pointer): Box => resizeBox(box, side, snap(travel(pointer), 1), obstacles);
   return {
     move: (pointer) => ({ box: resized(pointer), isMeasured: true }),
-    end: (pointer) => commitBox(editor, 'Resize', resized(pointer)),
+    end: (pointer) => commitBox(workspace, 'Resize', resized(pointer)),
   };
 }

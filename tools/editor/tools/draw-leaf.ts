@@ -1,5 +1,6 @@
+import { signal } from '@preact/signals-core';
 import { type Box, type Vec3, unionBox, voxelBox } from 'voxleaf';
-import type { Editor } from '../editor.js';
+import type { Workspace } from '../workspace.js';
 import { RoomFinder } from '../model/fit-room.js';
 import { itemsOf } from '../model/items.js';
 import { drawLeaf, leafInTheWay } from '../model/leaf-edits.js';
@@ -8,13 +9,13 @@ import { type Pointer, type Preview, type Tool, overlapWith } from './tool.js';
 
 interface Corner {
   voxel: Vec3;
-  /** Of the plane on which the other corner is chosen. */
+  /** The height of the plane on which the other corner is chosen. */
   height: number;
 }
 
-export function drawLeafTool(editor: Editor): Tool {
-  const { document } = editor;
-  let first: Corner | undefined;
+export function drawLeafTool(workspace: Workspace, putDown: () => void): Tool {
+  const { document } = workspace;
+  const first = signal<Corner>();
 
   function voxelOnLevel({ ray }: Pointer, height: number, y: number): Vec3 | undefined {
     const point = crossLevel(ray, height);
@@ -23,7 +24,7 @@ export function drawLeafTool(editor: Editor): Tool {
 
   function cornerAt(pointer: Pointer): Corner | undefined {
     if (pointer.hit) return { voxel: pointer.hit.cell, height: pointer.hit.point[1] };
-    const height = Math.min(editor.cut, document.bounds.max[1]);
+    const height = Math.min(workspace.cut, document.bounds.max[1]);
     const voxel = voxelOnLevel(pointer, height, height - 1);
     return voxel && { voxel, height };
   }
@@ -41,9 +42,9 @@ export function drawLeafTool(editor: Editor): Tool {
   });
 
   function finish(corner: Corner, pointer: Pointer): void {
-    first = undefined;
+    first.value = undefined;
     document.commit('Draw leaf', drawLeaf(document.file, boxTo(corner, pointer)));
-    editor.putToolDown();
+    putDown();
   }
 
   return {
@@ -51,20 +52,20 @@ export function drawLeafTool(editor: Editor): Tool {
     key: 'b',
     icon: 'M3 3h10v10H3zM1.5 1.5h3v3h-3zM11.5 11.5h3v3h-3z',
     hint: () =>
-      `${first ? 'Click the opposite corner' : 'Drag from corner to corner, or click each'}. The leaf reaches from floor to ceiling; with Shift it ends at the voxel that you point at.`,
+      `${first.value ? 'Click the opposite corner' : 'Drag from corner to corner, or click each'}. The leaf reaches from floor to ceiling; with Shift it ends at the voxel that you point at.`,
     hover(pointer) {
-      if (first) return preview(boxTo(first, pointer));
+      if (first.value) return preview(boxTo(first.value, pointer));
       const corner = cornerAt(pointer);
       return corner && { box: voxelBox(...corner.voxel) };
     },
     press(pointer) {
-      const corner = first ?? cornerAt(pointer);
+      const corner = first.value ?? cornerAt(pointer);
       return corner && { move: (to) => preview(boxTo(corner, to)), end: (to) => finish(corner, to) };
     },
-    click: (pointer) => (first ? finish(first, pointer) : (first = cornerAt(pointer))),
+    click: (pointer) => (first.value ? finish(first.value, pointer) : (first.value = cornerAt(pointer))),
     cancel() {
-      const had = first !== undefined;
-      first = undefined;
+      const had = first.value !== undefined;
+      first.value = undefined;
       return had;
     },
   };

@@ -1,13 +1,13 @@
 import { VoxleafError, voxelBox } from 'voxleaf';
-import type { Editor } from '../editor.js';
+import type { Workspace } from '../workspace.js';
 import { RoomFinder } from '../model/fit-room.js';
 import { itemsOf } from '../model/items.js';
 import { drawLeaf, leafInTheWay } from '../model/leaf-edits.js';
 import type { VoxelHit } from '../model/pick.js';
 import type { Preview, Tool } from './tool.js';
 
-export function fitLeafTool(editor: Editor): Tool {
-  const { document } = editor;
+export function fitLeafTool(workspace: Workspace): Tool {
+  const { document } = workspace;
 
   function roomAt({ cell, material, voxel }: VoxelHit): Preview {
     const { file, model, bounds } = document;

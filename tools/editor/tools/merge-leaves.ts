@@ -1,16 +1,16 @@
-import type { Editor } from '../editor.js';
+import type { Workspace } from '../workspace.js';
 import { type Selection, isLeaf, sameSelection } from '../model/items.js';
 import { mergeLeaves, mergedBox } from '../model/leaf-edits.js';
 import type { Pointer, Tool } from './tool.js';
 
 /** The leaf under the pointer, unless it is the selected one. */
-export function otherLeaf({ insight, document }: Editor, { hit }: Pointer): Selection | undefined {
+export function otherLeaf({ insight, document }: Workspace, { hit }: Pointer): Selection | undefined {
   const other = hit && insight.selectionAt(hit.cell);
   return other && isLeaf(other) && !sameSelection(other, document.selection) ? other : undefined;
 }
 
-export function mergeLeavesTool(editor: Editor): Tool {
-  const { document } = editor;
+export function mergeLeavesTool(workspace: Workspace): Tool {
+  const { document } = workspace;
   return {
     label: 'Merge',
     key: 'j',
@@ -20,8 +20,8 @@ export function mergeLeavesTool(editor: Editor): Tool {
         ? 'Click another leaf. The two become the one box around them both.'
         : 'Click the first of the leaves to merge.',
     hover(pointer) {
-      const other = otherLeaf(editor, pointer);
-      if (!other || !isLeaf(document.selection)) return other && { box: editor.boxOf(other)! };
+      const other = otherLeaf(workspace, pointer);
+      if (!other || !isLeaf(document.selection)) return other && { box: workspace.boxOf(other)! };
       const box = mergedBox(document.state, other);
       try {
         mergeLeaves(document.state, other);
@@ -31,7 +31,7 @@ export function mergeLeavesTool(editor: Editor): Tool {
       }
     },
     click(pointer) {
-      const other = otherLeaf(editor, pointer);
+      const other = otherLeaf(workspace, pointer);
       if (other && isLeaf(document.selection)) document.commit('Merge leaves', mergeLeaves(document.state, other));
       else if (other) document.select(other);
     },

@@ -1,19 +1,19 @@
 import { type Box, boxSize, intersectBox } from 'voxleaf';
-import type { Editor } from '../editor.js';
+import type { Workspace } from '../workspace.js';
 import { RoomFinder, isSolidCube } from '../model/fit-room.js';
 import { add, freshName } from '../model/items.js';
 import type { VoxelHit } from '../model/pick.js';
 import type { Tool } from './tool.js';
 
-/** A gap that is more body heights than this across is a room, and no doorway. */
+/** A gap wider than this many body heights is a room rather than a doorway. */
 const WIDEST = 3;
 
-export function placeDoorTool(editor: Editor): Tool {
-  const { document } = editor;
+export function placeDoorTool(workspace: Workspace): Tool {
+  const { document } = workspace;
 
   function doorAt({ cell: [x, y, z] }: VoxelHit): Box {
     const { model, bounds } = document;
-    const { height } = editor.start;
+    const { height } = workspace.start;
     const isSolid = (at: number): boolean => isSolidCube(model.materials[model.voxels.get(x, at, z)]);
     // From above, it may be the lintel that is hit.
     let under = y;

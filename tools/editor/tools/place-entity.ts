@@ -1,16 +1,16 @@
 import { type Vec3, vec3 } from 'voxleaf';
-import type { Editor } from '../editor.js';
+import type { Workspace } from '../workspace.js';
 import { add, itemsOf } from '../model/items.js';
 import type { VoxelHit } from '../model/pick.js';
 import { entityBox } from '../view/things.js';
 import { snap } from './drags.js';
 import type { Tool } from './tool.js';
 
-export function placeEntityTool(editor: Editor): Tool {
-  const { document } = editor;
+export function placeEntityTool(workspace: Workspace): Tool {
+  const { document } = workspace;
 
   function placeAt({ point, normal }: VoxelHit): { position: Vec3; size: Vec3 } {
-    const edge = Math.max(1, Math.round(editor.start.height / 2));
+    const edge = Math.max(1, Math.round(workspace.start.height / 2));
     return { position: vec3((axis) => snap(point[axis] + (normal[axis] * edge) / 2)), size: [edge, edge, edge] };
   }
 

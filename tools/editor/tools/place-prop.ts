@@ -1,7 +1,8 @@
+import { effect } from '@preact/signals-core';
 import { type Vec3, VoxleafError } from 'voxleaf';
 import { button, el } from '../../ui/dom.js';
 import { pickFiles } from '../../ui/files.js';
-import type { Editor } from '../editor.js';
+import type { Workspace } from '../workspace.js';
 import { add, itemsOf, tidy } from '../model/items.js';
 import type { VoxelHit } from '../model/pick.js';
 import { choice, labelled, setChoices } from '../panels/controls.js';
@@ -11,30 +12,26 @@ import type { Tool } from './tool.js';
 /** glTF is in metres, and a body is about this many. */
 const BODY_METRES = 1.75;
 
-/** Where a ray hit, on the fine grid along the face. */
+/** Snaps the point of a hit to the fine grid, but keeps its height. */
 export const spotOf = ({ point: [x, y, z] }: VoxelHit): Vec3 => [snap(x), tidy(y), snap(z)];
 
-export function placePropTool(editor: Editor): Tool {
-  const { document } = editor;
+export function placePropTool(workspace: Workspace): Tool {
+  const { document, models } = workspace;
   const model = choice({});
   const chooser = labelled('Model', model);
-  const adder = button('Add a model…', () => pickFiles((files) => editor.addModels(files)));
+  const adder = button('Add a model…', () => pickFiles((files) => models.add(files)));
+  model.addEventListener('change', () => (models.chosen = model.value));
+  effect(() => {
+    setChoices(model, Object.fromEntries(models.paths.map((path) => [path, path])));
+    model.value = models.chosen ?? '';
+    chooser.hidden = models.paths.length === 0;
+  });
 
-  editor.watches.add(
-    () => [editor.modelPaths],
-    (paths) => {
-      setChoices(model, Object.fromEntries(paths.map((path) => [path, path])));
-      model.value = editor.newestModel ?? (model.value || paths[0]);
-      editor.newestModel = undefined;
-      chooser.hidden = paths.length === 0;
-    },
-  );
-
-  /** That of the last prop with this model, or else life size. */
+  /** A new prop takes the scale of the last prop with the same model, or else is life size. */
   const scaleOf = (path: string): number | Vec3 => {
     const sibling = itemsOf(document.file, 'props').findLast((prop) => prop.model === path);
     if (sibling) return sibling.scale ?? 1;
-    return /\.vox$/i.test(path) ? 1 : Number((editor.start.height / BODY_METRES).toPrecision(2));
+    return /\.vox$/i.test(path) ? 1 : Number((workspace.start.height / BODY_METRES).toPrecision(2));
   };
 
   return {
@@ -42,26 +39,26 @@ export function placePropTool(editor: Editor): Tool {
     key: 'm',
     icon: 'M4 2v12M4 9h8v5M4 4h1M4 7h1',
     options: el('div', '', chooser, adder),
-    begin: () => editor.listModels(),
+    begin: () => models.list(),
     hint: () =>
-      model.value
+      models.chosen
         ? 'Click to place the model. R turns it.'
         : 'There are no models beside this level yet. Add a .glb, .gltf or .vox file, or drop one on the page.',
     hover({ hit }) {
-      if (!hit || !model.value) return undefined;
-      const scale = scaleOf(model.value);
+      if (!hit || !models.chosen) return undefined;
+      const scale = scaleOf(models.chosen);
       const sizes: Vec3 = typeof scale === 'number' ? [scale, scale, scale] : scale;
       return {
-        box: editor.models.boxOf({ model: model.value, position: spotOf(hit), rotation: [0, 0, 0], scale: sizes }),
+        box: models.boxOf({ model: models.chosen, position: spotOf(hit), rotation: [0, 0, 0], scale: sizes }),
       };
     },
     click({ hit }) {
-      if (!model.value) throw new VoxleafError('input', 'Add a model first: a .glb, .gltf or .vox file.');
+      if (!models.chosen) throw new VoxleafError('input', 'Add a model first: a .glb, .gltf or .vox file.');
       if (!hit) return;
-      const scale = scaleOf(model.value);
+      const scale = scaleOf(models.chosen);
       document.commit(
         'Place prop',
-        add(document.file, 'props', { model: model.value, position: spotOf(hit), ...(scale !== 1 && { scale }) }),
+        add(document.file, 'props', { model: models.chosen, position: spotOf(hit), ...(scale !== 1 && { scale }) }),
       );
     },
   };

@@ -1,7 +1,7 @@
+import { Box3, Ray, Vector3 } from 'three';
 import { boxVolume } from 'voxleaf';
-import type { Editor } from '../editor.js';
+import type { Workspace } from '../workspace.js';
 import { NOTHING, type Selection, isLeaf, sameSelection } from '../model/items.js';
-import { crossBox } from '../model/pick.js';
 import { dragAcross } from './drags.js';
 import type { Pointer, Tool } from './tool.js';
 
@@ -11,20 +11,28 @@ const CAMERA_HINTS = {
   inside: 'Drag to look, W A S D to move, E and Q to rise and sink.',
 };
 
-export function selectTool(editor: Editor): Tool {
-  const { document } = editor;
+const [bounds, point] = [new Box3(), new Vector3()];
 
-  /** The smallest thing in front of the voxels, since a cup lies within the box of its table. Or else the leaf. */
+export function selectTool(workspace: Workspace): Tool {
+  const { document } = workspace;
+
+  /** Picks the smallest thing in front of the voxels, since a cup lies in its table's box, or else the leaf. */
   function pick({ ray, hit }: Pointer): Selection {
     const reach = (hit?.distance ?? Infinity) + 0.1;
-    const crossed = Object.values(editor.shownThings).flatMap((things) =>
-      things.filter(({ box }) => {
-        const [enter] = crossBox(ray, box) ?? [-1];
-        return enter > 0 && enter < reach;
-      }),
-    );
+    const line = new Ray(new Vector3(...ray.origin), new Vector3(...ray.direction));
+    const crossed = Object.values(workspace.shownThings)
+      .flat()
+      .filter(({ box: { min, max } }) => {
+        bounds.min.fromArray(min);
+        bounds.max.fromArray(max);
+        return (
+          !bounds.containsPoint(line.origin) &&
+          line.intersectBox(bounds, point) &&
+          point.distanceTo(line.origin) < reach
+        );
+      });
     const [thing] = crossed.sort((a, b) => boxVolume(a.box) - boxVolume(b.box));
-    return thing?.selection ?? (hit ? editor.insight.selectionAt(hit.cell) : NOTHING);
+    return thing?.selection ?? (hit ? workspace.insight.selectionAt(hit.cell) : NOTHING);
   }
 
   return {
@@ -35,19 +43,19 @@ export function selectTool(editor: Editor): Tool {
     hint() {
       if (isLeaf(document.selection))
         return 'Green is what this leaf may see. Drag a dot to resize it, or the ring to move it. Esc lets go.';
-      if (editor.selectedBox)
+      if (workspace.selectedBox)
         return 'Drag it to move it, or nudge it with the arrow keys. R turns it, and Delete removes it.';
-      return `Click a room to see what it sees. ${CAMERA_HINTS[editor.cameras.kind]}`;
+      return `Click a room to see what it sees. ${CAMERA_HINTS[workspace.cameras.kind]}`;
     },
     hover(pointer) {
       const selection = pick(pointer);
-      const box = sameSelection(selection, document.selection) ? undefined : editor.boxOf(selection);
+      const box = sameSelection(selection, document.selection) ? undefined : workspace.boxOf(selection);
       return box && { box };
     },
     press(pointer) {
       const isHeld =
-        editor.selectedBox && !isLeaf(document.selection) && sameSelection(pick(pointer), document.selection);
-      return isHeld ? dragAcross(editor, pointer) : undefined;
+        workspace.selectedBox && !isLeaf(document.selection) && sameSelection(pick(pointer), document.selection);
+      return isHeld ? dragAcross(workspace, pointer) : undefined;
     },
     click: (pointer) => document.select(pick(pointer)),
   };

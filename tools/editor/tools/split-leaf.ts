@@ -1,7 +1,7 @@
 import { MathUtils } from 'three';
 import { type Box, boxSize, splitBox } from 'voxleaf';
 import { el } from '../../ui/dom.js';
-import type { Editor } from '../editor.js';
+import type { Workspace } from '../workspace.js';
 import type { State } from '../model/items.js';
 import { splitLeaf } from '../model/leaf-edits.js';
 import { choice, labelled } from '../panels/controls.js';
@@ -9,17 +9,17 @@ import type { Pointer, Tool } from './tool.js';
 
 const WAYS = { 'across the long side': 'long', 'across X': '0', 'across Z': '2', 'into storeys': '1' };
 
-export function splitLeafTool(editor: Editor): Tool {
+export function splitLeafTool(workspace: Workspace): Tool {
   const way = choice(WAYS);
 
   function cutAt({ hit, shift }: Pointer): { state: State; axis: number; plane: number; low: Box } | undefined {
-    const selection = hit && editor.insight.selectionAt(hit.cell);
-    const box = selection && editor.boxOf(selection);
+    const selection = hit && workspace.insight.selectionAt(hit.cell);
+    const box = selection && workspace.boxOf(selection);
     if (!hit || !selection || !box) return undefined;
     const [width, , depth] = boxSize(box);
     const axis = way.value === 'long' ? (width >= depth !== shift ? 0 : 2) : Number(way.value);
     const plane = MathUtils.clamp(Math.round(hit.point[axis]), box.min[axis] + 1, box.max[axis] - 1);
-    return { state: { file: editor.document.file, selection }, axis, plane, low: splitBox(box, axis, plane)[0] };
+    return { state: { file: workspace.document.file, selection }, axis, plane, low: splitBox(box, axis, plane)[0] };
   }
 
   return {
@@ -34,7 +34,7 @@ export function splitLeafTool(editor: Editor): Tool {
     },
     click(pointer) {
       const cut = cutAt(pointer);
-      if (cut) editor.document.commit('Split leaf', splitLeaf(cut.state, cut.axis, cut.plane));
+      if (cut) workspace.document.commit('Split leaf', splitLeaf(cut.state, cut.axis, cut.plane));
     },
   };
 }

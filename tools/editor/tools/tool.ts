@@ -25,15 +25,15 @@ export interface Drag {
 export interface Tool {
   label: string;
   key: string;
-  /** The path of its icon, on a grid of 16. */
+  /** The SVG path of its icon, on a 16 by 16 grid. */
   icon: string;
   /** What to do next, for the status line. */
   hint(): string;
   click(pointer: Pointer): unknown;
   hover?(pointer: Pointer): Preview | undefined;
-  /** Takes a press from the camera. One that does not move is still a click. */
+  /** Returns a drag to keep the press from turning the camera. A press that does not move is still a click. */
   press?(pointer: Pointer): Drag | undefined;
-  /** Gives up what is half done, and says whether anything was. */
+  /** Abandons a half-finished action, and returns whether there was one. */
   cancel?(): boolean;
   begin?(): unknown;
   /** Controls that are shown over the picture. */

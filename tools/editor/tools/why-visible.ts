@@ -1,10 +1,10 @@
-import type { Editor } from '../editor.js';
+import type { Workspace } from '../workspace.js';
 import { isLeaf } from '../model/items.js';
 import { otherLeaf } from './merge-leaves.js';
 import type { Tool } from './tool.js';
 
-export function whyVisibleTool(editor: Editor): Tool {
-  const { document, insight } = editor;
+export function whyVisibleTool(workspace: Workspace): Tool {
+  const { document, insight } = workspace;
   return {
     label: 'Why visible?',
     key: 'y',
@@ -14,11 +14,11 @@ export function whyVisibleTool(editor: Editor): Tool {
         ? 'Click a green leaf to see a sightline to it from the selected leaf.'
         : 'Click the leaf to look from.',
     hover(pointer) {
-      const other = otherLeaf(editor, pointer);
-      return other && { box: editor.boxOf(other)! };
+      const other = otherLeaf(workspace, pointer);
+      return other && { box: workspace.boxOf(other)! };
     },
     async click(pointer) {
-      const other = otherLeaf(editor, pointer);
+      const other = otherLeaf(workspace, pointer);
       if (other && isLeaf(document.selection)) await insight.explain(insight.leafOf(other)!);
       else if (other) document.select(other);
     },

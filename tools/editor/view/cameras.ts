@@ -3,13 +3,14 @@ import { OrbitControls } from 'three/addons/controls/OrbitControls.js';
 import { type Box, type Vec3, boxSize } from 'voxleaf';
 import { centreOf } from '../model/items.js';
 import type { Ray } from '../model/pick.js';
+import { observe } from '../observe.js';
 import { Flight } from './flight.js';
 
 export type ViewKind = 'orbit' | 'plan' | 'inside';
 
 const FIELD_OF_VIEW = 40;
 const FIRST_ANGLE = new Spherical(1, 0.72, 0.45);
-/** The plan's camera hangs this far above what it looks at: more than any level is high. */
+/** The plan's camera is this far above its target, which is more than the height of any level. */
 const PLAN_HEIGHT = 5000;
 
 const raycaster = new Raycaster();
@@ -18,7 +19,8 @@ const point = new Vector3();
 /** The three ways to look at a level, and their controls. */
 export class Cameras {
   readonly flight: Flight;
-  private view: ViewKind = 'orbit';
+  /** Change it with `switchTo`. */
+  kind: ViewKind = 'orbit';
   private readonly orbit: OrbitControls<PerspectiveCamera>;
   private readonly plan: OrbitControls<OrthographicCamera>;
 
@@ -34,7 +36,7 @@ export class Cameras {
     this.plan.mouseButtons = { LEFT: MOUSE.PAN, MIDDLE: MOUSE.PAN, RIGHT: MOUSE.PAN };
     this.plan.enableRotate = false;
     for (const controls of [this.orbit, this.plan]) {
-      // Both keep their target on its floor.
+      // Panning keeps the target at the same height.
       controls.screenSpacePanning = false;
       controls.zoomToCursor = true;
       controls.zoomSpeed = 2;
@@ -43,58 +45,55 @@ export class Cameras {
     this.plan.screenSpacePanning = true;
     this.flight = new Flight(element, signal);
     this.enabled = true;
+    observe(this, 'kind');
   }
 
-  get kind(): ViewKind {
-    return this.view;
-  }
-
-  /** The new view looks at what the old one did. */
-  set kind(kind: ViewKind) {
-    const { focus, view, orbit, plan } = this;
+  /** The new view looks at the same point as the old one. */
+  switchTo(kind: ViewKind): void {
+    const { focus, kind: view, orbit, plan } = this;
     const halfHeight = view === 'plan' ? 1 / plan.object.zoom : orbit.getDistance() * this.slope;
-    this.view = kind;
+    this.kind = kind;
     this.enabled = true;
     if (kind !== 'inside') this.lookAt(focus, halfHeight);
   }
 
   set enabled(enabled: boolean) {
-    this.orbit.enabled = enabled && this.view === 'orbit';
-    this.plan.enabled = enabled && this.view === 'plan';
-    this.flight.enabled = enabled && this.view === 'inside';
+    this.orbit.enabled = enabled && this.kind === 'orbit';
+    this.plan.enabled = enabled && this.kind === 'plan';
+    this.flight.enabled = enabled && this.kind === 'inside';
   }
 
   get camera(): PerspectiveCamera | OrthographicCamera {
-    return this.view === 'inside' ? this.flight.camera : this[this.view].object;
+    return this.kind === 'inside' ? this.flight.camera : this[this.kind].object;
   }
 
-  /** What the view turns about. */
+  /** The point that the view orbits, or the eye in first person. */
   get focus(): Vec3 {
-    return (this.view === 'inside' ? this.flight.camera.position : this[this.view].target).toArray();
+    return (this.kind === 'inside' ? this.flight.camera.position : this[this.kind].target).toArray();
   }
 
-  /** The way that the view faces, about +Y from -Z. */
+  /** The direction that the view faces, as an angle about +Y from -Z. */
   get yaw(): number {
-    return { inside: this.flight.yaw, orbit: this.orbit.getAzimuthalAngle(), plan: 0 }[this.view];
+    return { inside: this.flight.yaw, orbit: this.orbit.getAzimuthalAngle(), plan: 0 }[this.kind];
   }
 
   /** Fills the view with a box. */
   frame(box: Box): void {
     const [width, height, depth] = boxSize(box);
     const halfHeight =
-      this.view === 'plan'
+      this.kind === 'plan'
         ? 0.56 * Math.max(width / this.aspect, depth)
         : (0.52 * Math.hypot(width, height, depth)) / Math.min(1, this.aspect);
     this.lookAt(centreOf(box), halfHeight);
   }
 
-  /** Once a frame. Nothing that is drawn lies further than `reach` from the focus. */
+  /** Call it once a frame. Nothing that is drawn lies further than `reach` from the focus. */
   update(seconds: number, reach: number): void {
     const { camera, aspect } = this;
     this.flight.update(seconds);
     if (camera instanceof OrthographicCamera) [camera.left, camera.right] = [-aspect, aspect];
     else {
-      const distance = this.view === 'orbit' ? this.orbit.getDistance() : 0;
+      const distance = this.kind === 'orbit' ? this.orbit.getDistance() : 0;
       Object.assign(camera, { aspect, near: Math.max(0.1, distance / 50), far: distance + reach });
     }
     camera.updateProjectionMatrix();
@@ -111,7 +110,7 @@ export class Cameras {
     return { origin: raycaster.ray.origin.toArray(), direction: raycaster.ray.direction.toArray() };
   }
 
-  /** Where a point is in the element, as shares of its width and height, unless it is out of view. */
+  /** Projects a point to fractions of the element's width and height. Returns undefined if it is out of view. */
   project(position: Vec3): [x: number, y: number] | undefined {
     const { x, y, z } = point.fromArray(position).project(this.camera);
     return Math.max(Math.abs(x), Math.abs(y), Math.abs(z)) <= 1 ? [(1 + x) / 2, (1 - y) / 2] : undefined;
@@ -119,7 +118,7 @@ export class Cameras {
 
   /** How large a voxel at a point is on the screen. */
   pixelsPerVoxel(position: Vec3): number {
-    const { camera, view } = this;
+    const { camera, kind: view } = this;
     const distance = view === 'plan' ? 1 : camera.position.distanceTo(point.fromArray(position));
     return (camera.projectionMatrix.elements[5] * this.element.clientHeight) / 2 / distance;
   }

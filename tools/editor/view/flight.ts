@@ -2,9 +2,9 @@ import { MathUtils, PerspectiveCamera, Vector3 } from 'three';
 import type { Vec3 } from 'voxleaf';
 import { isForControl } from 'voxleaf/three';
 
-/** Radians for each CSS pixel. */
+/** The camera turns this many radians for each CSS pixel dragged. */
 const TURN_RATE = 0.004;
-/** In body heights a second. */
+/** The flying speed, in body heights a second. */
 const SPEED = 3;
 const SPRINT = 3;
 const MOVES: Record<string, Vec3> = {

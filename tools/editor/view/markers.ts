@@ -21,7 +21,7 @@ import type { Thing, Things } from './things.js';
 
 type Marked = 'doors' | 'lights' | 'entities';
 
-/** Each fills a unit box. */
+/** Each of these geometries fills a unit box. */
 const LOOKS: Record<Marked, [BufferGeometry, Material]> = {
   doors: [new BoxGeometry(), new MeshLambertMaterial()],
   lights: [new OctahedronGeometry(0.7), new MeshLambertMaterial({ emissive: 0x554820 })],

@@ -4,7 +4,7 @@ import { LineSegmentsGeometry } from 'three/addons/lines/LineSegmentsGeometry.js
 import type { Box } from 'voxleaf';
 import { boxEdges } from '../../ui/leaf-boxes.js';
 
-/** Lines that show through walls. Those made later lie on top. */
+/** Lines that show through walls. Outlines that are created later are drawn on top. */
 export class Outline extends LineSegments2 {
   constructor(color: number, linewidth: number, opacity = 1) {
     super(
@@ -19,7 +19,7 @@ export class Outline extends LineSegments2 {
     this.showLines(boxes.flatMap((box) => (box ? boxEdges(box) : [])));
   }
 
-  /** Six numbers a line. */
+  /** Takes six numbers for each line: its two ends. */
   showLines(points: number[]): void {
     this.visible = points.length > 0;
     this.geometry.dispose();

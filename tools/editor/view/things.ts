@@ -2,7 +2,7 @@ import { type Box, type LevelDesign, type Start, type Vec3, growBox, vec3 } from
 import type { Selection } from '../model/items.js';
 import type { PropModels } from './prop-models.js';
 
-/** Whatever stands in a level and can be clicked. */
+/** An object in the level that can be clicked. */
 export interface Thing {
   selection: Selection;
   box: Box;
@@ -54,7 +54,7 @@ export function thingsOf(
 
 export type Things = ReturnType<typeof thingsOf>;
 
-/** What is left of things when the level is cut. Lamps and the like just over the cut stay, as part of that storey. */
+/** Drops the things above the cut. Lights and entities just above it stay, because they belong to that storey. */
 export function thingsUnder(
   { doors, props, lights, entities, start }: Things,
   cut: number,

@@ -1,7 +1,7 @@
 import { Color } from 'three';
 import type { LeafTree } from 'voxleaf';
 import { LEAF_COLORS } from '../../ui/leaf-state.js';
-import type { Sight } from '../model/insight.js';
+import type { ShownLeaves } from '../model/insight.js';
 
 export const COLORS = {
   selected: LEAF_COLORS.current,
@@ -12,10 +12,10 @@ export const COLORS = {
   refused: 0xff7d73,
 };
 
-/** From the cheapest leaf to the costliest. It gets lighter too, so that it can be read without its hues. */
+/** Heat colours, from the cheapest leaf to the costliest. They also get lighter, for readers who cannot tell hues. */
 export const HEAT_RAMP = [0x27306e, 0x7b2f8e, 0xd9485f, 0xf8963c, 0xfff07a];
 
-/** For each leaf of a tree, a linear colour in three bytes, and in a fourth how much it covers the voxels' own. */
+/** A tint for each leaf of a tree. Its three low bytes are a linear colour, and its high byte is the opacity. */
 export interface Tints {
   tree: LeafTree;
   values: Uint32Array;
@@ -29,14 +29,17 @@ const packed = ({ r, g, b }: Color, cover: number): number =>
 
 const tint = (hex: number, cover: number): number => packed(color.setHex(hex), cover);
 
+/** The tint of a leaf that is not in the selected PVS. Props in such a leaf are dimmed. */
+export const HIDDEN_TINT = tint(COLORS.hidden, 0.8);
+
 export function heatColor(share: number): Color {
   const place = share * (HEAT_RAMP.length - 1);
   const below = Math.min(HEAT_RAMP.length - 2, Math.floor(place));
   return color.setHex(HEAT_RAMP[below]).lerp(other.setHex(HEAT_RAMP[below + 1]), place - below);
 }
 
-/** A hue for each leaf, by its corner, so that an edit elsewhere does not change it. */
-export function leafTints({ tree, names }: Sight): Tints {
+/** Each automatic leaf takes its hue from its position, so that an edit elsewhere does not change it. */
+export function leafTints({ tree, names }: ShownLeaves): Tints {
   const values = new Uint32Array(tree.count).map((_, leaf) => {
     const [x, y, z] = tree.edges(leaf);
     if (leaf < names.length) return tint(COLORS.authored, 0.3);
@@ -45,8 +48,8 @@ export function leafTints({ tree, names }: Sight): Tints {
   return { tree, values };
 }
 
-export function pvsTints({ tree, leaf, pvs = new Int32Array() }: Sight, asked?: number): Tints {
-  const values = new Uint32Array(tree.count).fill(tint(COLORS.hidden, 0.8));
+export function pvsTints({ tree, leaf, pvs = new Int32Array() }: ShownLeaves, asked?: number): Tints {
+  const values = new Uint32Array(tree.count).fill(HIDDEN_TINT);
   const seen = tint(COLORS.seen, 0.7);
   for (const index of pvs) values[index] = seen;
   if (asked !== undefined) values[asked] = tint(COLORS.asked, 0.7);
