@@ -26,13 +26,15 @@ const roundOutwards = ({ min, max }: Box): Box => ({
   max: vec3((axis) => Math.ceil(max[axis] * STEP - ROUNDING_NOISE) / STEP + 0),
 });
 
-async function measure(path: string, bytes: Uint8Array): Promise<{ box: Box; glb?: Uint8Array }> {
-  // Loaded on demand, so that a bake without props does not wait for the glTF library.
+async function measure(path: string, readFile: ReadFile): Promise<{ box: Box; glb?: Uint8Array }> {
+  const bytes = await readFile(path);
+  const readBeside: ReadFile = (name) => readFile(path.replace(/[^/]*$/, () => name));
+  // This is loaded on demand, so that a bake without props does not wait for the glTF library.
   const { gltfBounds } = await import('./props/gltf-bounds.js');
-  if (new TextDecoder().decode(bytes.subarray(0, 4)) !== 'VOX ') return { box: gltfBounds(bytes) };
+  if (new TextDecoder().decode(bytes.subarray(0, 4)) !== 'VOX ') return { box: await gltfBounds(bytes, readBeside) };
   const { voxToGlb } = await import('./props/vox-to-glb.js');
   const glb = await voxToGlb(await readVoxels(bytes, path));
-  return { box: gltfBounds(glb), glb };
+  return { box: await gltfBounds(glb, readBeside), glb };
 }
 
 /**
@@ -50,7 +52,7 @@ export async function placeProps(
   for (const path of new Set([...props.flatMap(modelsOf), ...doors.flatMap((door) => door.model ?? [])])) {
     try {
       if (!readFile) throw new Error('cannot be read without a readFile option');
-      const { box, glb } = await measure(path, await readFile(path));
+      const { box, glb } = await measure(path, readFile);
       boxes.set(path, box);
       if (glb) attachments.set(path, glb);
     } catch (error) {

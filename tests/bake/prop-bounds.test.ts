@@ -1,4 +1,5 @@
 import fc from 'fast-check';
+import { MeshoptEncoder } from 'meshoptimizer/encoder';
 import { Box3, Euler, MathUtils, type Mesh, type MeshStandardMaterial } from 'three';
 import { GLTFLoader } from 'three/addons/loaders/GLTFLoader.js';
 import { expect, test } from 'vitest';
@@ -111,4 +112,55 @@ test('each model that cannot be read is one warning, and the rest are placed', a
   ]);
   expect(props.map(({ model }) => model)).toEqual(names);
   expect(props[5].bounds).toEqual({ min: [0.5, 2, 2.5], max: [1.5, 3, 3.5] });
+});
+
+/** A triangle from -1, 0, 0 to 1, 2, 0, and one more accessor for `nodes` to use, with its data in `buffer`. */
+function triangleWith(accessor: object, view: object, buffer: object, rest: object) {
+  return json({
+    scenes: [{ nodes: [0] }],
+    meshes: [{ primitives: [{ attributes: { POSITION: 0 } }] }],
+    accessors: [
+      { min: [-1, 0, 0], max: [1, 2, 0] },
+      { bufferView: 0, componentType: 5126, ...accessor },
+    ],
+    bufferViews: [{ buffer: 0, ...view }],
+    buffers: [buffer],
+    ...rest,
+  });
+}
+
+const floats = (...values: number[]) => Buffer.from(Float32Array.from(values).buffer);
+const dataUri = (bytes: Uint8Array) => `data:application/octet-stream;base64,${Buffer.from(bytes).toString('base64')}`;
+
+test('a skinned mesh is placed by its joints, and not by its node', async () => {
+  const inverse = floats(100, 0, 0, 0, 0, 100, 0, 0, 0, 0, 100, 0, 0, 0, 0, 1);
+  const nodes = [{ scale: [0.01, 0.01, 0.01], children: [1, 2] }, { mesh: 0, skin: 0 }, { translation: [0, 300, 0] }];
+  const rest = { nodes, skins: [{ joints: [2], inverseBindMatrices: 1 }] };
+  const files = {
+    'props/a.gltf': triangleWith({ type: 'MAT4', count: 1 }, { byteLength: 64 }, { uri: 'a%20b.bin' }, rest),
+    'props/a b.bin': inverse,
+  };
+  const { props } = await placeProps([prop('props/a.gltf', [0, 0, 0])], readFrom(files));
+  expect(props[0].bounds).toEqual({ min: [-1, 3, 0], max: [1, 5, 0] });
+});
+
+test('the bounds hold every instance of a mesh, with or without meshopt compression', async () => {
+  const moves = floats(20, 0, 0, 40, 0, 0);
+  await MeshoptEncoder.ready;
+  const packed = MeshoptEncoder.encodeGltfBuffer(moves, 2, 12, 'ATTRIBUTES');
+  const meshopt = { buffer: 0, byteLength: packed.length, byteStride: 12, count: 2, mode: 'ATTRIBUTES' };
+  const extensions = { EXT_mesh_gpu_instancing: { attributes: { TRANSLATION: 1 } } };
+  const model = (view: object, bytes: Uint8Array) =>
+    triangleWith(
+      { type: 'VEC3', count: 2 },
+      { byteLength: 24, ...view },
+      { uri: dataUri(bytes) },
+      { nodes: [{ mesh: 0, translation: [0, 1, 0], extensions }] },
+    );
+  const files = {
+    'a.gltf': model({}, moves),
+    'b.gltf': model({ extensions: { EXT_meshopt_compression: meshopt } }, packed),
+  };
+  const { props } = await placeProps([prop('a.gltf', [0, 0, 0]), prop('b.gltf', [0, 0, 0])], readFrom(files));
+  for (const { bounds } of props) expect(bounds).toEqual({ min: [19, 1, 0], max: [41, 3, 0] });
 });

@@ -88,7 +88,8 @@ export async function planAssets(
   while (root !== dirname(root) && !files.every((file) => isInside(root, file))) root = dirname(root);
   const prefix = root === folder ? '' : `${parse(output).name}.assets`;
   const placeOf = (file: string): string => join(prefix, relative(root, file));
-  const moved = prefix ? assetPaths(design).filter((path) => files.includes(resolve(folder, path))) : [];
+  const paths = [...files.map((file) => relative(folder, file)), ...assetPaths(design)];
+  const moved = prefix ? paths.filter((path) => files.includes(resolve(folder, path))) : [];
   return {
     copies: await stillToCopy(
       files.map((from) => ({ from, to: join(outFolder, placeOf(from)) })),

@@ -1,19 +1,11 @@
 import { type GLTF, MathUtils, type mat4, type vec3 as Triple, type vec4 } from '@gltf-transform/core';
+import type { ReadFile } from '../../import/read-source.js';
 import { type Box, unionBox, vec3 } from '../../voxels/box.js';
 import { VoxleafError } from '../../voxels/errors.js';
+import { GltfFile, decodeValue } from './gltf-file.js';
 import { IDENTITY, type Matrix, multiply, transformBox } from './transform.js';
 
-const GLB_HEADER_BYTES = 20;
-
-const text = (bytes: Uint8Array): string => new TextDecoder().decode(bytes);
-
-function readJson(bytes: Uint8Array): GLTF.IGLTF {
-  if (text(bytes.subarray(0, 4)) !== 'glTF') return JSON.parse(text(bytes));
-  const length = new DataView(bytes.buffer, bytes.byteOffset, bytes.length).getUint32(12, true);
-  return JSON.parse(text(bytes.subarray(GLB_HEADER_BYTES, GLB_HEADER_BYTES + length)));
-}
-
-function nodeMatrix({
+function localMatrix({
   matrix,
   translation = [0, 0, 0],
   rotation = [0, 0, 0, 1],
@@ -22,34 +14,70 @@ function nodeMatrix({
   return matrix ?? MathUtils.compose(translation as Triple, rotation as vec4, scale as Triple, [...IDENTITY] as mat4);
 }
 
-function accessorBox({ min, max, normalized, componentType }: GLTF.IAccessor): Box {
-  if (!min || !max) throw new VoxleafError('input', 'has positions without the min and max that glTF requires');
-  const decode = (value: number): number => (normalized ? MathUtils.decodeNormalizedInt(value, componentType) : value);
-  return { min: vec3((axis) => decode(min[axis])), max: vec3((axis) => decode(max[axis])) };
+/** The world matrix of each node in the default scene, by its index. */
+function worldMatrices({ scenes = [], scene = 0, nodes = [] }: GLTF.IGLTF): Map<number, Matrix> {
+  const matrices = new Map<number, Matrix>();
+  const queue = (scenes[scene]?.nodes ?? []).map((index) => ({ index, parent: IDENTITY }));
+  for (const { index, parent } of queue) {
+    if (matrices.has(index)) throw new VoxleafError('input', 'has a node with more than one parent');
+    const matrix = multiply(parent, localMatrix(nodes[index]));
+    matrices.set(index, matrix);
+    for (const child of nodes[index].children ?? []) queue.push({ index: child, parent: matrix });
+  }
+  return matrices;
 }
 
-function sceneBoxes({ scenes = [], scene = 0, nodes = [], meshes = [], accessors = [] }: GLTF.IGLTF): Box[] {
+/**
+ * The matrices that place a node's mesh: its own, or one for each instance, or one for each joint. A skinned vertex
+ * ignores its node and is a weighted mean of where the joints put it, so the box around all of those holds it.
+ */
+async function placements(file: GltfFile, index: number, world: Map<number, Matrix>): Promise<Matrix[]> {
+  const { skin, extensions } = file.json.nodes![index];
+  const read = async (accessor?: number): Promise<number[][]> =>
+    accessor === undefined ? [] : file.readAccessor(accessor);
+  if (skin !== undefined) {
+    const { joints, inverseBindMatrices } = file.json.skins![skin];
+    const inverses = await read(inverseBindMatrices);
+    return joints.map((joint, at) => multiply(world.get(joint) ?? IDENTITY, inverses[at] ?? IDENTITY));
+  }
+  const { attributes = {} } = (extensions?.EXT_mesh_gpu_instancing ?? {}) as { attributes?: Record<string, number> };
+  const [moves, turns, scales] = await Promise.all(
+    ['TRANSLATION', 'ROTATION', 'SCALE'].map((name) => read(attributes[name])),
+  );
+  return Array.from({ length: Math.max(1, moves.length, turns.length, scales.length) }, (_, at) =>
+    multiply(world.get(index)!, localMatrix({ translation: moves[at], rotation: turns[at], scale: scales[at] })),
+  );
+}
+
+function accessorBox(accessor: GLTF.IAccessor): Box {
+  const { min, max } = accessor;
+  if (!min || !max) throw new VoxleafError('input', 'has positions without the min and max that glTF requires');
+  return {
+    min: vec3((axis) => decodeValue(min[axis], accessor)),
+    max: vec3((axis) => decodeValue(max[axis], accessor)),
+  };
+}
+
+async function sceneBoxes(file: GltfFile): Promise<Box[]> {
+  const { nodes = [], meshes = [], accessors = [] } = file.json;
+  const world = worldMatrices(file.json);
   const boxes: Box[] = [];
-  const visited = new Set<number>();
-  const open = (scenes[scene]?.nodes ?? []).map((index) => ({ index, parent: IDENTITY }));
-  for (const { index, parent } of open) {
-    if (visited.has(index)) throw new VoxleafError('input', 'has a node with more than one parent');
-    visited.add(index);
-    const node = nodes[index];
-    const matrix = multiply(parent, nodeMatrix(node));
-    for (const child of node.children ?? []) open.push({ index: child, parent: matrix });
-    for (const { attributes } of node.mesh === undefined ? [] : meshes[node.mesh].primitives)
+  for (const index of world.keys()) {
+    const { mesh } = nodes[index];
+    if (mesh === undefined) continue;
+    const matrices = await placements(file, index, world);
+    for (const { attributes } of meshes[mesh].primitives)
       if (attributes.POSITION !== undefined)
-        boxes.push(transformBox(accessorBox(accessors[attributes.POSITION]), matrix));
+        for (const matrix of matrices) boxes.push(transformBox(accessorBox(accessors[attributes.POSITION]), matrix));
   }
   return boxes;
 }
 
-/** The box around a `.gltf` or `.glb` model. It reads only the JSON, so compressed meshes and textures need no decoder. */
-export function gltfBounds(bytes: Uint8Array): Box {
+/** Returns the box around a `.gltf` or `.glb` model. `readFile` reads the buffers of skins and instances beside it. */
+export async function gltfBounds(bytes: Uint8Array, readFile: ReadFile): Promise<Box> {
   let boxes: Box[];
   try {
-    boxes = sceneBoxes(readJson(bytes));
+    boxes = await sceneBoxes(new GltfFile(bytes, readFile));
   } catch (cause) {
     throw cause instanceof VoxleafError
       ? cause

@@ -8,6 +8,7 @@ import {
   MeshLambertMaterial,
   type MeshStandardMaterial,
   type Object3D,
+  SkinnedMesh,
   Vector3,
 } from 'three';
 import { mergeGeometries } from 'three/addons/utils/BufferGeometryUtils.js';
@@ -48,8 +49,20 @@ function plainGeometry(mesh: Mesh): BufferGeometry {
   const point = new Vector3();
   for (let vertex = 0; vertex < count; vertex++)
     mesh.getVertexPosition(vertex, point).toArray(geometry.attributes.position.array, 3 * vertex);
+  if (mesh instanceof SkinnedMesh)
+    for (const name of ['normal', 'tangent']) skinDirections(mesh, geometry.attributes[name]);
   const indices = index ? Uint32Array.from(index.array) : Uint32Array.from({ length: count }, (_, vertex) => vertex);
   return geometry.setIndex(new BufferAttribute(indices, 1));
+}
+
+/** Turns normals or tangents with the bones. three does that only in its shaders, and offers it here only for points. */
+function skinDirections(mesh: SkinnedMesh, directions?: BufferGeometry['attributes'][string]): void {
+  const [tip, origin] = [new Vector3(), new Vector3()];
+  for (let vertex = 0; directions && vertex < directions.count; vertex++) {
+    mesh.applyBoneTransform(vertex, tip.fromBufferAttribute(directions, vertex));
+    tip.sub(mesh.applyBoneTransform(vertex, origin.set(0, 0, 0))).normalize();
+    directions.setXYZ(vertex, tip.x, tip.y, tip.z);
+  }
 }
 
 function placementsOf(mesh: Mesh): Matrix4[] {
