@@ -24,23 +24,42 @@ function bodyOf(block) {
   return body !== '0,0,0,16,16,16' ? body : block.transparent ? 'clear' : 'cube';
 }
 
-const groups = new Map();
-for (const block of data(`${VERSION}/blocks.json`)) {
-  const key = `${block.emitLight} ${bodyOf(block)}`;
-  groups.set(key, [...(groups.get(key) ?? []), block.name]);
+const keys = new Map(
+  data(`${VERSION}/blocks.json`).map((block) => [block.name, `${block.emitLight} ${bodyOf(block)}`]),
+);
+
+// minecraft-data has no blocks of 26.2 and 26.3, so each of theirs takes the light and body of an older block.
+const addLike = (older, ...names) => names.forEach((name) => keys.set(name, keys.get(older)));
+const addCuts = (stem, ...cuts) => cuts.forEach((cut) => addLike(`brick_${cut}`, `${stem}_${cut}`));
+for (const rock of ['cinnabar', 'sulfur']) {
+  addLike('stone', rock, `chiseled_${rock}`, `polished_${rock}`, `${rock}_bricks`);
+  for (const stem of [rock, `polished_${rock}`, `${rock}_brick`]) addCuts(stem, 'slab', 'stairs', 'wall');
 }
+for (const name of Array.from(keys.keys())) {
+  if (/_(wool|concrete)$/.test(name)) addCuts(name, 'slab', 'stairs');
+  if (/birch(?!_leaves)/.test(name)) addLike(name, name.replace('birch', 'poplar'));
+}
+addLike('birch_leaves', 'red_poplar_leaves', 'orange_poplar_leaves', 'yellow_poplar_leaves');
+addLike('stone', 'potent_sulfur');
+addLike('pointed_dripstone', 'sulfur_spike');
+addLike('bush', 'red_shrub');
+addLike('cocoa', 'shelf_mushroom');
+addLike('white_bed', 'straw_bed');
+
+const groups = new Map();
+for (const [name, key] of keys) groups.set(key, [...(groups.get(key) ?? []), name]);
 writeTable(
   'block-table.ts',
   'BLOCK_TABLE',
   [
-    `Every block of Minecraft ${VERSION} in its default state. A line has a light level, a body, and the blocks that share them.`,
+    'Every block of Minecraft 26.3 in its default state. A line has a light level, a body, and the blocks that share them.',
     'A body is `cube`, `clear` (a cube that can be seen through), `none` (no collision), or boxes in sixteenths.',
   ],
   [...groups].map(([key, names]) => `${key} ${names.join(' ')}`),
 );
 
 // Stair corners and fence connections were not stored before 1.13, so the values given for them mean nothing.
-const KEPT = /^((facing|half|hinge|type|layers|face|part|lit)=|(open|north|south|east|west|up|extended)=true)/;
+const KEPT = /^((facing|half|hinge|type|layers|face|part|lit|rotation)=|(open|north|south|east|west|up|extended)=true)/;
 const states = data('common/legacy.json').blocks;
 
 function legacyLine({ id, name }) {
@@ -48,7 +67,9 @@ function legacyLine({ id, name }) {
   const variants = Array.from({ length: 16 }, (_, value) => {
     const [, block, list = ''] = /^minecraft:(\w+)(?:\[(.*)\])?$/.exec(states[`${id}:${value}`] ?? '') ?? [];
     if (!block) return '-';
-    const properties = list.split(',').filter((property) => KEPT.test(property));
+    const properties = list
+      .split(',')
+      .filter((property) => KEPT.test(property) || /rail:shape|portal:axis/.test(`${block}:${property}`));
     const text = `${block === previous ? '' : block}[${properties.join(',')}]`;
     previous = block;
     return text.replace(/(?<=.)\[\]$/, '');

@@ -29,6 +29,8 @@ export interface Material {
   solid: boolean;
   /** A full cube where absent. */
   shape?: ShapeBox[];
+  /** If given, the shape's boxes collide up to this height in voxels, at most 2. Nobody can step over a fence of 1.5. */
+  collisionHeight?: number;
   /** The tile of the level's texture set on each side, in the order of `SIDES`; -1 for none. */
   tiles?: number[];
 }

@@ -191,14 +191,32 @@ describe('damaged and foreign files', () => {
     ['is not a voxel file', Buffer.from('\x89PNG')],
     ['is a web page', Buffer.from('<!doctype html>')],
     ['is a zip archive', Buffer.from('PK\x03\x04')],
+    ['is a Qubicle file, which is not read: save or convert it as a MagicaVoxel .vox', Buffer.of(1, 1, 0, 0, 0)],
+    ['is a Qubicle file', Buffer.from('QB 2\x01')],
+    ['is a Qubicle file', Buffer.from('QBCL')],
+    ['is a Qubicle file', Buffer.from('Qubicle Exchange Format')],
+    ['is a Goxel file', Buffer.from('GOX \x02')],
+    ['is a VoxEdit file', Buffer.from('VXMC')],
+    ['is a Slab6 file', Buffer.from('Kvxl')],
+    ['is an Axiom blueprint', Buffer.of(0x0a, 0xe5, 0xbb, 0x36)],
+    ['is a Bedrock Edition .mcstructure', Buffer.from('\x0a\0\0\x09\x04\0size')],
+    ['is a Bedrock Edition .mcstructure', Buffer.from('\x0a\0\0\x03\x0e\0format_version')],
     ['is a baked pack', Buffer.from('VOXLEAF\0')],
-    ['is a gzip file, but not a Minecraft build', gzipSync('hello')],
+    ['is a compressed file, but not a Minecraft build', gzipSync('hello')],
     [
       'is cut short or damaged',
       SAMPLES.gzipped.map((byte, index, { length }) => (index === length - 6 ? ~byte : byte)),
     ],
   ])('says that a file %s', async (cause, bytes) => {
     expect((await refusal(read(bytes))).message).toContain(`file: ${cause}`);
+  });
+
+  it.each([
+    ['a.kvx', 'Slab6'],
+    ['a.VOX', 'Slab6'],
+    ['r.0.0.mca', 'region of a Minecraft world'],
+  ])('names %s, which has no signature, by its extension', async (name, cause) => {
+    expect((await refusal(readVoxels(ints(4, 4, 4), name))).message).toContain(cause);
   });
 
   it.each(Object.entries(SAMPLES))('refuses the %s sample when cut at any length', async (_, bytes) => {

@@ -11,7 +11,7 @@ const names = [...VANILLA_BLOCKS.keys()].filter((name) => !/(^|_)air$/.test(name
 
 describe('vanilla blocks', () => {
   it('each have a colour by name', () => {
-    expect(names.length).toBeGreaterThan(1100);
+    expect(names.length).toBeGreaterThan(1250);
     expect(names.filter((name) => namedColor(name) === undefined)).toEqual([]);
   });
 
@@ -85,6 +85,21 @@ describe('vanilla blocks', () => {
     ['redstone_lamp[lit=true]', { emissive: 15 }],
     ['redstone_lamp[lit=false]', { emissive: 0 }],
     ['campfire[lit=false]', { emissive: 0 }],
+    ['glow_lichen[north=true]', { emissive: 7 }],
+    ['red_candle[lit=true,candles=4]', { emissive: 12 }],
+    ['red_candle[lit=false,candles=4]', { emissive: 0 }],
+    ['candle_cake[lit=true]', { emissive: 3 }],
+    ['respawn_anchor[charges=0]', { emissive: 0 }],
+    ['respawn_anchor[charges=2]', { emissive: 7 }],
+    ['sea_pickle[pickles=3,waterlogged=true]', { emissive: 12 }],
+    ['sea_pickle[pickles=3,waterlogged=false]', { emissive: 0 }],
+    ['waxed_weathered_copper_bulb[lit=true]', { emissive: 8 }],
+    ['cave_vines_plant[berries=true]', { emissive: 14 }],
+    ['light[level=5]', { emissive: 5 }],
+    ['light[level=bright]', { emissive: 0 }],
+    ['vault[vault_state=active]', { emissive: 12 }],
+    ['trial_spawner[trial_spawner_state=active]', { emissive: 8 }],
+    ['red_wool_stairs', { color: material('red_wool').color }],
     ['poppy', { solid: false }],
     ['oak_fence_gate[open=false]', { solid: false }],
     ['iron_door', { solid: true }],
@@ -92,4 +107,26 @@ describe('vanilla blocks', () => {
     ['potted_oak_sapling', { color: material('flower_pot').color, solid: true }],
     ['tuff_brick_stairs', { color: material('tuff').color }],
   ])('gives %s its look', (state, expected) => expect(material(state)).toMatchObject(expected));
+});
+
+it('knows the blocks of Minecraft 26.2 and 26.3', () => {
+  const cubes = ['cinnabar', 'polished_sulfur', 'potent_sulfur', 'poplar_planks', 'stripped_poplar_wood'];
+  const others = `sulfur_spike cinnabar_brick_wall lime_concrete_slab poplar_shelf potted_poplar_sapling red_shrub
+    red_poplar_leaves shelf_mushroom straw_bed poplar_wall_hanging_sign`.split(/\s+/);
+  expect([...cubes, ...others].filter((name) => !VANILLA_BLOCKS.has(name))).toEqual([]);
+  expect([...cubes, ...others].filter((name) => occludes(material(name)))).toEqual(cubes);
+});
+
+describe('unknown blocks', () => {
+  it('do not occlude if their name or state suggests something thin or see-through', () => {
+    const states = `shaft[axis=x] track oak_window maple_shelf hay_bed thorny_shrub potted_agave glass_casing fluid_pipe
+      oak_table paper_lantern steel_grate thin_ice gizmo[waterlogged=false] gizmo[age=3] gizmo[thickness=tip]`;
+    expect(states.split(/\s+/).filter((state) => occludes(material(`mod:${state}`)))).toEqual([]);
+  });
+
+  it('are otherwise cubes, whatever the mod is called', () => {
+    const states = `mod:gizmo mod:maple_log[axis=x] mod:maple_bookshelf mod:flower_block mod:compost mod:slice
+      mod:crusher[facing=east,lit=true] mod:maple_slab[type=double] glassworks:brick`;
+    expect(states.split(/\s+/).filter((state) => !occludes(material(state)))).toEqual([]);
+  });
 });

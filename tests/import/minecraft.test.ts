@@ -68,7 +68,7 @@ describe('Minecraft formats', () => {
 
   it('reads numeric ids with their data values and extra bits', async () => {
     const cells = [[35, 14], [17, 1], [251, 3], [50, 0], [44], [1]];
-    const result = await read({ ...mceditTags([6, 1, 1], cells), AddBlocks: Int8Array.of(0, 0, 0x01) });
+    const result = await read({ ...mceditTags([6, 1, 1], cells), AddBlocks: Int8Array.of(0, 0, 0x10) });
     const names = ['red_wool', 'spruce_log', 'light_blue_concrete', 'wall_torch'].map((name) => `minecraft:${name}`);
     expect(Object.values(namesOf(result))).toEqual([...names, 'legacy:300', 'minecraft:stone']);
     expect(result).toMatchObject({ format: 'mcedit', unknownBlocks: ['legacy:300'] });

@@ -1,6 +1,6 @@
 import { type Box, intersectBox, isEmptyBox } from '../../voxels/box.js';
 import { type ChunkStore, chunkBox } from '../../voxels/chunk-store.js';
-import { AIR } from '../../voxels/materials.js';
+import { AIR, type Material } from '../../voxels/materials.js';
 import { seededRandom } from '../../voxels/random.js';
 import type { VoxelModel } from '../../voxels/voxel-model.js';
 
@@ -31,12 +31,12 @@ export class Ground {
   private readonly voxels: ChunkStore;
   /** By material id, 1 for what is solid, and for water and lava, in which nobody should start. */
   private readonly obstacles: Uint8Array;
-  private readonly floors: Uint8Array;
+  private readonly materials: readonly Material[];
 
   constructor({ voxels, materials }: VoxelModel, bounds: Box) {
     this.bounds = bounds;
     this.voxels = voxels;
-    this.floors = Uint8Array.from(materials, ({ solid }) => Number(solid));
+    this.materials = materials;
     this.obstacles = Uint8Array.from(materials, ({ solid, shape, kind }, id) =>
       Number(id !== AIR && (solid || (!shape && kind !== 'cutout'))),
     );
@@ -47,13 +47,15 @@ export class Ground {
   }
 
   isSpot(x: number, y: number, z: number): boolean {
-    return this.floors[this.voxels.get(x, y - 1, z)] === 1 && this.isFree(x, y, z);
+    const { solid, collisionHeight } = this.materials[this.voxels.get(x, y - 1, z)];
+    return solid && !collisionHeight && this.isFree(x, y, z);
   }
 
   hasSolid({ min, max }: Box): boolean {
     for (let y = Math.min(Math.ceil(max[1]), this.bounds.max[1]) - 1; y >= min[1]; y--)
       for (let z = Math.floor(min[2]); z < max[2]; z++)
-        for (let x = Math.floor(min[0]); x < max[0]; x++) if (this.floors[this.voxels.get(x, y, z)]) return true;
+        for (let x = Math.floor(min[0]); x < max[0]; x++)
+          if (this.materials[this.voxels.get(x, y, z)].solid) return true;
     return false;
   }
 

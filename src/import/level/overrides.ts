@@ -50,6 +50,7 @@ function overridden(
     solid: override.solid ?? base.solid,
     ...(opacity !== undefined && { opacity }),
     ...(shape && { shape }),
+    ...(base.collisionHeight && !override.shape && { collisionHeight: base.collisionHeight }),
     ...(tiles && { tiles }),
   });
 }

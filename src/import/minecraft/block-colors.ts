@@ -1,6 +1,6 @@
 // Model-labelled: one colour for each block, by the words of its name. None is taken from the game's textures.
 
-/** Cloth and concrete, then terracotta. */
+/** Each dye has one colour for cloth and concrete, and another for terracotta. */
 const DYES: Record<string, [plain: number, terracotta: number]> = {
   white: [0xe6e9ea, 0xd1b2a1],
   orange: [0xee7513, 0xa15325],
@@ -21,7 +21,7 @@ const DYES: Record<string, [plain: number, terracotta: number]> = {
 };
 
 const DYED =
-  /^(\w+?)_(wool|carpet|concrete|concrete_powder|terracotta|glazed_terracotta|stained_glass|stained_glass_pane|bed|banner|wall_banner|candle|shulker_box)$/;
+  /^(\w+?)_(wool|carpet|concrete|concrete_powder|terracotta|glazed_terracotta|stained_glass|stained_glass_pane|bed|banner|wall_banner|candle|shulker_box|poplar_leaves)(_slab|_stairs)?$/;
 
 const WOODS: [name: string, planks: number, bark: number, leaves: number][] = [
   ['dark_oak', 0x4a3018, 0x3c2e1a, 0x356b22],
@@ -33,6 +33,7 @@ const WOODS: [name: string, planks: number, bark: number, leaves: number][] = [
   ['acacia', 0xa85a32, 0x676157, 0x6a7d28],
   ['cherry', 0xe2b2ac, 0x38212c, 0xe8b0c6],
   ['mangrove', 0x763631, 0x544229, 0x4c7f26],
+  ['poplar', 0xa39a8c, 0x4f4233, 0xd8a02c],
   ['crimson', 0x653146, 0x5d1a1e, 0x8c1e1e],
   ['warped', 0x2b6963, 0x3a3a4e, 0x17867e],
   ['bamboo', 0xc2ad50, 0x7f903a, 0x5d9020],
@@ -64,6 +65,8 @@ const PHRASES: [color: number, phrases: string][] = [
   [0x6c6d66, 'tuff tuff_brick tuff_bricks'],
   [0xdfe0dc, 'calcite'],
   [0x866b5c, 'dripstone'],
+  [0xc9bb5a, 'sulfur sulfur_brick sulfur_bricks'],
+  [0x9c4a42, 'cinnabar red_shrub'],
   [0x555555, 'bedrock observer smoker'],
   [0x837f7e, 'gravel'],
   [0xa0a6b3, 'clay'],
@@ -164,14 +167,14 @@ const PHRASES: [color: number, phrases: string][] = [
   [0xf5a830, 'honey honeycomb'],
   [0xc09c50, 'bee_nest beehive'],
   [0xc3c04a, 'sponge'],
-  [0xb8962a, 'hay wheat'],
+  [0xb8962a, 'hay wheat straw'],
   [0xc6761c, 'pumpkin'],
   [0xf0a030, 'jack_o_lantern'],
   [0x6f911e, 'melon'],
   [0x8a5a2a, 'cocoa'],
   [0x323b27, 'dried_kelp'],
   [0x8a4a38, 'sniffer_egg'],
-  [0x957051, 'brown_mushroom'],
+  [0x957051, 'brown_mushroom shelf_mushroom'],
   [0xc82e2d, 'red_mushroom'],
   [0xcbc4b9, 'mushroom_stem'],
   [
@@ -248,7 +251,7 @@ function oreColor(words: string): number | undefined {
   );
 }
 
-/** Undefined where no word of the name means anything to us. */
+/** Returns the colour that a block's name suggests, if any of its words is known. */
 export function namedColor(name: string): number | undefined {
   const words = `_${name}_`;
   if (/^_dead_.*_coral_/.test(words)) return 0x837c78;

@@ -1,13 +1,13 @@
 import { AIR, AIR_MATERIAL, MAX_MATERIALS, type Material } from '../../voxels/materials.js';
 import { badInput, checkLimit } from '../limits.js';
 import { blockMaterial } from './block-material.js';
-import type { BlockState } from './block-state.js';
+import type { BlockState, Properties } from './block-state.js';
 import { needsNeighbours } from './block-shapes.js';
 import { VANILLA_BLOCKS } from './vanilla.js';
 
 const AIR_NAMES = new Set(['air', 'cave_air', 'void_air', 'structure_void']);
 
-/** A file's block numbers. Each becomes a material on its first use, so unused entries cost nothing and are not reported. */
+/** Maps a file's block numbers to material ids. A material is made on first use, so unused entries are never reported. */
 export class Palette {
   private readonly ids: Int32Array;
   private readonly resolve: (index: number) => number;
@@ -27,15 +27,19 @@ export class Palette {
   }
 }
 
-/** The materials of a build, in order of first use. */
+/**
+ * The materials of a build, in order of first use. A level file's edit counts its `variant` in this order among the
+ * materials of one name, so a new distinction between states must not move the materials that were there before it.
+ */
 export class BlockSet {
   readonly materials: Material[] = [AIR_MATERIAL];
-  /** By material id, a block state that gives the material. */
+  /** For each material id, the first block state that gave the material. */
   readonly states: BlockState[] = [{ name: 'air', properties: {} }];
   readonly unknownBlocks = new Set<string>();
   private readonly idsByLook = new Map<string, number>();
+  private readonly idsByChange = new Map<string, number>();
 
-  /** States that look the same share a material. */
+  /** Returns the state's material id. States that look the same share a material. */
   materialId(state: BlockState): number {
     if (AIR_NAMES.has(state.name)) return AIR;
     const material = blockMaterial(state);
@@ -48,7 +52,18 @@ export class BlockSet {
       this.states.push(state);
       this.idsByLook.set(look, id);
       if (!VANILLA_BLOCKS.has(state.name)) this.unknownBlocks.add(material.name);
+      // Version 0.1 had one lit and one unlit material for candles. They stay first, before other numbers of candles.
+      if (state.name.endsWith('candle')) this.variantId(id, { lit: 'false' });
     }
     return id;
+  }
+
+  /** Returns the material id of a block with some of its properties changed. */
+  variantId(id: number, changes: Properties): number {
+    const key = id + JSON.stringify(changes);
+    const { name, properties } = this.states[id];
+    const variant = this.idsByChange.get(key) ?? this.materialId({ name, properties: { ...properties, ...changes } });
+    this.idsByChange.set(key, variant);
+    return variant;
   }
 }

@@ -1,11 +1,11 @@
 import type { ShapeBox } from '../../voxels/materials.js';
-import type { BlockState, Properties } from './block-state.js';
+import { type BlockState, type Properties, isConnector } from './block-state.js';
 
 // Shapes are written for a block that faces north (-Z), in sixteenths, and then turned.
 
 type Shape = ShapeBox[];
 
-/** Clockwise, seen from above. */
+/** The directions go clockwise, seen from above. */
 export const COMPASS = ['north', 'east', 'south', 'west'] as const;
 
 const quarterTurn = ([x0, y0, z0, x1, y1, z1]: ShapeBox): ShapeBox => [16 - z1, y0, x0, 16 - z0, y1, x1];
@@ -23,8 +23,8 @@ export function face(shape: Shape, facing: string | undefined): Shape {
   return facing === 'down' ? down : upsideDown(down);
 }
 
-/** A centred column. */
-const post = (width: number, bottom: number, top: number): ShapeBox => [
+/** A box that is centred in x and z. */
+export const post = (width: number, bottom: number, top: number): ShapeBox => [
   8 - width / 2,
   bottom,
   8 - width / 2,
@@ -33,9 +33,9 @@ const post = (width: number, bottom: number, top: number): ShapeBox => [
   8 + width / 2,
 ];
 
-const layer = (height: number): Shape => [post(16, 0, height)];
+export const layer = (height: number): Shape => [post(16, 0, height)];
 
-/** On the wall behind a block that faces north. */
+/** A box against the wall behind a block that faces north. */
 const onWall = (width: number, bottom: number, top: number, depth: number): ShapeBox => [
   8 - width / 2,
   bottom,
@@ -85,9 +85,11 @@ function wall(properties: Properties): Shape {
   return hasPost || sides.length === 0 ? [post(8, 0, 16), ...sides] : sides;
 }
 
-/** Nothing here can open a door, so each is swung open: it still collides, and the doorway can be walked. */
-const door = ({ facing, hinge }: Properties): Shape =>
-  face([hinge === 'right' ? [13, 0, 0, 16, 16, 16] : [0, 0, 0, 3, 16, 16]], facing);
+/** An imported door cannot move, so it stands open. For one that `openDoorways` marks as `sideways`, that is closed. */
+function door({ facing, hinge, sideways }: Properties): Shape {
+  if (sideways) return face([onWall(16, 0, 16, 3)], facing);
+  return face([hinge === 'right' ? [13, 0, 0, 16, 16, 16] : [0, 0, 0, 3, 16, 16]], facing);
+}
 
 const gate = ({ facing }: Properties): Shape =>
   face(
@@ -129,15 +131,20 @@ const tuft = (height: number): Shape => [
   [11, 0, 9, 13, height - 2, 10],
 ];
 
-/** For a vanilla block with no collision and no rule of its own. */
+/** A bar through the voxel, along the block's `axis`. */
+export const bar = (width: number, { axis }: Properties): Shape =>
+  face([onWall(width, 8 - width / 2, 8 + width / 2, 16)], axis === 'x' ? 'east' : axis === 'z' ? 'north' : 'up');
+
+/** The shape of a block that has no collision and no rule of its own. */
 export const PLANT = tuft(11);
 
 type Rule = [pattern: RegExp, shape: (properties: Properties) => Shape | 'cube'];
 
-/** Families that mods name as the game does, so these apply to unknown blocks too. The first match counts. */
-const FAMILIES: Rule[] = [
-  [/_stairs$/, stairs],
-  [/_slab$/, slab],
+/** The first match counts. Mods name their blocks as the game does, so a rule without `^` applies to theirs too. */
+const RULES: Rule[] = [
+  [/\bpotted_/, () => [post(6, 0, 6), post(2, 6, 12)]],
+  [/stairs$/, stairs],
+  [/slab$/, slab],
   [
     /fence$/,
     (p) => [
@@ -187,11 +194,6 @@ const FAMILIES: Rule[] = [
   [/_sign$/, (p) => standing([post(2, 0, 8), [0, 8, 7, 16, 16, 9]], p)],
   [/ladder$/, ({ facing }) => face(LADDER, facing)],
   [/sapling$/, () => [post(2, 0, 5), post(8, 5, 12)]],
-];
-
-const VANILLA_RULES: Rule[] = [
-  [/^potted_/, () => [post(6, 0, 6), post(2, 6, 12)]],
-  ...FAMILIES,
   [
     /^(water|lava|bubble_column|soul_sand|mud|powder_snow|honey_block|end_gateway|moving_piston|light|cobweb)$/,
     () => 'cube',
@@ -206,16 +208,23 @@ const VANILLA_RULES: Rule[] = [
   [/_banner$/, (p) => standing([post(2, 0, 3), [1, 3, 7, 15, 16, 9]], p)],
   [/wall_(head|skull)$/, ({ facing }) => face([onWall(8, 4, 12, 8)], facing)],
   [
-    /^(?!sea|jack).*lantern$/,
+    /(?<!sea_|_o_)lantern$/,
     ({ hanging }) => (hanging === 'true' ? [post(6, 1, 8), post(2, 8, 16)] : [post(6, 0, 7), post(4, 7, 9)]),
   ],
-  [/_chain$/, ({ axis }) => face([onWall(2, 7, 9, 16)], axis === 'x' ? 'east' : axis === 'z' ? 'north' : 'up')],
+  [/_chain$/, (p) => bar(2, p)],
+  [
+    /(pointed_dripstone|_spike)$/,
+    ({ thickness = 'tip', vertical_direction: direction }) => {
+      const shape = [thickness === 'tip' ? post(4, 0, 11) : post(thickness === 'base' ? 10 : 6, 0, 16)];
+      return direction === 'down' ? upsideDown(shape) : shape;
+    },
+  ],
   [/_rod$/, ({ facing = 'up' }) => face([onWall(2, 7, 9, 16)], facing)],
   [/amethyst_(bud|cluster)$/, ({ facing = 'up' }) => face([onWall(8, 4, 12, 5)], facing)],
   [/^(lever|tripwire_hook)$/, (p) => attached(onWall(4, 4, 12, 4), p)],
   [/^piston_head$/, ({ facing }) => face([[0, 0, 0, 16, 16, 4], onWall(4, 6, 10, 12)], facing)],
   [
-    /piston$/,
+    /^(sticky_)?piston$/,
     ({ facing, extended }) =>
       extended === 'true' ? face([onWall(16, 0, 16, 12), [6, 6, 0, 10, 10, 4]], facing) : 'cube',
   ],
@@ -238,6 +247,7 @@ const VANILLA_RULES: Rule[] = [
   [/^end_portal$/, () => layer(12)],
   [/^(pink_petals|wildflowers|leaf_litter|frogspawn)$/, () => [post(12, 0, 1)]],
   [/^(soul_)?fire$/, () => [post(12, 0, 4), post(8, 4, 8), post(4, 8, 13)]],
+  [/shelf_mushroom$/, ({ facing }) => face([onWall(10, 8, 11, 6)], facing)],
   [/(mushroom|fungus)$/, () => [post(2, 0, 4), post(6, 4, 7)]],
   [/wall_fan$/, ({ facing }) => face([onWall(12, 7, 9, 9)], facing)],
   [/^(hanging_roots|spore_blossom|pale_hanging_moss)$/, () => upsideDown(tuft(13))],
@@ -255,12 +265,10 @@ const VANILLA_RULES: Rule[] = [
   ],
 ];
 
-/** The shape of a block where a rule knows it better than the block's default collision boxes do. */
-export function ruledShape({ name, properties }: BlockState, isVanilla: boolean): Shape | 'cube' | undefined {
-  return (isVanilla ? VANILLA_RULES : FAMILIES).find(([pattern]) => pattern.test(name))?.[1](properties);
+/** Returns the shape of a block that has a rule. Other blocks are drawn as the collision boxes of their default state. */
+export function ruledShape({ name, properties }: BlockState): Shape | 'cube' | undefined {
+  return RULES.find(([pattern]) => pattern.test(name))?.[1](properties);
 }
-
-export const isConnector = (name: string): boolean => /(fence|_wall|_pane|_bars)$/.test(name);
 
 /** Whether a state leaves out what its shape depends on. */
 export function needsNeighbours({ name, properties }: BlockState): boolean {

@@ -4,12 +4,12 @@ import type { Tag } from './nbt.js';
 export type Properties = Partial<Record<string, string>>;
 
 export interface BlockState {
-  /** A vanilla block's has no namespace: `oak_stairs`, but `create:cogwheel`. */
+  /** Only a mod's block has a namespace, as in `oak_stairs` and `create:cogwheel`. */
   name: string;
   properties: Properties;
 }
 
-/** Longer than any real name, and short enough to match against patterns and to print. */
+/** Names are cut to this length, which no real one reaches, so that they are cheap to match and to print. */
 const MAX_NAME_LENGTH = 128;
 
 const cleanName = (name: string): string =>
@@ -19,18 +19,30 @@ const cleanName = (name: string): string =>
     .replace(/^minecraft:/, '')
     .replace(/[^\w:./-]/g, '?');
 
-/** From text such as `minecraft:oak_stairs[facing=east,half=top]`. */
+/** Parses text such as `minecraft:oak_stairs[facing=east,half=top]`. */
 export function parseBlockState(text: string): BlockState {
   const [name, list] = text.split(/[[\]]/, 2);
   const pairs = list ? list.split(',').map((pair) => pair.split('=', 2)) : [];
   return { name: cleanName(name), properties: Object.fromEntries(pairs) as Properties };
 }
 
-/** From a palette entry of a structure or a litematic. */
+/** The values of a default state that differ from what is assumed for a property that is missing. */
+const DEFAULT_STATE: Properties = { facing: 'north', north: 'false' };
+
+/**
+ * Reads a palette entry of a structure or a litematic. It is `{ Name, Properties }` up to Minecraft 26.2, and then
+ * `{ id, properties }` or the bare name of a default state. In a list of mixed types, a name is wrapped as `{ "": name }`.
+ */
 export function blockStateOfTag(tag: Tag): BlockState {
-  const properties = isCompound(tag) && isCompound(tag.Properties) ? Object.entries(tag.Properties) : [];
-  return {
-    name: cleanName(field(tag, 'Name', isText)),
-    properties: Object.fromEntries(properties.filter((entry): entry is [string, string] => isText(entry[1]))),
-  };
+  const entry = isCompound(tag) ? tag : { id: tag };
+  const id = entry.id ?? entry[''];
+  const name = cleanName(isText(id) ? id : field(entry, 'Name', isText));
+  const given = entry.properties ?? entry.Properties;
+  if (!isCompound(given))
+    return { name, properties: id && (isConnector(name) || name.endsWith('wall_torch')) ? DEFAULT_STATE : {} };
+  const pairs = Object.entries(given).filter((pair): pair is [string, string] => isText(pair[1]));
+  return { name, properties: Object.fromEntries(pairs) };
 }
+
+/** Whether a block joins its neighbours, as a fence does. */
+export const isConnector = (name: string): boolean => /(fence|_wall|_pane|_bars)$/.test(name);

@@ -2,15 +2,15 @@ const MAX_SLAB_BYTES = 2 ** 28;
 const PAGE_BYTES = 2 ** 14;
 
 /**
- * Arrays that stand for stretches of some data, and are filled later. Pages that are never written take no memory, so
- * until then they cost none. Short arrays share a slab, since each on its own would touch a page.
+ * Allocates arrays for ranges of some data, and fills them later. A page that is never written takes no physical memory,
+ * so until then they cost nothing. Short arrays share a buffer, since each on its own would touch a page.
  */
 export class EmptyArrays {
   private readonly arrays: { offset: number; array: Uint8Array }[] = [];
   private slab = new ArrayBuffer(0);
   private used = 0;
 
-  /** In the order of the data. */
+  /** Ranges must be added in ascending order. */
   add(offset: number, length: number): Uint8Array {
     if (this.used + length > this.slab.byteLength) {
       this.slab = new ArrayBuffer(Math.max(length, Math.min(offset, MAX_SLAB_BYTES)));
@@ -22,7 +22,7 @@ export class EmptyArrays {
     return array;
   }
 
-  /** Takes the pieces of the data, as far as the last array. */
+  /** Copies the data into the arrays, and stops reading after the last of them. */
   async fill(pieces: Iterable<Uint8Array> | AsyncIterable<Uint8Array>): Promise<void> {
     let next = 0;
     let start = 0;
@@ -40,7 +40,7 @@ export class EmptyArrays {
   }
 }
 
-/** Leaves alone the pages that would stay zero: most of a huge schematic is air. */
+/** Skips the pages that are all zero, since most of a huge schematic is air. */
 function copySparsely(source: Uint8Array, target: Uint8Array, offset: number): void {
   for (let at = 0; at < source.length; at += PAGE_BYTES) {
     const page = source.subarray(at, at + PAGE_BYTES);

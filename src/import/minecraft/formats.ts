@@ -6,18 +6,19 @@ import { MAX_PALETTE_LENGTH, badInput, checkBounds, checkLimit } from '../limits
 import { type BlockState, blockStateOfTag, parseBlockState } from './block-state.js';
 import { type BlockSet, Palette } from './block-set.js';
 import { field, isBytes, isCompound, isInteger, isList, isTriple } from './fields.js';
+import { idTableOf } from './id-tables.js';
 import { modernPalette, stateOfNumericId } from './legacy.js';
 import type { Compound, Tag } from './nbt.js';
 import { checkRegions, fillRows } from './rows.js';
 
-/** What a reader gives once it has checked all that it can without looking into an array. It may be run twice. */
+/** A reader checks the tags and returns this function, which reads the arrays once they are loaded. It may run twice. */
 export type PlaceBlocks = (claim: ClaimChunk) => void;
 
 const tooFewBlocks = (): Error => badInput('is damaged: it has fewer blocks than its size says');
 
 const optionalInteger = (tag: Tag | undefined): number | undefined => (isInteger(tag) ? tag : undefined);
 
-/** Of a Sponge or MCEdit file. Its sizes are unsigned shorts, and its offset is only where it was copied from. */
+/** The box of a Sponge or MCEdit file. Its sizes are unsigned shorts. Its offset only says where it was copied from. */
 export function schematicBox(root: Compound): Box {
   const edge = (key: string): number => {
     const value = field(root, key, isInteger);
@@ -42,7 +43,7 @@ function spongePalette(blocks: BlockSet, numbersByState: Compound, dataVersion: 
   return new Palette(blocks, MAX_PALETTE_LENGTH, (number) => byNumber.get(number));
 }
 
-/** Versions 1 to 3. A block is a varint into the palette. */
+/** Reads versions 1 to 3, in which a block is a varint index into the palette. */
 export function readSponge(root: Compound, blocks: BlockSet): PlaceBlocks {
   const box = schematicBox(root);
   checkRegions([box]);
@@ -66,23 +67,33 @@ export function readSponge(root: Compound, blocks: BlockSet): PlaceBlocks {
   };
 }
 
-/** A block is a numeric id of 8 bits, with 4 more in `AddBlocks`, and a data value of 4. */
+/**
+ * Returns a function that gives the bits of a cell's id above the eighth. `Add` has a byte for each cell. `AddBlocks` has
+ * half a byte, and WorldEdit puts the first cell of a pair in the low half, where all other tools use the high half.
+ */
+function highBitsOf(root: Compound, cells: number): (cell: number) => number {
+  const { Add: bytes, AddBlocks: halves } = root;
+  if (!isBytes(halves)) return isBytes(bytes) ? (cell) => bytes[cell] & 15 : () => 0;
+  // WorldEdit adds tags of its own, and a spare byte after an even number of cells.
+  const isWorldEdit = (root.WEOffsetX ?? root.WEOriginX) !== undefined || halves.length === cells / 2 + 1;
+  const firstShift = isWorldEdit && !root.SchematicaMapping ? 0 : 4;
+  return (cell) => (halves[cell >> 1] >> (firstShift ^ ((cell & 1) << 2))) & 15;
+}
+
+/** A block is a numeric id of up to 12 bits, and a data value of 4. */
 export function readMcedit(root: Compound, blocks: BlockSet): PlaceBlocks {
   const box = schematicBox(root);
   checkRegions([box]);
   const [ids, data] = [field(root, 'Blocks', isBytes), field(root, 'Data', isBytes)];
   if (Math.min(ids.length, data.length) < boxVolume(box)) throw tooFewBlocks();
-  const extra = isBytes(root.AddBlocks) ? root.AddBlocks : new Uint8Array(0);
-  // WorldEdit packs the first block of a pair into the low four bits, and Schematica into the high four.
-  const firstShift = root.SchematicaMapping ? 4 : 0;
-  const palette = new Palette(blocks, 1 << 16, (index) => stateOfNumericId(index >> 4, index & 15));
+  const highBits = highBitsOf(root, boxVolume(box));
+  const names = idTableOf(root);
+  const palette = new Palette(blocks, 1 << 16, (index) => stateOfNumericId(index >> 4, index & 15, names));
   return (claim) => {
     let offset = 0;
     fillRows(claim, box, (row) => {
-      for (let x = 0, at = offset; x < row.length; x++, at++) {
-        const high = at >> 1 < extra.length ? (extra[at >> 1] >> (firstShift ^ ((at & 1) << 2))) & 15 : 0;
-        row[x] = palette.materialId((high << 12) | (ids[at] << 4) | (data[at] & 15));
-      }
+      for (let x = 0, at = offset; x < row.length; x++, at++)
+        row[x] = palette.materialId((highBits(at) << 12) | (ids[at] << 4) | (data[at] & 15));
       offset += row.length;
     });
   };
@@ -136,7 +147,7 @@ export function readLitematic(root: Compound, blocks: BlockSet): PlaceBlocks {
   return (claim) => placers.forEach((place) => place(claim));
 }
 
-/** A sparse list of blocks. Where there are several palettes the game picks one at random, and we take the first. */
+/** A structure is a sparse list of blocks. Where there are several palettes the game picks one at random, and we take the first. */
 export function readStructure(root: Compound, blocks: BlockSet): PlaceBlocks {
   const box: Box = { min: [0, 0, 0], max: field(root, 'size', isTriple) };
   checkBounds(box);

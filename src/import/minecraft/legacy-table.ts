@@ -31,8 +31,8 @@ export const LEGACY_TABLE: string = `0 air air
 24 sandstone sandstone chiseled_sandstone cut_sandstone
 25 noteblock note_block
 26 bed red_bed[part=foot,facing=south] [part=foot,facing=west] [part=foot,facing=north] [part=foot,facing=east] [part=foot,facing=south] [part=foot,facing=west] [part=foot,facing=north] [part=foot,facing=east] [part=head,facing=south] [part=head,facing=west] [part=head,facing=north] [part=head,facing=east] [part=head,facing=south] [part=head,facing=west] [part=head,facing=north] [part=head,facing=east]
-27 golden_rail powered_rail [] [] [] [] [] - - [] [] [] [] [] []
-28 detector_rail detector_rail [] [] [] [] [] - - [] [] [] [] [] []
+27 golden_rail powered_rail[shape=north_south] [shape=east_west] [shape=ascending_east] [shape=ascending_west] [shape=ascending_north] [shape=ascending_south] - - [shape=north_south] [shape=east_west] [shape=ascending_east] [shape=ascending_west] [shape=ascending_north] [shape=ascending_south]
+28 detector_rail detector_rail[shape=north_south] [shape=east_west] [shape=ascending_east] [shape=ascending_west] [shape=ascending_north] [shape=ascending_south] - - [shape=north_south] [shape=east_west] [shape=ascending_east] [shape=ascending_west] [shape=ascending_north] [shape=ascending_south]
 29 sticky_piston sticky_piston[facing=down] [facing=up] [facing=north] [facing=south] [facing=west] [facing=east] - - [facing=down,extended=true] [facing=up,extended=true] [facing=north,extended=true] [facing=south,extended=true] [facing=west,extended=true] [facing=east,extended=true]
 30 web cobweb
 31 tallgrass dead_bush grass fern
@@ -67,10 +67,10 @@ export const LEGACY_TABLE: string = `0 air air
 60 farmland farmland [] [] [] [] [] [] []
 61 furnace - - furnace[facing=north,lit=false] [facing=south,lit=false] [facing=west,lit=false] [facing=east,lit=false]
 62 lit_furnace - - furnace[facing=north,lit=true] [facing=south,lit=true] [facing=west,lit=true] [facing=east,lit=true]
-63 standing_sign sign [] [] [] [] [] [] [] [] [] [] [] [] [] [] []
+63 standing_sign sign[rotation=0] [rotation=1] [rotation=2] [rotation=3] [rotation=4] [rotation=5] [rotation=6] [rotation=7] [rotation=8] [rotation=9] [rotation=10] [rotation=11] [rotation=12] [rotation=13] [rotation=14] [rotation=15]
 64 wooden_door oak_door[hinge=right,half=lower,facing=east] [hinge=right,half=lower,facing=south] [hinge=right,half=lower,facing=west] [hinge=right,half=lower,facing=north] [hinge=right,half=lower,facing=east,open=true] [hinge=right,half=lower,facing=south,open=true] [hinge=right,half=lower,facing=west,open=true] [hinge=right,half=lower,facing=north,open=true] [hinge=left,half=upper,facing=east] [hinge=right,half=upper,facing=east] [hinge=left,half=upper,facing=east] [hinge=right,half=upper,facing=east]
 65 ladder - - ladder[facing=north] [facing=south] [facing=west] [facing=east]
-66 rail rail [] [] [] [] [] [] [] [] []
+66 rail rail[shape=north_south] [shape=east_west] [shape=ascending_east] [shape=ascending_west] [shape=ascending_north] [shape=ascending_south] [shape=south_east] [shape=south_west] [shape=north_west] [shape=north_east]
 67 stone_stairs cobblestone_stairs[half=bottom,facing=east] [half=bottom,facing=west] [half=bottom,facing=south] [half=bottom,facing=north] [half=top,facing=east] [half=top,facing=west] [half=top,facing=south] [half=top,facing=north]
 68 wall_sign - - wall_sign[facing=north] [facing=south] [facing=west] [facing=east]
 69 lever lever[facing=north,face=ceiling] [facing=east,face=wall] [facing=west,face=wall] [facing=south,face=wall] [facing=north,face=wall] [facing=east,face=floor] [facing=north,face=floor] [facing=east,face=ceiling] [facing=north,face=ceiling] [facing=east,face=wall] [facing=west,face=wall] [facing=south,face=wall] [facing=north,face=wall] [facing=east,face=floor] [facing=north,face=floor] [facing=east,face=ceiling]
@@ -94,7 +94,7 @@ export const LEGACY_TABLE: string = `0 air air
 87 netherrack netherrack
 88 soul_sand soul_sand
 89 glowstone glowstone
-90 portal - nether_portal []
+90 portal - nether_portal[axis=x] [axis=z]
 91 lit_pumpkin jack_o_lantern[facing=south] [facing=west] [facing=north] [facing=east]
 92 cake cake [] [] [] [] [] []
 93 unpowered_repeater repeater[facing=south] [facing=west] [facing=north] [facing=east] [facing=south] [facing=west] [facing=north] [facing=east] [facing=south] [facing=west] [facing=north] [facing=east] [facing=south] [facing=west] [facing=north] [facing=east]
@@ -148,7 +148,7 @@ export const LEGACY_TABLE: string = `0 air air
 141 carrots carrots [] [] [] [] [] [] []
 142 potatoes potatoes [] [] [] [] [] [] []
 143 wooden_button oak_button[facing=east,face=ceiling] [facing=east,face=wall] [facing=west,face=wall] [facing=south,face=wall] [facing=north,face=wall] [facing=east,face=floor] - - [facing=south,face=ceiling] [facing=east,face=wall] [facing=west,face=wall] [facing=south,face=wall] [facing=north,face=wall] [facing=south,face=floor]
-144 skull skeleton_skull [] skeleton_wall_skull[facing=north] [facing=south] [facing=west] [facing=east] - - skeleton_skull [] skeleton_wall_skull[facing=north] [facing=south] [facing=west] [facing=east]
+144 skull skeleton_skull[rotation=0] [rotation=4] skeleton_wall_skull[facing=north] [facing=south] [facing=west] [facing=east] - - skeleton_skull[rotation=8] [rotation=12] skeleton_wall_skull[facing=north] [facing=south] [facing=west] [facing=east]
 145 anvil anvil[facing=south] [facing=west] [facing=north] [facing=east] chipped_anvil[facing=south] [facing=west] [facing=north] [facing=east] damaged_anvil[facing=south] [facing=west] [facing=north] [facing=east]
 146 trapped_chest - - trapped_chest[facing=north,type=single] [facing=south,type=single] [facing=west,type=single] [facing=east,type=single]
 147 light_weighted_pressure_plate light_weighted_pressure_plate [] [] [] [] [] [] [] [] [] [] [] [] [] [] []
@@ -161,7 +161,7 @@ export const LEGACY_TABLE: string = `0 air air
 154 hopper hopper[facing=down] - [facing=north] [facing=south] [facing=west] [facing=east] - - [facing=down] - [facing=north] [facing=south] [facing=west] [facing=east]
 155 quartz_block quartz_block chiseled_quartz_block quartz_pillar [] [] - [] - - - []
 156 quartz_stairs quartz_stairs[half=bottom,facing=east] [half=bottom,facing=west] [half=bottom,facing=south] [half=bottom,facing=north] [half=top,facing=east] [half=top,facing=west] [half=top,facing=south] [half=top,facing=north]
-157 activator_rail activator_rail [] [] [] [] [] - - [] [] [] [] [] []
+157 activator_rail activator_rail[shape=north_south] [shape=east_west] [shape=ascending_east] [shape=ascending_west] [shape=ascending_north] [shape=ascending_south] - - [shape=north_south] [shape=east_west] [shape=ascending_east] [shape=ascending_west] [shape=ascending_north] [shape=ascending_south]
 158 dropper dropper[facing=down] [facing=up] [facing=north] [facing=south] [facing=west] [facing=east] - - [facing=down] [facing=up] [facing=north] [facing=south] [facing=west] [facing=east]
 159 stained_hardened_clay white_terracotta orange_terracotta magenta_terracotta light_blue_terracotta yellow_terracotta lime_terracotta pink_terracotta gray_terracotta light_gray_terracotta cyan_terracotta purple_terracotta blue_terracotta brown_terracotta green_terracotta red_terracotta black_terracotta
 160 stained_glass_pane white_stained_glass_pane orange_stained_glass_pane magenta_stained_glass_pane light_blue_stained_glass_pane yellow_stained_glass_pane lime_stained_glass_pane pink_stained_glass_pane gray_stained_glass_pane light_gray_stained_glass_pane cyan_stained_glass_pane purple_stained_glass_pane blue_stained_glass_pane brown_stained_glass_pane green_stained_glass_pane red_stained_glass_pane black_stained_glass_pane
@@ -180,7 +180,7 @@ export const LEGACY_TABLE: string = `0 air air
 173 coal_block coal_block
 174 packed_ice packed_ice
 175 double_plant sunflower[half=lower] lilac[half=lower] tall_grass[half=lower] large_fern[half=lower] rose_bush[half=lower] peony[half=lower] - - sunflower[half=upper] lilac[half=upper] tall_grass[half=upper] large_fern[half=upper] rose_bush[half=upper] peony[half=upper]
-176 standing_banner white_banner [] [] [] [] [] [] [] [] [] [] [] [] [] [] []
+176 standing_banner white_banner[rotation=0] [rotation=1] [rotation=2] [rotation=3] [rotation=4] [rotation=5] [rotation=6] [rotation=7] [rotation=8] [rotation=9] [rotation=10] [rotation=11] [rotation=12] [rotation=13] [rotation=14] [rotation=15]
 177 wall_banner - - white_wall_banner[facing=north] [facing=south] [facing=west] [facing=east]
 178 daylight_detector_inverted daylight_detector [] [] [] [] [] [] [] [] [] [] [] [] [] [] []
 179 red_sandstone red_sandstone chiseled_red_sandstone cut_red_sandstone

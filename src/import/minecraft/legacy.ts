@@ -6,7 +6,7 @@ import { VANILLA_BLOCKS } from './vanilla.js';
 
 const FIRST_FLATTENED_DATA_VERSION = 1451;
 
-/** Renamed since the flattening. */
+/** These blocks have been renamed since the flattening. */
 const LATER_NAMES = new Map(
   Object.entries({
     grass: 'short_grass',
@@ -17,7 +17,7 @@ const LATER_NAMES = new Map(
   }),
 );
 
-/** Values of `variant`, `color` and `type` that are not a part of the later name. */
+/** Old values of `variant`, `color` and `type`, and the word that the block's present name has instead. */
 const LATER_WORDS = new Map(
   Object.entries({
     silver: 'light_gray',
@@ -44,7 +44,7 @@ const rows = LEGACY_TABLE.split('\n').map((line) => line.split(' '));
 const rowsById = new Map(rows.map((row) => [Number(row[0]), row]));
 const rowsByName = new Map(rows.map((row) => [row[1], row]));
 
-/** The later state for each data value. */
+/** Returns the present state for each data value of a row of the table. */
 function statesOf(row: string[]): (BlockState | undefined)[] {
   let name = '';
   return row.slice(2).map((text) => {
@@ -55,10 +55,23 @@ function statesOf(row: string[]): (BlockState | undefined)[] {
   });
 }
 
-export function stateOfNumericId(id: number, data: number): BlockState {
-  const states = statesOf(rowsById.get(id) ?? []);
-  const state = states.at(data) ?? states.find(Boolean) ?? { name: `legacy:${id}`, properties: {} };
-  // The upper half of a door held only the hinge. It takes the rest from the lower half, once that is placed.
+/** A mod's block with one of these endings uses its data value as the vanilla block with this id does. */
+const MOD_FAMILIES = Object.entries({ stairs: 53, double_slab: 125, slab: 126, trapdoor: 96, door: 64, gate: 107 });
+
+function stateInRow(row: string[] | undefined, data: number): BlockState | undefined {
+  const states = statesOf(row ?? []);
+  return states.at(data) ?? states.find(Boolean);
+}
+
+/** `names` is the file's own table of ids, where it has one. */
+export function stateOfNumericId(id: number, data: number, names?: Map<number, string>): BlockState {
+  const name = names?.get(id) ?? rowsById.get(id)?.[1] ?? `legacy:${id}`;
+  const family = MOD_FAMILIES.find(([ending]) => name.endsWith(ending))?.[1] ?? -1;
+  const state = stateInRow(rowsByName.get(name), data) ?? {
+    name: LATER_NAMES.get(name) ?? name,
+    properties: stateInRow(rowsById.get(family), data)?.properties ?? {},
+  };
+  // The upper half of a door stored only the hinge. It takes the rest from the lower half, once that is placed.
   const { half, hinge } = state.properties;
   return half === 'upper' && hinge ? { name: state.name, properties: { half, hinge } } : state;
 }
@@ -76,11 +89,17 @@ function flatten({ name, properties }: BlockState, row: string[]): BlockState {
   };
 }
 
-/** A palette under today's names. Some names changed their meaning, so one with no data version is judged as a whole. */
-export function modernPalette(states: BlockState[], dataVersion: number | undefined): BlockState[] {
-  const isOld = dataVersion
-    ? dataVersion < FIRST_FLATTENED_DATA_VERSION
-    : !states.some(({ name }) => VANILLA_BLOCKS.has(name) && !rowsByName.has(name));
+/** Whether a state can only be from after the flattening. */
+const isFlattened = ({ name, properties: { waterlogged, layers, type } }: BlockState): boolean =>
+  VANILLA_BLOCKS.has(name) &&
+  (!rowsByName.has(name) || Boolean(waterlogged ?? (name === 'snow' ? layers : name === 'stone_slab' && type)));
+
+/**
+ * Gives a palette's blocks their present names. Some names changed their meaning in the flattening, and some tools stamp
+ * a new palette with an old data version or none, so a palette counts as old only if none of its states says otherwise.
+ */
+export function modernPalette(states: BlockState[], dataVersion = 0): BlockState[] {
+  const isOld = dataVersion < FIRST_FLATTENED_DATA_VERSION && !states.some(isFlattened);
   return states.map((state) => {
     const laterName = LATER_NAMES.get(state.name);
     const row = rowsByName.get(state.name);

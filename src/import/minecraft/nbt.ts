@@ -8,7 +8,7 @@ import {
   checkLimit,
 } from '../limits.js';
 
-// The NBT libraries inflate a whole file, trust its lengths and recurse without end, so none can keep our limits.
+// The NBT libraries inflate a whole file, trust its lengths and recurse without a limit, so none can enforce our limits.
 
 /** Byte, int and long arrays are all left as their big-endian bytes. */
 export type Tag = number | string | Uint8Array | Tag[] | Compound;
@@ -17,16 +17,16 @@ export interface Compound {
   [key: string]: Tag | undefined;
 }
 
-/** How many bytes an array may have as block data, given its key and what has been read of the compounds around it. */
+/** Returns how many bytes an array may have as block data, given its key and the compounds around it so far. */
 export type BlockDataAllowance = (key: string, ancestors: readonly Compound[]) => number;
 
-/** Gives the array that stands for these bytes of the data, once they have gone by. */
+/** Returns the array to store for a range of the decompressed data. The parser itself never copies an array. */
 export type ArrayAt = (offset: number, length: number) => Uint8Array;
 
 const [END, BYTE, SHORT, INT, LONG, FLOAT, DOUBLE, BYTE_ARRAY, STRING, LIST, COMPOUND, INT_ARRAY, LONG_ARRAY] =
   Array(13).keys();
 
-/** Of a region of a litematic that is wrapped in a `Schematic` tag. */
+/** The deepest block data is in a region of a litematic that is wrapped in a `Schematic` tag. */
 const MAX_BLOCK_DATA_DEPTH = 3;
 
 const NUMBER_BYTES = [1, 2, 4, 8, 4, 8];
@@ -44,46 +44,63 @@ const UNUSED_KEYS = new Set([
   '__proto__',
 ]);
 
-const decoder = new TextDecoder();
+/** The keys of these compounds are names of regions or blocks, which can be any text. */
+const NAME_MAPS = new Set(['Regions', 'Palette', 'SchematicaMapping']);
 
-/** Ends a step that reaches past the bytes at hand. It is taken again when more have come. */
+/**
+ * Java's modified UTF-8 writes an emoji as two surrogates of three bytes each, and U+0000 as two bytes. `TextDecoder`
+ * turns both into U+FFFD, so that different names would collide. This also reads standard UTF-8, which some tools write.
+ */
+function decodeText(bytes: Uint8Array, start: number, end: number): string {
+  const codes: number[] = [];
+  for (let at = start; at < end;) {
+    let code = bytes[at++];
+    let following = code < 0xc0 ? 0 : code < 0xe0 ? 1 : code < 0xf0 ? 2 : 3;
+    if (following > 0) code &= 0x3f >> following;
+    for (; following > 0 && at < end; following--) code = (code << 6) | (bytes[at++] & 0x3f);
+    codes.push(Math.min(code, 0x10ffff));
+  }
+  return String.fromCodePoint(...codes);
+}
+
+/** Thrown by a step that needs more bytes than have arrived. The step runs again after the next piece. */
 const OUT_OF_BYTES = new Error('out of bytes');
 
 /** A list or compound that is being read. */
-class Level {
+class Container {
   key = '';
-  /** Undefined where its tags are skipped. */
+  /** This is undefined if its tags are being skipped. */
   tags: Compound | Tag[] | undefined;
-  /** Of a list's items. */
+  isNameMap = false;
   itemType = END;
-  /** How many items a list has yet to come, and -1 for a compound. */
+  /** How many of a list's items are still to be read, or -1 for a compound. */
   left = -1;
-  /** The compounds from the root to this one, once an array has needed them. */
+  /** Caches the compounds from the root to this one. */
   ancestors: Compound[] | undefined;
 }
 
 /**
- * Parses Java Edition NBT as its pieces come, and holds it against the limits. It never looks into an array or keeps a
- * piece, so data of any length goes by in little memory.
+ * A streaming parser of Java Edition NBT that enforces the limits. It skips the contents of arrays and keeps no piece,
+ * so data of any length takes little memory.
  *
- * A step reads all that it needs before it changes anything.
+ * A step reads all the bytes that it needs before it changes any state, so that it can be run again.
  */
 export class NbtParser {
   private readonly root: Compound = {};
-  /** Used again and again: those up to `depth` are open. */
-  private readonly levels: Level[] = [];
+  /** A stack whose entries are reused. Those up to `depth` are open. */
+  private readonly containers: Container[] = [];
   private depth = -1;
   private started = false;
   private readonly keys = new Set<string>();
   private weight = 0;
   private blockDataBytes = 0;
   private readonly blockData: { key: string; ancestors: Compound[]; length: number }[] = [];
-  /** The bytes at hand, where they start in the data, and how far they have been read. That may be past their end. */
+  /** The current piece. It begins at `start` in the data, and `offset` is the read position, which may be past its end. */
   private bytes: Uint8Array = new Uint8Array(0);
   private view: DataView = new DataView(this.bytes.buffer);
   private start = 0;
   private offset = 0;
-  /** An array that is going by. It ends at `offset`. */
+  /** An array that is being skipped, and that ends at `offset`. */
   private passing: { key: string; length: number } | undefined;
 
   constructor(
@@ -107,7 +124,7 @@ export class NbtParser {
     }
   }
 
-  /** The root, once every piece has come. */
+  /** Returns the root. Call it after the last piece. */
   finish(): Compound {
     if (!this.done) throw badInput('is cut short: its NBT data ends early');
     // A size may have come after its block data.
@@ -134,52 +151,53 @@ export class NbtParser {
   private step(): void {
     if (!this.started) return this.openRoot();
     if (this.passing) return this.keepArray(this.passing.key, this.passing.length);
-    const level = this.levels[this.depth];
-    if (level.left === 0) return this.close();
-    if (level.left > 0) {
-      if (level.tags) this.tag(level.itemType, '');
-      else this.skip(level.itemType);
-      level.left--;
+    const container = this.containers[this.depth];
+    if (container.left === 0) return this.close();
+    if (container.left > 0) {
+      if (container.tags) this.tag(container.itemType, '');
+      else this.skip(container.itemType);
+      container.left--;
       return;
     }
     const type = this.byte();
     if (type === END) return this.close();
-    if (!level.tags) {
+    if (!container.tags) {
       this.advance(this.payloadLength(STRING));
       return this.skip(type);
     }
     const key = this.text();
-    if (UNUSED_KEYS.has(key)) this.skip(type);
+    if (!container.isNameMap && UNUSED_KEYS.has(key)) this.skip(type);
     else this.tag(type, key);
     this.weigh(3);
     checkLimit(this.keys.add(key).size, MAX_NBT_KEYS, 'different names of NBT tags');
   }
 
   private openRoot(): void {
-    if (this.byte() !== COMPOUND) throw badInput('is a gzip file, but not a Minecraft build');
+    if (this.byte() !== COMPOUND) throw badInput('is a compressed file, but not a Minecraft build');
     this.text();
     this.started = true;
     this.weigh(3);
     this.open('', this.root, END, -1);
   }
 
-  private open(key: string, tags: Level['tags'], itemType: number, left: number): void {
-    const level = (this.levels[++this.depth] ??= new Level());
-    level.key = key;
-    level.tags = tags;
-    level.itemType = itemType;
-    level.left = left;
-    level.ancestors = undefined;
+  private open(key: string, tags: Container['tags'], itemType: number, left: number, isNameMap = false): void {
+    const container = (this.containers[++this.depth] ??= new Container());
+    container.key = key;
+    container.tags = tags;
+    container.isNameMap = isNameMap;
+    container.itemType = itemType;
+    container.left = left;
+    container.ancestors = undefined;
   }
 
   private close(): void {
-    const { key, tags } = this.levels[this.depth--];
-    // Growing leaves spare room, which is most of a three-number position.
+    const { key, tags } = this.containers[this.depth--];
+    // An array that has grown has spare capacity, which the copy drops. A structure has a million short lists.
     if (Array.isArray(tags)) this.keep(key, tags.slice());
   }
 
   private keep(key: string, tag: Tag): void {
-    const { tags } = this.levels[this.depth];
+    const { tags } = this.containers[this.depth];
     if (Array.isArray(tags)) tags.push(tag);
     else if (tags) tags[key] = tag;
   }
@@ -191,10 +209,11 @@ export class NbtParser {
       this.weigh(4 + length);
       this.open(key, [], itemType, length);
     } else if (type === COMPOUND) {
-      const compound: Compound = {};
+      const isNameMap = NAME_MAPS.has(key) && !this.containers[this.depth].isNameMap;
+      const compound: Compound = isNameMap ? Object.create(null) : {};
       this.weigh(3);
       this.keep(key, compound);
-      this.open(key, compound, END, -1);
+      this.open(key, compound, END, -1, isNameMap);
     } else if (type === STRING) {
       this.keep(key, this.text());
       this.weigh(4);
@@ -210,7 +229,7 @@ export class NbtParser {
       if (itemType >= BYTE && itemType <= DOUBLE) this.pass(length * this.payloadLength(itemType));
       else this.open('', undefined, itemType, length);
     } else if (type !== COMPOUND) this.pass(this.payloadLength(type));
-    // An empty one is a single byte, so a list can hold tens of millions.
+    // An empty compound is a single byte, so a list can hold tens of millions. They are skipped without being opened.
     else if (this.byte() !== END) {
       this.offset--;
       this.open('', undefined, END, -1);
@@ -233,15 +252,15 @@ export class NbtParser {
     this.keep(key, this.arrayAt(this.start + this.offset - length, length));
   }
 
-  /** The open compounds, from the root on. Undefined where no format has block data: in a list, or deep down. */
+  /** Returns the open compounds from the root on, or undefined where no format has block data: in a list, or too deep. */
   private ancestors(): Compound[] | undefined {
     if (this.depth > MAX_BLOCK_DATA_DEPTH) return undefined;
-    const open = this.levels.slice(0, this.depth + 1);
+    const open = this.containers.slice(0, this.depth + 1);
     if (open.some(({ left }) => left >= 0)) return undefined;
     return (open[this.depth].ancestors ??= open.map(({ tags }) => tags as Compound));
   }
 
-  /** Weights follow the memory that a kept tag takes. */
+  /** A tag's weight is roughly proportional to the memory that it takes. */
   private weigh(weight: number): void {
     checkLimit((this.weight += weight), MAX_NBT_WEIGHT, 'units of NBT tags (about a million structure blocks)');
   }
@@ -250,12 +269,12 @@ export class NbtParser {
     checkLimit(this.start + end - this.blockDataBytes, MAX_NBT_BYTES, 'decompressed bytes besides block data');
   }
 
-  /** Moves past bytes that are not read, and need not have come yet. */
+  /** Skips bytes, which need not have arrived yet. */
   private pass(length: number): void {
     this.checkLength((this.offset += length));
   }
 
-  /** Moves past bytes to be read, and gives where they start. */
+  /** Consumes bytes that the caller will read, and returns where they start. */
   private advance(length: number): number {
     this.pass(length);
     if (this.offset > this.bytes.length) throw OUT_OF_BYTES;
@@ -273,7 +292,7 @@ export class NbtParser {
   }
 
   private text(): string {
-    return decoder.decode(this.bytes.subarray(this.advance(this.payloadLength(STRING)), this.offset));
+    return decodeText(this.bytes, this.advance(this.payloadLength(STRING)), this.offset);
   }
 
   private number(type: number): number {
@@ -285,7 +304,7 @@ export class NbtParser {
     return type === FLOAT ? this.view.getFloat32(at) : this.view.getFloat64(at);
   }
 
-  /** Of a tag that holds no other tags. Reads past its length prefix, if it has one. */
+  /** Returns the bytes in a tag that holds no other tags, and consumes its length prefix if it has one. */
   private payloadLength(type: number): number {
     if (type >= BYTE && type <= DOUBLE) return NUMBER_BYTES[type - BYTE];
     if (type === STRING) return this.view.getUint16(this.advance(2));
@@ -296,5 +315,5 @@ export class NbtParser {
   }
 }
 
-/** Whether data is bare NBT, and not gzip. */
+/** Whether data is NBT that is not compressed. */
 export const isBareNbt = (bytes: Uint8Array): boolean => bytes[0] === COMPOUND;

@@ -10,7 +10,7 @@ export interface OpenNbt {
 }
 
 /**
- * Reads the tags of Java Edition NBT, gzipped or not. Tags come in any order, so a size that is past the limits may
+ * Reads the tags of Java Edition NBT, compressed or not. Tags come in any order, so a size that is past the limits may
  * follow a gigabyte of blocks. Long data is therefore inflated twice: for its tags, and once those pass, for its arrays.
  */
 export async function openNbt(bytes: Uint8Array, allowance: BlockDataAllowance): Promise<OpenNbt> {
@@ -21,22 +21,22 @@ export async function openNbt(bytes: Uint8Array, allowance: BlockDataAllowance):
   }
   const arrays = new EmptyArrays();
   const parser = new NbtParser(allowance, (offset, length) => arrays.add(offset, length));
-  const pieces = await parseGzip(bytes, parser);
+  const pieces = await parseCompressed(bytes, parser);
   return { root: parser.finish(), loadArrays: () => arrays.fill(pieces ?? inflate(bytes)) };
 }
 
-/** Gives the pieces of short data, which is parsed only once its checksum has passed, and nothing for long data. */
-async function parseGzip(gzip: Uint8Array, parser: NbtParser): Promise<Uint8Array[] | undefined> {
+/** Short data is parsed after its checksum has passed, and its pieces are returned. Long data is parsed as it comes. */
+async function parseCompressed(bytes: Uint8Array, parser: NbtParser): Promise<Uint8Array[] | undefined> {
   const held: Uint8Array[] = [];
   let length = 0;
   let afterRoot = 0;
-  for await (const piece of inflate(gzip)) {
+  for await (const piece of inflate(bytes)) {
     held.push(piece);
     if ((length += piece.length) <= MAX_NBT_BYTES) continue;
     for (const next of held.splice(0))
       if (parser.done) afterRoot += next.length;
       else parser.push(next);
-    // The checksum is at the end, but padding is followed only so far.
+    // Inflating goes on after the root to verify the checksum, but not through endless padding.
     if (afterRoot > MAX_NBT_BYTES) break;
   }
   for (const piece of held) if (!parser.done) parser.push(piece);

@@ -3,27 +3,25 @@ import { fillChunks } from '../fill-chunks.js';
 import type { ImportedModel, VoxelFormat } from '../imported-model.js';
 import { badInput } from '../limits.js';
 import { BlockSet } from './block-set.js';
-import { isBytes, isCompound, isList } from './fields.js';
+import { isBytes, isCompound, isInteger, isList } from './fields.js';
 import { readLitematic, readMcedit, readSponge, readStructure, schematicBox, vectorField } from './formats.js';
 import type { Compound } from './nbt.js';
-import { joinNeighbours } from './neighbours.js';
+import { joinNeighbours, openDoorways } from './neighbours.js';
 import { openNbt } from './open-nbt.js';
 import { checkRegions } from './rows.js';
 
 const READERS = { sponge: readSponge, mcedit: readMcedit, litematic: readLitematic, structure: readStructure };
 
-/** Arrays with an entry for each cell. */
-const CELL_ARRAYS = new Set(['BlockData', 'Data', 'Blocks', 'AddBlocks', 'BlockStates']);
+/** These arrays have an entry for each cell. */
+const CELL_ARRAYS = new Set(['BlockData', 'Data', 'Blocks', 'AddBlocks', 'Add', 'BlockStates']);
 
-/** The longest varint. */
+/** A varint has at most this many bytes. */
 const MAX_BYTES_A_CELL = 5;
 
-/** Tags come in any order. Once the size has come, it is held against the limits, and the array against it. */
+/** Tags come in any order. Once the size is known, it is checked against the limits, and it bounds the array's length. */
 function blockDataAllowance(key: string, ancestors: readonly Compound[]): number {
   if (!CELL_ARRAYS.has(key)) return 0;
-  const schematic = ancestors
-    .slice(0, 2)
-    .find(({ Width, Height, Length }) => ![Width, Height, Length].includes(undefined));
+  const schematic = ancestors.slice(0, 2).find(({ Width, Height, Length }) => [Width, Height, Length].every(isInteger));
   const region = key === 'BlockStates' && ancestors.at(-1)?.Size ? ancestors.at(-1) : undefined;
   const box = schematic ? schematicBox(schematic) : region && boxOf([0, 0, 0], vectorField(region, 'Size'));
   if (!box) return Infinity;
@@ -48,8 +46,11 @@ export async function readMinecraft(bytes: Uint8Array): Promise<ImportedModel> {
   await loadArrays();
   const voxels = fillChunks(place);
   joinNeighbours(voxels, blocks);
+  openDoorways(voxels, blocks);
   const unknownBlocks = [...blocks.unknownBlocks].sort();
   const warnings: string[] = [];
+  if (root.Materials === 'Pocket')
+    warnings.push('is from Bedrock Edition, so some slabs, fences, trapdoors and buttons may differ from the game');
   if (unknownBlocks.length > 0)
     warnings.push(`unknown blocks are drawn with a guessed look: ${unknownBlocks.join(', ')}`);
   return { voxels, materials: blocks.materials, format, unknownBlocks, warnings };

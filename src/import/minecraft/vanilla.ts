@@ -1,19 +1,19 @@
 import type { ShapeBox } from '../../voxels/materials.js';
 import { BLOCK_TABLE } from './block-table.js';
 
-/** A block in its default state. */
-export interface VanillaBlock {
+/** What is known of a block in its default state. */
+export interface BlockInfo {
   light: number;
-  /** What it collides as. `clear` is a cube that can be seen through. */
+  /** Its collision shape. `clear` is a cube that can be seen through. */
   body: 'cube' | 'clear' | 'none' | ShapeBox[];
 }
 
-function parseBody(text: string): VanillaBlock['body'] {
+function parseBody(text: string): BlockInfo['body'] {
   if (text === 'cube' || text === 'clear' || text === 'none') return text;
   return text.split(';').map((box) => box.split(',').map(Number) as ShapeBox);
 }
 
-export const VANILLA_BLOCKS = new Map<string, VanillaBlock>(
+export const VANILLA_BLOCKS = new Map<string, BlockInfo>(
   BLOCK_TABLE.split('\n').flatMap((line) => {
     const [light, body, ...names] = line.split(' ');
     const block = { light: Number(light), body: parseBody(body) };

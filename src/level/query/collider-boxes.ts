@@ -1,7 +1,7 @@
 import { type Box, type Vec3, boxSize, intersectBox, vec3 } from '../../voxels/box.js';
 import { chunkBox } from '../../voxels/chunk-store.js';
+import { shapeBoxes } from '../../voxels/collision.js';
 import type { LevelState } from '../level-state.js';
-import { shapeBoxes } from './shape-boxes.js';
 
 /** Boxes that fill the loaded solid voxels that a box overlaps. Whole cubes are merged within each chunk. */
 export function colliderBoxes({ chunks, materials }: LevelState, { min, max }: Box): Box[] {
@@ -15,9 +15,12 @@ export function colliderBoxes({ chunks, materials }: LevelState, { min, max }: B
     const rows = new Int32Array(height * depth);
     for (let row = 0; row < rows.length; row++)
       for (let x = 0; x < width; x++) {
-        const { solid, shape } = materials[voxels[row * width + x]];
+        const { solid, shape, collisionHeight } = materials[voxels[row * width + x]];
         if (!solid) continue;
-        if (shape) boxes.push(...shapeBoxes(shape, shifted(part.min, [x, row % height, Math.floor(row / height)])));
+        if (shape)
+          boxes.push(
+            ...shapeBoxes(shape, shifted(part.min, [x, row % height, Math.floor(row / height)]), collisionHeight),
+          );
         else rows[row] |= 1 << x;
       }
     mergeCubes(rows, height, (low, high) => boxes.push({ min: shifted(part.min, low), max: shifted(part.min, high) }));

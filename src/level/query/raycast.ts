@@ -1,11 +1,11 @@
 import { type Door, doorOccludes } from '../../pack/content.js';
 import { AXES, type Box, type Vec3, boxOf, growBox, vec3 } from '../../voxels/box.js';
 import { MAX_COORDINATE, chunkBox, chunkKeyAt } from '../../voxels/chunk-store.js';
+import { shapeBoxes } from '../../voxels/collision.js';
 import { VoxleafError } from '../../voxels/errors.js';
 import { AIR, type Material, type ShapeBox } from '../../voxels/materials.js';
 import { VoxelRay } from '../../voxels/voxel-ray.js';
 import type { LevelState } from '../level-state.js';
-import { shapeBoxes } from './shape-boxes.js';
 
 export interface RayOptions {
   /** How far the ray goes, in voxels. There is no limit by default. */
