@@ -175,14 +175,17 @@ export class LevelQueries extends Emitter<LevelEvents> {
 
   /** The light at a point. If it is not loaded, this starts loading it and returns undefined, so ask on each frame. */
   lightAt(x: number, y: number, z: number): VoxelLight | undefined {
-    const box = voxelBox(Math.floor(x), Math.floor(y), Math.floor(z));
-    const light = this.state.chunks.peekLight(...box.min);
-    if (light === undefined) {
-      this.loads.request(box);
-      return undefined;
-    }
+    const light = this.packedLightAt(Math.floor(x), Math.floor(y), Math.floor(z));
+    if (light === undefined) return undefined;
     const [red, green, blue] = COLOR_SHIFTS.map((shift) => lightChannel(light, shift));
     return { sky: lightChannel(light, SKY_SHIFT), red, green, blue };
+  }
+
+  /** @internal Like `lightAt` for whole numbers, but returns a value as `readLight` does. */
+  packedLightAt(x: number, y: number, z: number): number | undefined {
+    const light = this.state.chunks.peekLight(x, y, z);
+    if (light === undefined) this.loads.request(voxelBox(x, y, z));
+    return light;
   }
 
   isLoaded(x: number, y: number, z: number): boolean {

@@ -10,6 +10,7 @@ export { PRESETS, type Preset, type PresetName, applyPreset } from './furnish/pr
 export type { FurnishOptions, FurnishStats } from './furnish/furnish-options.js';
 export type { Furnishings } from './furnish/furnishings.js';
 export type { PropHit } from './furnish/prop-queries.js';
+export type { ObjectOptions } from './objects/game-objects.js';
 export { VoxelWorld } from './voxel-world.js';
 export type { WorldEvents } from './world-events.js';
 export type { WorldOptions, WorldProgress, WorldStats } from './world-options.js';

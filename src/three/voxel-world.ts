@@ -21,7 +21,8 @@ import { raycastMeshes } from './draw/raycast.js';
 import { Furnishings } from './furnish/furnishings.js';
 import { VoxelMaterials } from './material/voxel-materials.js';
 import { Doors } from './objects/doors.js';
-import { GameObjects } from './objects/game-objects.js';
+import { GameObjects, type ObjectOptions } from './objects/game-objects.js';
+import { ObjectCulling } from './objects/object-culling.js';
 import { WorldEmitter, type WorldEventMap, type WorldEvents } from './world-events.js';
 import type { WorldOptions, WorldStats } from './world-options.js';
 import { type WorldSettings, createSettings } from './world-settings.js';
@@ -120,9 +121,11 @@ export class VoxelWorld extends Object3D<WorldEventMap> {
       onError: fail,
     });
     this.leafCheck = new LeafCheck(level.tree, this.cameras, events);
-    this.objects = new GameObjects(this, this.cameras, events);
-    const { streamer, objects, layers } = this;
-    this.doors = new Doors({ level, streamer, objects, materials, layers, onError: fail });
+    const { streamer, cameras, layers } = this;
+    const culling = new ObjectCulling(this, cameras);
+    const isResident = (leaf: number): boolean => streamer.isResident(leaf);
+    this.objects = new GameObjects({ world: this, level, materials, cameras, culling, events, isResident });
+    this.doors = new Doors({ level, streamer, culling, materials, layers, onError: fail });
     this.passHook = new PassHook(this, level.bounds, (frustum, camera) => this.beginPass(frustum, camera), fail);
     this.add(this.passHook, this.doors);
     this.furnishings = new Furnishings(this);
@@ -192,7 +195,10 @@ export class VoxelWorld extends Object3D<WorldEventMap> {
       this.level.step(settings.lightStepsPerFrame);
       streamer.beginFrame();
     }
-    if (this.leafCheck.run(this.now(), settings.checkInterval)) streamer.check();
+    if (this.leafCheck.run(this.now(), settings.checkInterval)) {
+      streamer.check();
+      this.objects.loadLight().catch(this.fail);
+    }
     streamer.serve(pass.demand);
     this.objects.update(pass);
     // furnishings: for (const layer of this.contentLayers) layer.update(pass, cameras.cameraPasses);
@@ -216,7 +222,7 @@ export class VoxelWorld extends Object3D<WorldEventMap> {
         await this.furnishings.ready(shadow.visible);
       }
     });
-    await this.doors.ready();
+    await Promise.all([this.doors.ready(), this.objects.loadLight()]);
     this.leafCheck.reset();
   }
 
@@ -233,20 +239,20 @@ export class VoxelWorld extends Object3D<WorldEventMap> {
   }
 
   /**
-   * Hides an object, wherever it is in the scene, from the passes that cannot see it. `box`, in its own space, takes
-   * the place of its meshes' bounds. Add it again after its children have changed.
+   * Hides an object, wherever it is in the scene, from the passes that cannot see it. A `Box3` stands for `{ box }`.
+   * Add it again after its children or materials have been replaced.
    */
-  addObject(object: Object3D, box?: Box3): void {
-    this.objects.add(object, box);
+  addObject(object: Object3D, options: ObjectOptions | Box3 = {}): void {
+    this.objects.add(object, 'isBox3' in options ? { box: options } : options);
   }
 
   removeObject(object: Object3D): void {
     this.objects.remove(object);
   }
 
-  /** Whether the last update found an added object in the view of some camera. */
-  isInView(object: Object3D): boolean {
-    return this.objects.isInView(object);
+  /** Whether the last update found an added object, or one instance of it, in the view of some camera. */
+  isInView(object: Object3D, instance?: number): boolean {
+    return this.objects.isInView(object, instance);
   }
 
   /**

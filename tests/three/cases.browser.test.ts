@@ -63,6 +63,24 @@ describe.each(['webgl', 'webgpu'] as const)('under %s', (backend) => {
     expect(await runExact('an object that moves in and out of sight')).toEqual({ drawn: [0, 1, 0], visible: true });
   });
 
+  test('each pass draws only the instances that it can see', async () => {
+    const result = await runExact('instances and batches that move among the rooms', { shadows: true });
+    expect(result).toEqual({
+      fewest: expect.toSatisfy((count: number) => count > 0),
+      most: expect.toSatisfy((count: number) => count < 12),
+      children: 0,
+    });
+  });
+
+  test('a lit mesh and a lit instance are bright by a lamp, and darker away from it', async () => {
+    const brightness = await runExact('objects that are lit as the voxels around them');
+    const [single, instance, farSingle, farInstance] = brightness as number[];
+    // The crates are pure red, so any larger value is a pixel of something else.
+    expect(single).toBeLessThan(256);
+    expect([instance, farInstance]).toEqual([single, farSingle]);
+    expect(single).toBeGreaterThan(farSingle + 30);
+  });
+
   test('a hidden object keeps its shadow, unless the light cannot see it either', async () => {
     expect(await runExact('a hidden object that casts a shadow into view', { shadows: true })).toEqual({
       hidden: { camera: 0, shadow: 1 },

@@ -132,6 +132,78 @@ export const sceneCases = {
     return { roofWasResident, roofIsResident: picture.world.isResident(roof) };
   },
 
+  async 'instances and batches that move among the rooms'(picture, { k, h }) {
+    addLight(picture, () => new THREE.PointLight(0xffffff, 200, 40), [9, 3, 6.5], k);
+    const drawn = new Set<number>();
+    const crowds = picture.sides.map(({ scene, world, role }) => {
+      const instanced = new THREE.InstancedMesh(
+        new THREE.BoxGeometry(0.7, 0.7, 0.7),
+        new THREE.MeshLambertMaterial(),
+        30,
+      );
+      const batched = new THREE.BatchedMesh(30, 24, 36, new THREE.MeshLambertMaterial({ emissive: 0x402000 }));
+      const shape = batched.addGeometry(new THREE.BoxGeometry(0.5, 0.5, 0.5));
+      for (let at = 0; at < 30; at++) {
+        instanced.setColorAt(at, new THREE.Color().setHSL(at / 30, 1, 0.5));
+        batched.addInstance(shape);
+      }
+      for (const mesh of [instanced, batched]) {
+        mesh.castShadow = true;
+        mesh.frustumCulled = role !== 'reference';
+        scene.add(mesh);
+        if (role !== 'reference') world.addObject(mesh);
+      }
+      if (role === 'tested')
+        instanced.onBeforeRender = function (this: THREE.InstancedMesh, _, __, camera) {
+          if (camera === picture.camera) drawn.add(this.count);
+        };
+      return [instanced, batched];
+    });
+    const poses = Array.from({ length: 8 }, (_, at) => ({ position: [k[0] + at / 3, k[1], k[2]] as Vec3, lookAt: h }));
+    await picture.walk(poses, (frame) => {
+      for (const meshes of crowds)
+        for (const [row, mesh] of meshes.entries()) {
+          for (let at = 0; at < 30; at++)
+            mesh.setMatrixAt(
+              at,
+              new THREE.Matrix4().setPosition(3.1 + 1.5 * at, 1.6 + row, 3.1 + ((at * 3 + frame) % 8)),
+            );
+          if ('instanceMatrix' in mesh) mesh.instanceMatrix.needsUpdate = true;
+        }
+    });
+    return { fewest: Math.min(...drawn), most: Math.max(...drawn), children: crowds[0][0].children.length };
+  },
+
+  async 'objects that are lit as the voxels around them'(picture, { k }) {
+    const lamp: Vec3 = [7, 1.6, 9.3];
+    const crates = picture.sides.map(({ scene, world }) => {
+      const [geometry, material] = [new THREE.BoxGeometry(), new THREE.MeshLambertMaterial({ color: 0xff0000 })];
+      const [single, instanced] = [new THREE.Mesh(geometry, material), new THREE.InstancedMesh(geometry, material, 2)];
+      single.frustumCulled = false;
+      instanced.setMatrixAt(0, new THREE.Matrix4().setPosition(900, 0, 0));
+      for (const mesh of [single, instanced]) {
+        mesh.position.set(...lamp);
+        scene.add(mesh);
+        world.addObject(mesh, { lit: true });
+      }
+      return [single, instanced];
+    });
+    const brightness: number[] = [];
+    for (const place of [lamp, [11, 3, 3] as Vec3])
+      for (const shown of [0, 1]) {
+        for (const meshes of crates)
+          for (const [at, mesh] of meshes.entries()) {
+            mesh.position.set(...place);
+            mesh.updateMatrixWorld();
+            mesh.visible = at === shown;
+          }
+        await visit(picture, [[[k[0] - 3, 2.5, place[2] + 0.1], place]]);
+        const [pixels] = picture.pixels;
+        brightness.push(pixels[(pixels.length + Math.sqrt((pixels.length * 16) / 9)) >> 1] & 0xffffff);
+      }
+    return brightness;
+  },
+
   async 'an object that moves in and out of sight'(picture, { k, h }) {
     const { crates, draws } = addCrates(picture, [20, 1.5, 2.5]);
     const drawn: number[] = [];

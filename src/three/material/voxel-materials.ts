@@ -158,7 +158,11 @@ export class VoxelMaterials {
     addGlslBakedLight(material, this.inputs);
     if (this.addNodeLight) return this.addNodeLight(material);
     this.awaitingNodes.add(material);
-    material.addEventListener('dispose', () => this.awaitingNodes.delete(material));
+    const forget = (): void => {
+      this.awaitingNodes.delete(material);
+      material.removeEventListener('dispose', forget);
+    };
+    material.addEventListener('dispose', forget);
   }
 
   /** @internal Notices a `WebGPURenderer` that was imported after `create`. Voxels are left out until its shading has loaded. */

@@ -6,7 +6,7 @@ import type { Streamer } from '../../stream/streamer.js';
 import { type Box, boxesOverlap, growBox } from '../../voxels/box.js';
 import type { VoxelMaterials } from '../material/voxel-materials.js';
 import { DoorMesh } from './door-mesh.js';
-import type { GameObjects } from './game-objects.js';
+import type { ObjectCulling } from './object-culling.js';
 
 /** In a level with more doors than this, only those that touch a resident leaf have a mesh. */
 const FEW_DOORS = 1000;
@@ -14,7 +14,7 @@ const FEW_DOORS = 1000;
 export interface DoorsHost {
   readonly level: Level;
   readonly streamer: Streamer;
-  readonly objects: GameObjects;
+  readonly culling: ObjectCulling;
   readonly materials: VoxelMaterials;
   readonly layers: Layers;
   onError(error: unknown): void;
@@ -74,7 +74,7 @@ export class Doors extends Group {
     const mesh = new DoorMesh(door, this.materialOf(door.color));
     const releases = mesh.parts.map((part) => {
       part.layers = this.layers;
-      return this.host.objects.cull(part);
+      return this.host.culling.cull(part);
     });
     this.shown.set(door, { mesh, releases });
     this.add(mesh);

@@ -1,12 +1,35 @@
-import { type Box3, type Layers, Matrix4, type Object3D } from 'three';
-import type { PassFrustum } from '../adapter/frustums.js';
-import { hookFrustumTest } from '../adapter/object-hook.js';
+import type { Box3, Material, Mesh, Object3D } from 'three';
+import type { Level } from '../../level/level.js';
+import { type Box, growBox } from '../../voxels/box.js';
+import { VoxleafError } from '../../voxels/errors.js';
 import type { CameraRegistry } from '../cameras/camera-registry.js';
 import type { Pass } from '../cameras/pass.js';
+import type { VoxelMaterials } from '../material/voxel-materials.js';
 import type { WorldEmitter } from '../world-events.js';
-import { type BoxTests, type Drawable, MovingBoxes } from './moving-boxes.js';
+import { Instances, cullsInstances, isBatched, isInstanced } from './instances.js';
+import { LitMaterials } from './lit-materials.js';
+import type { BoxTests, Drawable } from './moving-boxes.js';
+import type { ObjectCulling } from './object-culling.js';
 
-const IDENTITY = new Matrix4();
+export interface ObjectOptions {
+  /** Culls the whole object by this box, in its own space, and not each mesh by its bounds. */
+  box?: Box3;
+  /** Lights each mesh and instance as the voxels around it are lit. */
+  lit?: boolean;
+  /** Whether instances are culled one by one. By default they are, unless a material has a shader of your own. */
+  cullInstances?: boolean;
+}
+
+export interface ObjectsHost {
+  readonly world: Object3D;
+  readonly level: Level;
+  readonly materials: VoxelMaterials;
+  readonly cameras: CameraRegistry;
+  readonly culling: ObjectCulling;
+  readonly events: WorldEmitter;
+  isResident(leaf: number): boolean;
+}
+
 const NOT_IN_VIEW = 0;
 
 interface Entry {
@@ -14,60 +37,47 @@ interface Entry {
   readonly slots: number[];
   /** Each of these gives a mesh its own frustum test back. */
   readonly unhooks: (() => void)[];
+  /** Its meshes that have instances or are lit. */
+  readonly instances: Instances[];
   /** The last update that saw it, or `NOT_IN_VIEW`. */
   seenIn: number;
 }
 
 const isDrawable = (object: Object3D): object is Drawable => 'geometry' in object;
 
-/**
- * Hides objects from the passes that cannot see them. It answers the renderer's frustum test for each mesh, so `visible`
- * is never written, and each light decides for itself what casts a shadow.
- */
+/** Holds the objects that a game has added. It has them culled and lit, and tells when they come into view. */
 export class GameObjects {
   private readonly entries = new Map<Object3D, Entry>();
   private readonly inView: Entry[] = [];
-  private readonly boxes = new MovingBoxes();
   /** For each slot of an entry, these give the elements of the matrix that moves its box, and what owns the box. */
   private readonly matrices: (number[] | undefined)[] = [];
   private readonly owners: ({ entry: Entry; mover: Object3D } | undefined)[] = [];
-  private readonly inverse = new Matrix4();
+  private readonly lit = new Set<Instances>();
+  private readonly litMaterials: LitMaterials;
   private updates = 0;
-  private passBegun = -1;
-  private wasRemoved = false;
-  /** Whether the world is visible and in its scene. Walls that are not drawn must hide nothing. */
-  private isWorldShown = true;
 
-  constructor(
-    private readonly world: Object3D,
-    private readonly cameras: CameraRegistry,
-    private readonly events: WorldEmitter,
-  ) {
-    world.addEventListener('removed', () => (this.wasRemoved = true));
-    world.addEventListener('added', () => (this.wasRemoved = false));
+  constructor(private readonly host: ObjectsHost) {
+    this.litMaterials = new LitMaterials(host.materials);
   }
 
-  add(object: Object3D, box?: Box3): void {
-    const entry = this.entries.get(object) ?? { object, slots: [], unhooks: [], seenIn: NOT_IN_VIEW };
+  add(object: Object3D, options: ObjectOptions): void {
+    const parts: Drawable[] = [];
+    object.traverse((part) => isDrawable(part) && parts.push(part));
+    if (options.lit && parts.some(isBatched))
+      throw new VoxleafError('input', 'A BatchedMesh cannot be lit, since it has no attributes for each instance');
+    const entry = this.entries.get(object) ?? { object, slots: [], unhooks: [], instances: [], seenIn: NOT_IN_VIEW };
     this.entries.set(object, entry);
     this.release(entry);
     object.updateWorldMatrix(true, true);
-    const given = box && this.addSlot(entry, object);
-    if (box && given !== undefined) this.boxes.setBox(given, box);
-    object.traverse((part) => {
-      if (!isDrawable(part)) return;
-      entry.unhooks.push(
-        given === undefined ? this.hook(part, this.addSlot(entry, part)) : this.hook(part, given, object),
-      );
-    });
+    const { boxes } = this.host.culling;
+    const given = options.box && { slot: this.addSlot(entry, object), mover: object };
+    if (given) boxes.setBox(given.slot, options.box!);
+    for (const part of parts) {
+      const box = given ?? { slot: this.addSlot(entry, part) };
+      if (!given) boxes.followShape(box.slot, part);
+      entry.unhooks.push(this.hook(entry, part, box, options));
+    }
     if (entry.slots.length === 0) this.addSlot(entry, object);
-  }
-
-  /** Culls one of the world's own meshes, with no events. Call the result when the mesh is thrown away. */
-  cull(mesh: Drawable): () => void {
-    const slot = this.boxes.add();
-    this.hook(mesh, slot);
-    return () => this.boxes.remove(slot);
   }
 
   remove(object: Object3D): void {
@@ -76,25 +86,70 @@ export class GameObjects {
     this.entries.delete(object);
   }
 
-  isInView(object: Object3D): boolean {
-    return (this.entries.get(object)?.seenIn ?? NOT_IN_VIEW) !== NOT_IN_VIEW;
+  isInView(object: Object3D, instance?: number): boolean {
+    const { cameras, culling } = this.host;
+    const entry = this.entries.get(object);
+    if (!entry || instance === undefined) return (entry?.seenIn ?? NOT_IN_VIEW) !== NOT_IN_VIEW;
+    const instances = entry.instances.find(({ mesh }) => mesh === object);
+    if (!instances) throw new VoxleafError('input', 'Only an InstancedMesh or a BatchedMesh has instances');
+    const sees = (pass: Pass): boolean =>
+      pass.updatedIn >= cameras.frame - 1 && instances.isSeen(instance, culling.testsOf(pass));
+    return this.isInScene(object) && cameras.cameraPasses.some(sees);
   }
 
   /** Raises events for the objects that have come into the view of some camera, or gone out of the view of all. */
   update(pass: Pass): void {
     this.updates++;
-    this.followWorld();
+    this.host.culling.followWorld();
     this.findEntering(pass);
     this.findLeaving(pass);
   }
 
+  /** Loads the light around the lit objects in resident leaves, so that none is dark when it comes into view. */
+  async loadLight(): Promise<void> {
+    const { level } = this.host;
+    const materials = new Set<Material>();
+    const boxes: Box[] = [];
+    this.host.culling.followWorld();
+    for (const instances of this.lit) {
+      for (const material of [instances.mesh.material].flat()) materials.add(material);
+      for (const { x, y, z } of instances.centres())
+        if (!level.isLoaded(x, y, z) && this.host.isResident(level.leafAt(x, y, z)))
+          boxes.push(growBox({ min: [x, y, z], max: [x, y, z] }, 2));
+    }
+    this.litMaterials.keepOnly(materials);
+    await Promise.all(boxes.map((box) => level.load(box)));
+  }
+
   dispose(): void {
     for (const object of this.entries.keys()) this.remove(object);
+    this.litMaterials.keepOnly(new Set());
     this.inView.length = 0;
   }
 
+  private hook(
+    entry: Entry,
+    part: Drawable,
+    box: { slot: number; mover?: Object3D },
+    options: ObjectOptions,
+  ): () => void {
+    const { culling, level } = this.host;
+    const mesh = part as Mesh;
+    const isLit = options.lit === true && mesh.isMesh;
+    if (!isLit && !isInstanced(mesh) && !isBatched(mesh)) return culling.cullByBox(part, box.slot, box.mover);
+    const instances = new Instances(mesh, culling.boxes, isLit ? level : undefined);
+    const isOneByOne = !options.box && cullsInstances(mesh, options.cullInstances);
+    entry.instances.push(instances);
+    if (isLit) {
+      this.lit.add(instances);
+      for (const material of [mesh.material].flat()) this.litMaterials.add(material);
+    }
+    if (isOneByOne) return culling.cullInstances(instances);
+    return isLit ? culling.cullInstances(instances, box) : culling.cullByBox(part, box.slot, box.mover);
+  }
+
   private findEntering(pass: Pass): void {
-    const tests = this.testsOf(pass);
+    const tests = this.host.culling.testsOf(pass);
     for (let slot = 0; slot < this.matrices.length; slot++) {
       if (!this.isSeen(slot, tests)) continue;
       const { entry } = this.owners[slot]!;
@@ -102,7 +157,7 @@ export class GameObjects {
       entry.seenIn = this.updates;
       if (!enters) continue;
       this.inView.push(entry);
-      this.events.emit('viewenter', { object: entry.object });
+      this.host.events.emit('viewenter', { object: entry.object });
     }
   }
 
@@ -116,36 +171,35 @@ export class GameObjects {
       inView[at] = inView[inView.length - 1];
       inView.pop();
       entry.seenIn = NOT_IN_VIEW;
-      if (!isRemoved) this.events.emit('viewleave', { object: entry.object });
+      if (!isRemoved) this.host.events.emit('viewleave', { object: entry.object });
     }
   }
 
   private isSeenByOthers({ slots }: Entry, pass: Pass): boolean {
-    const isOther = (other: Pass): boolean => other !== pass && other.updatedIn >= this.cameras.frame - 1;
-    return this.cameras.cameraPasses.some(
-      (other) => isOther(other) && slots.some((slot) => this.isSeen(slot, this.testsOf(other))),
+    const isOther = (other: Pass): boolean => other !== pass && other.updatedIn >= this.host.cameras.frame - 1;
+    return this.host.cameras.cameraPasses.some(
+      (other) => isOther(other) && slots.some((slot) => this.isSeen(slot, this.host.culling.testsOf(other))),
     );
   }
 
   private isSeen(slot: number, tests: BoxTests): boolean {
     const matrix = this.matrices[slot];
-    return matrix !== undefined && this.boxes.isSeen(slot, matrix, tests) && this.isInScene(this.owners[slot]!.mover);
+    return (
+      matrix !== undefined &&
+      this.host.culling.boxes.isSeen(slot, matrix, tests) &&
+      this.isInScene(this.owners[slot]!.mover)
+    );
   }
 
   /** An object may be in another scene than the world. While the world is in none, as on a server, any object counts. */
   private isInScene(object: Object3D): boolean {
     const root = rootOf(object);
-    return 'isScene' in root || !this.world.parent || root === rootOf(this.world);
-  }
-
-  /** A camera that does not draw the world sees all that is in its frustum. */
-  private testsOf({ camera, visible }: Pass): BoxTests {
-    if (this.isWorldShown && camera?.layers.test(this.world.layers)) return visible;
-    return { spans: () => true, seesBox: (...box) => visible.views.some((view) => view.meetsBox(...box)) };
+    const { world } = this.host;
+    return 'isScene' in root || !world.parent || root === rootOf(world);
   }
 
   private addSlot(entry: Entry, mover: Object3D): number {
-    const slot = this.boxes.add();
+    const slot = this.host.culling.boxes.add();
     entry.slots.push(slot);
     while (this.matrices.length < slot) this.matrices.push(undefined);
     this.matrices[slot] = mover.matrixWorld.elements;
@@ -153,46 +207,16 @@ export class GameObjects {
     return slot;
   }
 
-  private release({ slots, unhooks }: Entry): void {
+  private release({ slots, unhooks, instances }: Entry): void {
     for (const unhook of unhooks.splice(0)) unhook();
+    for (const ofMesh of instances.splice(0)) {
+      this.lit.delete(ofMesh);
+      ofMesh.dispose();
+    }
     for (const slot of slots.splice(0)) {
       this.matrices[slot] = this.owners[slot] = undefined;
-      this.boxes.remove(slot);
+      this.host.culling.boxes.remove(slot);
     }
-  }
-
-  private followWorld(): void {
-    const { matrixWorld } = this.world;
-    this.isWorldShown = !this.wasRemoved;
-    for (let object: Object3D | null = this.world; object; object = object.parent) this.isWorldShown &&= object.visible;
-    this.boxes.levelFromScene = matrixWorld.equals(IDENTITY) ? undefined : this.inverse.copy(matrixWorld).invert();
-  }
-
-  /** With a `mover`, the box is that object's. Otherwise it is the drawable's own, and follows its shape. */
-  private hook(drawable: Drawable, slot: number, mover?: Object3D): () => void {
-    if (!mover) this.boxes.followShape(slot, drawable);
-    return hookFrustumTest(drawable, (frustum, layers) => this.hides(drawable, slot, mover, frustum, layers));
-  }
-
-  private hides(
-    drawable: Drawable,
-    slot: number,
-    mover: Object3D | undefined,
-    frustum: PassFrustum,
-    layers: Layers | undefined,
-  ): boolean {
-    const { world, cameras, boxes } = this;
-    // A pass that draws this mesh also draws the world if the world is on all of the mesh's layers.
-    const drawsWorld =
-      (drawable.layers.mask & ~world.layers.mask) === 0 || (layers && (layers.mask & world.layers.mask) !== 0);
-    if (!drawsWorld || !world.visible || this.wasRemoved) return false;
-    const { visible, isUpdated } = cameras.current(frustum);
-    if (this.passBegun !== cameras.begun) this.followWorld();
-    this.passBegun = cameras.begun;
-    // This may be a shadow pass, in which walls that cast no shadow hide nothing.
-    if (!this.isWorldShown || (!world.castShadow && !isUpdated && drawable.castShadow)) return false;
-    if (!mover) boxes.followShape(slot, drawable);
-    return !boxes.isSeen(slot, (mover ?? drawable).matrixWorld.elements, visible);
   }
 }
 

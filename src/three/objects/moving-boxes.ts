@@ -94,6 +94,12 @@ export class MovingBoxes {
     return visible.seesBox(cx - hx, cy - hy, cz - hz, cx + hx, cy + hy, cz + hz);
   }
 
+  /** Writes the centre of a box in the level's coordinates. */
+  centreOf(slot: number, matrixWorld: Matrix4, target: Vector3): Vector3 {
+    target.fromArray(this.numbers, slot * STRIDE + CENTRE).applyMatrix4(matrixWorld);
+    return this.levelFromScene ? target.applyMatrix4(this.levelFromScene) : target;
+  }
+
   private spriteRadius(slot: number, matrixWorld: number[]): number {
     const scale =
       spriteMatrix.fromArray(matrixWorld).getMaxScaleOnAxis() * (this.levelFromScene?.getMaxScaleOnAxis() ?? 1);

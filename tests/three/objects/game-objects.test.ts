@@ -163,3 +163,35 @@ test('an object leaves the view when it, or its parent, leaves the scene', async
   expect(moves.map((move) => (move(), isSeen(crate)))).toEqual([true, false, true, false]);
   expect(events).toEqual(['viewenter crate', 'viewleave crate', 'viewenter crate', 'viewleave crate']);
 });
+
+test('instances are culled and reported one by one, unless a shader of the game may move them', async () => {
+  const { world, camera } = await kitchenView();
+  const crowd = new THREE.InstancedMesh(new THREE.BoxGeometry(), new THREE.MeshLambertMaterial(), 3);
+  for (const [instance, place] of [HIDDEN, h, v].entries())
+    crowd.setMatrixAt(instance, new THREE.Matrix4().setPosition(...place));
+  const drawn = (options = {}) => {
+    world.addObject(crowd, options);
+    world.update(camera);
+    return collect(crowd, camera).map(({ count }) => count);
+  };
+  expect(drawn()).toEqual([1]);
+  expect([0, 1, 2].map((instance) => world.isInView(crowd, instance))).toEqual([false, true, false]);
+  crowd.material.onBeforeCompile = () => {};
+  expect([drawn(), drawn({ cullInstances: true }), crowd.count]).toEqual([[3], [1], 3]);
+});
+
+test('a lit material is given back as it was, and a batch cannot be lit', async () => {
+  const { world } = await kitchenView();
+  const crate = new THREE.Mesh(new THREE.BoxGeometry(), new THREE.MeshLambertMaterial());
+  const keys = () => [
+    crate.material.customProgramCacheKey(),
+    crate.material.onBeforeCompile,
+    'defaultAttributeValues' in crate.material,
+  ];
+  const before = keys();
+  world.addObject(crate, { lit: true });
+  expect(keys()).not.toEqual(before);
+  expect(() => world.addObject(new THREE.BatchedMesh(1, 3), { lit: true })).toThrow('cannot be lit');
+  await world.dispose();
+  expect(keys()).toEqual(before);
+});
