@@ -1,6 +1,8 @@
 import { type ByteSource, FileSource, memorySource } from '../pack/byte-source.js';
 import { type Fetch, HttpSource } from '../pack/http-source.js';
 import { PackReader, type Progress } from '../pack/pack-reader.js';
+import { RangeCache } from '../pack/range-cache.js';
+import { RangeStore } from '../pack/range-store.js';
 import { DEFAULT_RETRY, type RetryOptions } from '../pack/retry.js';
 import { VoxleafError } from '../voxels/errors.js';
 import { inNode } from '../workers/platform.js';
@@ -19,6 +21,8 @@ export interface OpenOptions {
   onProgress?: (progress: Progress) => void;
   /** Replaces the global `fetch`, for example to add headers. Every request is then made on this thread. */
   fetch?: Fetch;
+  /** Whether a browser keeps what it fetches of the pack for the next visit. Defaults to true, unless `fetch` is given. */
+  cache?: boolean;
   retry?: Partial<RetryOptions>;
   /**
    * Where edits are saved: a name in IndexedDB, the start of a file's path under Node, a store of your own, or
@@ -40,15 +44,18 @@ export async function openLevel(input: PackInput, options: OpenOptions = {}): Pr
   signal?.throwIfAborted();
   const retry = { ...DEFAULT_RETRY, ...options.retry };
   const url = addressOf(input);
-  const bytes = byteSourceOf(input, url, options.fetch ?? fetch, retry);
+  const bytes = byteSourceOf(input, url, options, retry);
+  const remote = bytes instanceof RangeCache ? bytes : undefined;
   const lifetime = new AbortController();
   const abort = (): void => lifetime.abort(signal?.reason);
   signal?.addEventListener('abort', abort);
   try {
+    await remote?.restore(lifetime.signal);
     const reader = await PackReader.open(bytes, { retry, onProgress, signal: lifetime.signal });
-    const needsPage = inNode || options.fetch || !(bytes instanceof HttpSource) || bytes.whole;
-    const fetcher = needsPage ? undefined : new SharedFetcher(reader, bytes.url);
-    const source = new PackSource(reader, lifetime, url?.href, fetcher);
+    void remote?.markOpened(reader.index.byteLength);
+    const usesWorker = remote && !inNode && !options.fetch && !remote.http.whole;
+    const fetcher = usesWorker ? new SharedFetcher(reader, remote) : undefined;
+    const source = new PackSource(reader, lifetime, remote?.http.finalUrl ?? url?.href, fetcher);
     const edits = options.edits ?? defaultEditsName(bytes, url, source.description.id);
     const slot = edits === false ? undefined : await SaveSlot.open(edits, source);
     lifetime.signal.throwIfAborted();
@@ -72,12 +79,16 @@ function addressOf(input: PackInput): URL | undefined {
   return new URL(input, base);
 }
 
-function byteSourceOf(input: PackInput, url: URL | undefined, fetch: Fetch, retry: RetryOptions): ByteSource {
+function byteSourceOf(input: PackInput, url: URL | undefined, options: OpenOptions, retry: RetryOptions): ByteSource {
   if (inNode && url?.protocol === 'file:') {
     const isPath = typeof input === 'string' && !input.startsWith('file:');
     return new FileSource(isPath ? input : process.getBuiltinModule('node:url').fileURLToPath(url.href));
   }
-  if (url) return new HttpSource(url, fetch, retry);
+  if (url) {
+    const http = new HttpSource(url, options.fetch ?? fetch, retry);
+    const isStored = !inNode && url.protocol.startsWith('http') && (options.cache ?? !options.fetch);
+    return new RangeCache(http, isStored ? new RangeStore(http.name) : undefined);
+  }
   if (ArrayBuffer.isView(input)) return memorySource(new Uint8Array(input.buffer, input.byteOffset, input.byteLength));
   if (input instanceof ArrayBuffer) return memorySource(new Uint8Array(input));
   throw new VoxleafError('input', 'A level is opened from the bytes of a pack, its address or its path');

@@ -1,8 +1,9 @@
 import { type Remote, createEndpoint } from 'comlink';
 import type { BlockRef } from '../pack/block.js';
 import type { PackReader } from '../pack/pack-reader.js';
+import type { RangeCache } from '../pack/range-cache.js';
 import { WorkerPool } from '../workers/worker-pool.js';
-import type { FetchApi } from './fetch-worker.js';
+import type { FetchApi, FetchHost } from './fetch-worker.js';
 
 /**
  * A worker that fetches a pack's blocks for the page and for other workers, so that each block is fetched once, and
@@ -14,24 +15,35 @@ export class SharedFetcher {
 
   constructor(
     private readonly reader: PackReader,
-    url: string,
+    cache: RangeCache,
   ) {
     const { retry, signal } = reader.options;
+    const host: FetchHost = { read: ({ start, end }) => cache.read(start, end - start, { signal }) };
     this.pool = new WorkerPool<FetchApi>(
       {
         path: 'level/fetch-worker.js',
-        web: () => new Worker(new URL('./fetch-worker.js', import.meta.url), { type: 'module' }),
+        web: (Worker) => new Worker(new URL('./fetch-worker.js', import.meta.url), { type: 'module' }),
       },
-      { size: 1, jobsPerWorker: Infinity, setup: (worker) => worker.open(url, retry) },
+      {
+        size: 1,
+        jobsPerWorker: Infinity,
+        host,
+        setup: (worker) => worker.open(cache.http.url, retry, cache.store?.name, cache.list()),
+      },
     );
     signal.addEventListener('abort', () => this.pool.dispose());
   }
 
   /** Returns a port through which another worker can call the fetch worker's `FetchApi`. */
   async connect(): Promise<MessagePort> {
-    const port = await this.pool.run((worker) => worker[createEndpoint]());
+    // From now on the page leaves new blocks to the worker, which is told of the ranges that the page has asked for.
     this.reader.proxy = (refs) => this.ask((worker) => worker.read(refs));
-    return port;
+    return this.pool
+      .run((worker) => worker[createEndpoint]())
+      .catch((error: unknown) => {
+        this.reader.proxy = undefined;
+        throw error;
+      });
   }
 
   /** Where a chunk's block lies in the pack, which is what the fetch worker must be asked for. */

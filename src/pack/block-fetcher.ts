@@ -3,7 +3,6 @@ import { type BlockRef, inflateBlock, matches } from './block.js';
 import { byteCache } from './byte-cache.js';
 import type { ByteSource } from './byte-source.js';
 import { coalesce, endOf } from './coalesce.js';
-import { readAhead } from './read-ahead.js';
 import { type RetryOptions, backOff, sleep } from './retry.js';
 
 /**
@@ -31,8 +30,6 @@ export class BlockFetcher {
   onError?: (error: unknown) => void;
   /** If set, this is asked for blocks first. It returns them verified, or undefined to have them fetched here. */
   proxy?: (refs: BlockRef[]) => Promise<Uint8Array[] | undefined>;
-  /** Once reading ahead has started, ranges are read through this instead of from the source. */
-  private pages?: Pick<ByteSource, 'read'>;
   // The next three maps are keyed by a block's offset.
   private readonly cache = byteCache<Uint8Array>(CACHE_BYTES);
   private readonly pending = new Map<number, Promise<Uint8Array>>();
@@ -47,11 +44,6 @@ export class BlockFetcher {
 
   /** Throws if wrong bytes have come because the file was replaced. */
   protected checkUnchanged?(): Promise<void>;
-
-  /** Call this once frames are running. Before that a player is waiting for every byte, so nothing extra is fetched. */
-  startReadingAhead(fileLength: number): void {
-    this.pages ??= readAhead(this.source, fileLength);
-  }
 
   /** Returns a block, inflated. Blocks that are asked for together and lie close together share one request. */
   read(ref: BlockRef): Promise<Uint8Array> {
@@ -110,7 +102,7 @@ export class BlockFetcher {
     const { signal } = this.options;
     signal.throwIfAborted();
     const { offset } = blocks[0];
-    const bytes = await (this.pages ?? this.source).read(offset, endOf(blocks.at(-1)!) - offset, { signal, fresh });
+    const bytes = await this.source.read(offset, endOf(blocks.at(-1)!) - offset, { signal, fresh });
     return blocks.filter((wanted) => {
       // The block is copied, because a view would keep the whole range alive and carry it along to a worker.
       const block = new Uint8Array(bytes.subarray(wanted.offset - offset, endOf(wanted) - offset));

@@ -18,6 +18,8 @@ export interface ByteSource {
   readonly isRemote: boolean;
   /** Returns fewer bytes if the file ends first. */
   read(offset: number, length: number, options: ReadOptions): Promise<Uint8Array>;
+  /** Call this once frames are running. Before that a player is waiting for every byte, so nothing extra is fetched. */
+  startReadingAhead?(fileLength: number): void;
 }
 
 export const memorySource = (bytes: Uint8Array): ByteSource => ({

@@ -30,7 +30,7 @@ export class PackReader extends BlockFetcher {
 
   static async open(source: ByteSource, options: ReaderOptions): Promise<PackReader> {
     for (let failures = 1; ; failures++) {
-      const root = await readRoot(source, options);
+      const root = await readRoot(source, options, failures > 1);
       if (root) return new PackReader(source, root, await PackIndex.read(source.name, root), options);
       if (!source.isRemote || failures >= options.retry.attempts) throw failedChecksum(source, HEADER_BYTES);
       await sleep(backOff(options.retry, failures), options.signal);
@@ -53,13 +53,17 @@ export class PackReader extends BlockFetcher {
 }
 
 /** Fetches the root block. Returns undefined if it fails its checksum. */
-async function readRoot(source: ByteSource, { signal, onProgress }: ReaderOptions): Promise<Uint8Array | undefined> {
+async function readRoot(
+  source: ByteSource,
+  { signal, onProgress }: ReaderOptions,
+  fresh: boolean,
+): Promise<Uint8Array | undefined> {
   let done = 0;
   let total = 0;
   const read = (offset: number, length: number): Promise<Uint8Array> =>
     source.read(offset, length, {
       signal,
-      fresh: offset === 0,
+      fresh,
       onBytes: (loaded, size) => onProgress?.({ loaded: done + loaded, total: (total = done + size) }),
     });
   const start = await read(0, FIRST_READ_BYTES);

@@ -11,6 +11,7 @@ import { PACK_FORMAT, PackIndex } from '../../src/pack/pack-index.js';
 import { chunkKeyAt } from '../../src/voxels/chunk-store.js';
 import { BREACH, CELLAR, HALL, ROOMS, errorsOf, eventually, firstDifference, house, open } from '../level/fixtures.js';
 import { bakeModel } from '../support/levels.js';
+import { staticHost } from '../support/static-host.js';
 
 const retry = { attempts: 4, delay: 2, timeout: 20_000 };
 const model = generate('caves', { size: [128, 48, 128], seed: 1 });
@@ -19,7 +20,8 @@ let housePack: Uint8Array;
 
 beforeAll(async () => {
   pack = await bakeModel(model, {}, { quality: 'draft' });
-  housePack = await bakeModel(house(), { leaves: ROOMS });
+  // The long name fills the first request, so that every block needs a later one.
+  housePack = await bakeModel(house(), { leaves: ROOMS.with(0, { ...ROOMS[0], name: 'hall'.repeat(5000) }) });
 });
 
 /** Answers in place of the server, given the bytes that were asked for and the whole file. */
@@ -46,7 +48,7 @@ const trickle: Fault = async (response, part) => {
 async function host(file: Uint8Array) {
   const state = { file, faults: [] as Fault[], always: undefined as Fault | undefined, requests: 0, bytes: 0, url: '' };
   const server = createServer((request, response) => {
-    const [start, last] = request.headers.range!.match(/\d+/g)!.map(Number);
+    const [start, last] = (request.headers.range ?? `0-${state.file.length}`).match(/\d+/g)!.map(Number);
     const part = state.file.subarray(start, last + 1);
     const fault = state.faults.shift() ?? state.always;
     state.requests++;
@@ -100,6 +102,28 @@ test.each(Object.entries({ refuse, dropHalfway, 500: status(500), 429: status(42
   },
 );
 
+test('two lost connections on opening cost the whole file, and one does not', async () => {
+  const server = await host(pack);
+  server.faults = [refuse];
+  await open(server.url, { retry });
+  expect(server.bytes).toBeLessThan(pack.length);
+  server.faults = [refuse, refuse, ignoreRange];
+  await expectWholeLevel(await open(server.url, { retry }));
+});
+
+test.each(['same-origin', 'hidden'])('a host that keeps the pack gzipped is read whole (%s headers)', async (kind) => {
+  const server = await staticHost({ '/level.voxleaf': pack }, { gzip: true, hidesRange: kind === 'hidden' });
+  await expectWholeLevel(await open(`${server.url}level.voxleaf`, { retry }));
+  expect(server.replies.map(({ status }) => status)).toEqual([206, 206, 200]);
+});
+
+test('after a redirect, the level has its final address', async () => {
+  const server = await staticHost({ '/latest.voxleaf': { redirect: '/v2/level.voxleaf' }, '/v2/level.voxleaf': pack });
+  const level = await open(`${server.url}latest.voxleaf`);
+  expect(level.url).toBe(`${server.url}v2/level.voxleaf`);
+  await expectWholeLevel(level);
+});
+
 test('a block that was corrupted on the way is fetched again', async () => {
   const server = await host(pack);
   const level = await open(server.url, { retry });
@@ -146,7 +170,7 @@ test('asking on every frame for a block that has failed makes no more requests',
   const server = await host(pack);
   const level = await open(server.url, { retry: { delay: 60_000 } });
   server.always = status(404);
-  for (let frame = 0; frame < 20; frame++) await expect(level.visibleFrom(0)).rejects.toThrow('404');
+  for (let frame = 0; frame < 20; frame++) await expect(level.voxelAt(100, 5, 100)).rejects.toThrow('404');
   expect(server.requests).toBe(2);
 });
 
@@ -176,7 +200,7 @@ test.each(['shorter', 'as long'])(
   },
 );
 
-test('an edit that cannot fetch its rows changes nothing, and works later', async () => {
+test('an edit that cannot fetch its PVS changes nothing, and works later', async () => {
   const server = await host(housePack);
   const level = await open(server.url, { retry });
   await level.load(level.bounds);

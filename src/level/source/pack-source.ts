@@ -44,7 +44,7 @@ export class PackSource implements LevelSource {
   }
 
   startReadingAhead(): void {
-    this.reader.startReadingAhead(this.reader.index.byteLength);
+    this.reader.source.startReadingAhead?.(this.reader.index.byteLength);
     this.fetcher?.startReadingAhead();
   }
 
