@@ -10,6 +10,7 @@ import type { Vec3 } from '../voxels/box.js';
 import { VoxleafError } from '../voxels/errors.js';
 import type { PassFrustum } from './adapter/frustums.js';
 import { PassHook } from './adapter/pass-hook.js';
+import { checkThreeRevision } from './adapter/renderers.js';
 import { CameraRegistry } from './cameras/camera-registry.js';
 import { CameraVisibility } from './cameras/camera-visibility.js';
 import { LeafCheck } from './cameras/leaf-check.js';
@@ -69,6 +70,7 @@ export class VoxelWorld extends Object3D<WorldEventMap> {
 
   /** Resolves once the leaves around the start have loaded. A `Level` that is passed in stays the caller's to dispose of. */
   static async load(input: PackInput | Level, options: WorldOptions = {}): Promise<VoxelWorld> {
+    checkThreeRevision();
     const { signal, onProgress } = options;
     const level =
       input instanceof Level

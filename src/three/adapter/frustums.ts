@@ -3,11 +3,12 @@ import { type Frustum, type FrustumArray, Matrix3, type Matrix4, type Plane, Vec
 /** A renderer tells objects about a pass only through its frustum, or for an `ArrayCamera` through several. */
 export type PassFrustum = Frustum | FrustumArray;
 
-export const eyeFrustum = (frustum: PassFrustum, eye: number): Frustum | undefined =>
-  'planes' in frustum ? (eye === 0 ? frustum : undefined) : frustum.getFrustum(eye);
-
-/** A `FrustumArray` keeps the frustums of earlier cameras past its end. Its clone does not. */
-export const usedFrustums = (frustum: PassFrustum): PassFrustum => ('planes' in frustum ? frustum : frustum.clone());
+/** The frustum of one eye, or undefined past the last. A `FrustumArray` keeps those of earlier cameras past its count. */
+export function eyeFrustum(frustum: PassFrustum, eye: number): Frustum | undefined {
+  if ('planes' in frustum) return eye === 0 ? frustum : undefined;
+  const { _frustums, _count } = frustum as unknown as { _frustums: Frustum[]; _count: number };
+  return eye < _count ? _frustums[eye] : undefined;
+}
 
 const eye = new Vector3();
 const normals = new Matrix3();

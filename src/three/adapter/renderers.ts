@@ -5,6 +5,17 @@ import { VoxleafError } from '../../voxels/errors.js';
 
 export type ReportError = (error: Error) => void;
 
+/** The first release whose renderers ask each object whether it is in the frustum. */
+const OLDEST_REVISION = 186;
+
+export function checkThreeRevision(): void {
+  if (Number.parseInt(REVISION) >= OLDEST_REVISION) return;
+  throw new VoxleafError(
+    'input',
+    `voxleaf/three needs three r${OLDEST_REVISION} or later, not r${REVISION}: upgrade, or use voxleaf/cull, which works with any version`,
+  );
+}
+
 /** Makes the error for a hook that three no longer offers. */
 export const incompatibility = (cause: string): Error =>
   new VoxleafError('input', `${cause}, so voxels cannot be drawn properly (three r${REVISION})`);

@@ -1,6 +1,6 @@
 import { type Camera, Frustum } from 'three';
 import type { CullingMode } from '../../visibility/culler.js';
-import { type PassFrustum, eyeFrustum, sameFrustum, usedFrustums } from '../adapter/frustums.js';
+import { type PassFrustum, eyeFrustum, sameFrustum } from '../adapter/frustums.js';
 import type { Pass, PlayerCamera } from './pass.js';
 import { ViewProjection, updateCamera } from './view-projection.js';
 
@@ -167,8 +167,7 @@ export class CameraRegistry {
       if (!other.player && other.visible.mode === culling && sameFrustum(other.frustum, first)) pass = other;
     pass ??= this.spare();
     projection.clear();
-    const eyes = usedFrustums(frustum);
-    for (let eye = eyeFrustum(eyes, 0); eye; eye = eyeFrustum(eyes, projection.count)) projection.addFrustum(eye);
+    for (let eye = eyeFrustum(frustum, 0); eye; eye = eyeFrustum(frustum, projection.count)) projection.addFrustum(eye);
     // A wall past the view distance still casts its shadow.
     pass.visible.lookThrough(projection, culling, Infinity);
     return pass;
