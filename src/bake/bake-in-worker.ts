@@ -5,7 +5,7 @@ import { withWorkers } from './with-workers.js';
 
 const BAKE_SCRIPT: WorkerScript = {
   path: 'bake/bake-worker.js',
-  web: () => new Worker(new URL('./bake-worker.js', import.meta.url), { type: 'module' }),
+  web: (Worker) => new Worker(new URL('./bake-worker.js', import.meta.url), { type: 'module' }),
 };
 
 /** Runs `bake` on a worker. The source is copied, and the promise rejects as soon as `signal` aborts. */

@@ -2,5 +2,5 @@ import type { WorkerScript } from '../workers/thread.js';
 
 export const STEP_SCRIPT: WorkerScript = {
   path: 'bake/step-worker.js',
-  web: () => new Worker(new URL('./step-worker.js', import.meta.url), { type: 'module' }),
+  web: (Worker) => new Worker(new URL('./step-worker.js', import.meta.url), { type: 'module' }),
 };

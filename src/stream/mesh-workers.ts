@@ -42,7 +42,7 @@ export class MeshWorkers {
     this.pool = new WorkerPool<MeshApi>(
       {
         path: 'stream/mesh-worker.js',
-        web: () => new Worker(new URL('./mesh-worker.js', import.meta.url), { type: 'module' }),
+        web: (Worker) => new Worker(new URL('./mesh-worker.js', import.meta.url), { type: 'module' }),
       },
       {
         size: Math.min(MAX_WORKERS, coreCount() - 1),

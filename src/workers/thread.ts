@@ -5,8 +5,11 @@ import { inNode } from './platform.js';
 export interface WorkerScript {
   /** Its path under `src/`, such as `level/repair-worker.js`. */
   path: string;
-  /** `() => new Worker(new URL('./its-name.js', import.meta.url), { type: 'module' })`: bundlers look for these words. */
-  web: () => Worker;
+  /**
+   * Write exactly `(Worker) => new Worker(new URL('./its-name.js', import.meta.url), { type: 'module' })`. Bundlers
+   * look for those words, and the parameter puts in a constructor that accepts a script from any origin.
+   */
+  web: (Worker: new (url: URL, options: WorkerOptions) => Worker) => Worker;
 }
 
 /** A Node worker that has not ended this many milliseconds after it was asked to is terminated. */
@@ -69,11 +72,29 @@ export class Thread implements Endpoint {
 }
 
 function startWebWorker({ path, web }: WorkerScript, events: WorkerEvents): PlatformWorker {
-  const worker = web();
+  // The name tells a bundle that holds several workers which of them to be (see scripts/bundle.mjs).
+  const worker = web(
+    class extends Worker {
+      constructor(url: URL, options: WorkerOptions) {
+        super(sameOriginScript(url), { ...options, name: path });
+      }
+    },
+  );
   worker.onmessage = ({ data }) => events.message(data);
-  worker.onerror = ({ message = 'its script could not be loaded' }) =>
-    events.crash(new Error(`The worker ${path} failed: ${message}`));
+  // A script that does not load fires a plain event, with no message.
+  worker.onerror = ({ message }) =>
+    events.crash(new Error(`The worker ${path} failed: ${message || 'its script could not be loaded'}`));
   return { postMessage: (message, transfer) => worker.postMessage(message, transfer), stop: () => worker.terminate() };
+}
+
+const loaders = new Map<string, string>();
+
+/** Browsers start workers only from the page's own origin, but such a worker may import a module from any other. */
+function sameOriginScript({ href, origin, protocol }: URL): string {
+  if (origin === globalThis.origin || !protocol.startsWith('http')) return href;
+  if (!loaders.has(href))
+    loaders.set(href, URL.createObjectURL(new Blob([`import ${JSON.stringify(href)}`], { type: 'text/javascript' })));
+  return loaders.get(href)!;
 }
 
 /**
@@ -85,11 +106,11 @@ function startNodeWorker({ path }: WorkerScript, events: WorkerEvents): Platform
   const { Worker: NodeWorker } = process.getBuiltinModule('node:worker_threads');
   const here = import.meta.url;
   // Node cannot run the TypeScript sources, so under a test runner the worker is the built one.
-  const root = here.endsWith('.ts') ? '../../dist/src/' : '../';
+  const root = here.slice(0, here.lastIndexOf('/src/')) + (here.endsWith('.ts') ? '/dist/src/' : '/src/');
   // The flag is in shared memory so that it overtakes the jobs that are still queued.
   const stopFlag = new Int32Array(new SharedArrayBuffer(4));
   // Flags such as --input-type and --eval would stop a worker that inherited them.
-  const worker = new NodeWorker(new URL(root + path, here), { execArgv: [], workerData: stopFlag });
+  const worker = new NodeWorker(new URL(root + path), { execArgv: [], workerData: stopFlag });
   worker.on('message', (data) => events.message(data));
   worker.on('error', (error) => events.crash(error));
   worker.on('exit', (code) => events.crash(new Error(`The worker ${path} ended with code ${code}`)));

@@ -17,7 +17,7 @@ import { compareModels, emptyModel } from './model-change.js';
 
 const DRAFT_SCRIPT: WorkerScript = {
   path: 'bake/draft/draft-worker.js',
-  web: () => new Worker(new URL('./draft-worker.js', import.meta.url), { type: 'module' }),
+  web: (Worker) => new Worker(new URL('./draft-worker.js', import.meta.url), { type: 'module' }),
 };
 
 export interface DraftEvents {

@@ -9,7 +9,7 @@ import type { Transaction } from './transaction.js';
 
 const SCRIPT: WorkerScript = {
   path: 'level/edit/repair-worker.js',
-  web: () => new Worker(new URL('./repair-worker.js', import.meta.url), { type: 'module' }),
+  web: (Worker) => new Worker(new URL('./repair-worker.js', import.meta.url), { type: 'module' }),
 };
 
 /** The worker is offered this many dirty leaves at a time, which is more than it recomputes in one round. */

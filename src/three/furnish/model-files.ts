@@ -20,7 +20,7 @@ export class ModelFiles {
   private readonly pool = new WorkerPool<ModelApi>(
     {
       path: 'three/furnish/model-worker.js',
-      web: () => new Worker(new URL('./model-worker.js', import.meta.url), { type: 'module' }),
+      web: (Worker) => new Worker(new URL('./model-worker.js', import.meta.url), { type: 'module' }),
     },
     { size: 1, jobsPerWorker: Infinity },
   );
