@@ -42,7 +42,12 @@ export function hookFrustumTest(mesh: Object3D, test: FrustumTest): () => void {
  */
 export function forceFrustumTest(mesh: Object3D): { isCulled(): boolean; undo(): void } {
   let value = mesh.frustumCulled;
-  Object.defineProperty(mesh, 'frustumCulled', { get: () => true, set: (next: boolean) => (value = next) });
+  Object.defineProperty(mesh, 'frustumCulled', {
+    get: () => true,
+    set(next: boolean) {
+      value = next;
+    },
+  });
   return {
     isCulled: () => value,
     undo: () => Object.defineProperty(mesh, 'frustumCulled', { value, writable: true }),

@@ -185,7 +185,7 @@ test('a lit material is given back as it was, and a batch cannot be lit', async 
   const crate = new THREE.Mesh(new THREE.BoxGeometry(), new THREE.MeshLambertMaterial());
   const keys = () => [
     crate.material.customProgramCacheKey(),
-    crate.material.onBeforeCompile,
+    Object.hasOwn(crate.material, 'onBeforeCompile'),
     'defaultAttributeValues' in crate.material,
   ];
   const before = keys();
