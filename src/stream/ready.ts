@@ -33,8 +33,11 @@ export interface ReadyContext {
   count?(loaded: number, total: number): void;
 }
 
-/** Loads what an eye may see in its first moments. The rest of a wide view streams in afterwards. */
-export async function loadAround(context: ReadyContext, origin: PrefetchOrigin): Promise<void> {
+/**
+ * Loads what an eye may see in its first moments, and resolves with the leaves that it may see without moving. The rest
+ * of a wide view streams in afterwards.
+ */
+export async function loadAround(context: ReadyContext, origin: PrefetchOrigin): Promise<Set<number>> {
   const { level, cells, settings } = context;
   // Only the PVS of the nearest leaves tells whether the outside is within reach, so this takes two rounds.
   for (let round = 0; round < 2; round++) await loadPvs(level, reachableLeaves(level, origin));
@@ -46,6 +49,7 @@ export async function loadAround(context: ReadyContext, origin: PrefetchOrigin):
   const turning = new Set(firstCosting(nearest(0), TURNING_LOADS));
   const moving = nearest(origin.reach).filter((cell) => !turning.has(cell));
   await loadCells(context, [...turning, ...firstCosting(moving, MOVING_LOADS)], settings.memoryBudget);
+  return new Set(Array.from(turning, ({ leaf }) => leaf));
 }
 
 /** Loads until a view has no holes. What has not loaded hides nothing, so `cull` narrows the view after each wave. */

@@ -15,6 +15,8 @@ export interface PassView {
 
 /** Content that is streamed and culled along with the voxels, such as props and lights. */
 export interface ContentLayer {
+  /** The memory that it has loaded for resident leaves, which counts towards `memoryBudget`. */
+  readonly bytes: number;
   /** Called when a leaf becomes resident. Start loading what belongs to it. */
   leafLoaded(leaf: number): void;
   /** Called when a leaf is unloaded. Free what belongs to it. */
@@ -27,7 +29,10 @@ export interface ContentLayer {
    * needs a buffer for each draw list.
    */
   render(view: PassView, drawList: Object3D): void;
-  /** Called by `world.ready`, for the camera and then for each shadow, after their leaves have loaded. */
-  ready(view: PassView): Promise<void>;
+  /**
+   * Called by `world.ready`, for the camera and then for each shadow, after their leaves have loaded. Resolve once
+   * what is in the view and in `awaitedLeaves` can be drawn.
+   */
+  ready(view: PassView, awaitedLeaves: Iterable<number>): Promise<void>;
   dispose(): void;
 }

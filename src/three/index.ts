@@ -1,20 +1,28 @@
 export { Body, type MoveMode } from './walker/body.js';
-export { Collider, type ColliderOptions } from './walker/collider.js';
+export { Collider } from './walker/collider.js';
 export { NO_INTENT, type WalkInput, type WalkIntent } from './walker/intent.js';
 export { isForControl } from './walker/keyboard-input.js';
-export { type TourPath, type TourPose, tourPath } from './walker/tour.js';
-export { type FaceKind, type VoxelMaterialOptions, VoxelMaterials } from './material/voxel-materials.js';
-export type { TextureFilter } from './material/texture-filter.js';
-export { FrameLoop, type FrameLoopOptions, type FrameSettings } from './furnish/frame-loop.js';
+export { type TourPath, tourPath } from './walker/tour.js';
+export { VoxelMaterials } from './material/voxel-materials.js';
+export { FrameLoop, type FrameSettings } from './furnish/frame-loop.js';
 export { PRESETS, type Preset, type PresetName, applyPreset } from './furnish/presets.js';
-export type { FurnishOptions, FurnishStats } from './furnish/furnish-options.js';
-export type { Furnishings } from './furnish/furnishings.js';
+export type { FurnishStats, Furnishings } from './furnish/furnishings.js';
+export type {
+  EntityHandle,
+  EntityOptions,
+  LightHandle,
+  LightOptions,
+  PropHandle,
+  PropOptions,
+} from './furnish/handles.js';
 export type { PropHit } from './furnish/prop-queries.js';
 export type { ObjectOptions } from './objects/game-objects.js';
 export { VoxelWorld } from './voxel-world.js';
-export type { WorldEvents } from './world-events.js';
+export type { WorldEventMap, WorldEvents } from './world-events.js';
 export type { WorldOptions, WorldProgress, WorldStats } from './world-options.js';
 export type { WorldSettings } from './world-settings.js';
+export type { VisibilityQuery } from './cameras/camera-visibility.js';
+export type { ReadyOptions } from '../stream/ready.js';
 export type { VoxelIntersection } from './draw/raycast.js';
 export type { AddColliders } from '../stream/collider-feed.js';
 export { CULLING_MODES, type CullingMode } from '../visibility/culler.js';

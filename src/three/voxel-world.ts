@@ -12,10 +12,11 @@ import type { PassFrustum } from './adapter/frustums.js';
 import { PassHook } from './adapter/pass-hook.js';
 import { checkThreeRevision } from './adapter/renderers.js';
 import { CameraRegistry } from './cameras/camera-registry.js';
-import { CameraVisibility } from './cameras/camera-visibility.js';
+import { CameraVisibility, type VisibilityQuery } from './cameras/camera-visibility.js';
 import { LeafCheck } from './cameras/leaf-check.js';
 import { Pass } from './cameras/pass.js';
 import { shadowViews } from './cameras/shadow-views.js';
+import type { ContentLayer } from './content-layer.js';
 import { DrawList } from './draw/draw-list.js';
 import { MeshStore } from './draw/mesh-store.js';
 import { raycastMeshes } from './draw/raycast.js';
@@ -63,6 +64,7 @@ export class VoxelWorld extends Object3D<WorldEventMap> {
   private readonly leafCheck: LeafCheck;
   private readonly objects: GameObjects;
   private readonly doors: Doors;
+  private readonly contentLayers: readonly ContentLayer[];
   private readonly stops = new Set<() => void>();
   private readonly fail = (error: unknown): void => {
     if (!this.lifetime.signal.aborted) this.events.report(error);
@@ -88,7 +90,6 @@ export class VoxelWorld extends Object3D<WorldEventMap> {
         onError: (error) => events.report(error),
       });
       world = new VoxelWorld(level, materials, events, level !== input, options);
-      await world.furnishings.open(options, world.fail);
       if (options.start !== false) await loadStart(world, world.streamer, options.start, options);
       signal?.throwIfAborted();
       events.release();
@@ -130,7 +131,8 @@ export class VoxelWorld extends Object3D<WorldEventMap> {
     this.doors = new Doors({ level, streamer, culling, materials, layers, onError: fail });
     this.passHook = new PassHook(this, level.bounds, (frustum, camera) => this.beginPass(frustum, camera), fail);
     this.add(this.passHook, this.doors);
-    this.furnishings = new Furnishings(this);
+    this.furnishings = new Furnishings(this, options, this.now, fail);
+    this.contentLayers = [this.furnishings];
     this.stops.add(level.on('error', fail));
     events.forwardTo(this);
     this.followStreamer();
@@ -203,8 +205,7 @@ export class VoxelWorld extends Object3D<WorldEventMap> {
     }
     streamer.serve(pass.demand);
     this.objects.update(pass);
-    // furnishings: for (const layer of this.contentLayers) layer.update(pass, cameras.cameraPasses);
-    this.furnishings.update(pass.visible, camera);
+    for (const layer of this.contentLayers) layer.update(pass, cameras.cameraPasses);
   }
 
   /** Loads all that a camera, and the shadows in the scene, can see. Use it at the start, or before a teleport. */
@@ -214,14 +215,16 @@ export class VoxelWorld extends Object3D<WorldEventMap> {
     const look = (): CameraVisibility => pass.visible.look(camera, this.culling);
     this.updateWorldMatrix(true, false);
     await streamer.wait(options, async (context) => {
-      await Promise.all([loadAround(context, streamer.originOf(look())), loadVisible(context, pass.demand, look)]);
-      // furnishings: look(); await Promise.all(this.contentLayers.map((layer) => layer.ready(pass)));
-      await this.furnishings.ready(look(), camera);
+      const [around] = await Promise.all([
+        loadAround(context, streamer.originOf(look())),
+        loadVisible(context, pass.demand, look),
+      ]);
+      look();
+      await Promise.all(this.contentLayers.map((layer) => layer.ready(pass, around)));
       const shadow = cameras.detachedPass(undefined);
       for (const projection of this.castShadow ? shadowViews(this) : []) {
         await loadVisible(context, shadow.demand, () => shadow.visible.lookThrough(projection, this.culling, Infinity));
-        // furnishings: the same with `shadow`
-        await this.furnishings.ready(shadow.visible);
+        await Promise.all(this.contentLayers.map((layer) => layer.ready(shadow, [])));
       }
     });
     await Promise.all([this.doors.ready(), this.objects.loadLight()]);
@@ -276,8 +279,7 @@ export class VoxelWorld extends Object3D<WorldEventMap> {
   }
 
   /** Makes a query for what some other camera would see. It has no effect on streaming. */
-  // furnishings: return a VisibilityQuery
-  createSight(): CameraVisibility {
+  createSight(): VisibilityQuery {
     return new CameraVisibility(this.streamer.occluders, this);
   }
 
@@ -302,7 +304,8 @@ export class VoxelWorld extends Object3D<WorldEventMap> {
       this.lifetime.abort(new DOMException('The world has been disposed', 'AbortError'));
       this.streamer.dispose();
       for (const stop of this.stops) stop();
-      for (const part of [this.furnishings, this.objects, this.doors, this.cameras, this.materials]) part.dispose();
+      for (const part of [...this.contentLayers, this.objects, this.doors, this.cameras, this.materials])
+        part.dispose();
       for (const lists of Object.values(this.drawLists))
         for (const [pass, list] of lists) if (lists.delete(pass)) list.dispose();
       this.main = undefined;
@@ -318,8 +321,7 @@ export class VoxelWorld extends Object3D<WorldEventMap> {
     const pass = this.cameras.begin(frustum, camera);
     const drawList = this.drawListOf(pass, camera ? 'camera' : 'shadow').fill();
     this.streamer.serve(pass.demand);
-    // furnishings: for (const layer of this.contentLayers) layer.render(pass, drawList);
-    this.furnishings.render(pass.visible, drawList, camera);
+    for (const layer of this.contentLayers) layer.render(pass, drawList);
     return drawList;
   }
 
@@ -338,12 +340,12 @@ export class VoxelWorld extends Object3D<WorldEventMap> {
   private followStreamer(): void {
     this.streamer.on('load', ({ leaf, isRoot }) => {
       if (!isRoot) return;
-      this.furnishings.leafLoaded(leaf); // furnishings: each of this.contentLayers
+      for (const layer of this.contentLayers) layer.leafLoaded(leaf);
       this.events.emit('leafload', { leaf });
     });
     this.streamer.on('unload', ({ leaf, isRoot }) => {
       if (!isRoot) return;
-      this.furnishings.leafUnloaded(leaf); // furnishings: each of this.contentLayers
+      for (const layer of this.contentLayers) layer.leafUnloaded(leaf);
       this.events.emit('leafunload', { leaf });
     });
   }
@@ -358,7 +360,15 @@ function loadStart(
 ): Promise<void> {
   const { position, height } = level.content.start;
   const eye = start ?? [position[0], position[1] + height / 2, position[2]];
-  return streamer.wait({ signal, onProgress: (leaves) => onProgress?.({ ...leaves, step: 'leaves' }) }, (context) =>
-    loadAround(context, { eye, reach: streamer.reach, range: settings.viewDistance, maxHeight: settings.maxHeight }),
+  return streamer.wait(
+    { signal, onProgress: (leaves) => onProgress?.({ ...leaves, step: 'leaves' }) },
+    async (context) => {
+      await loadAround(context, {
+        eye,
+        reach: streamer.reach,
+        range: settings.viewDistance,
+        maxHeight: settings.maxHeight,
+      });
+    },
   );
 }

@@ -2,7 +2,7 @@ import type { OpenOptions } from '../level/open-level.js';
 import type { Progress } from '../pack/pack-reader.js';
 import type { CullingMode } from '../visibility/culler.js';
 import type { Vec3 } from '../voxels/box.js';
-import type { FurnishOptions } from './furnish/furnish-options.js';
+import type { FurnishOptions } from './furnish/furnishings.js';
 import type { VoxelMaterialOptions } from './material/voxel-materials.js';
 import type { WorldSettings } from './world-settings.js';
 
@@ -23,6 +23,8 @@ export interface WorldOptions
   /** The clock of checks, effects and `prefetchTime`, in milliseconds. */
   now?: () => number;
   culling?: CullingMode;
+  /** Comes with a preset, whose `viewDistance` it scales to the level's body. */
+  referenceHeight?: number;
   /** The eye around which leaves load first, or `false` for none. Defaults to the level's start. */
   start?: Vec3 | false;
 }

@@ -24,9 +24,17 @@ const SPRINT = 5;
 const AT_LEAST_ZERO = ['checkInterval', 'speed', 'memoryBudget', 'unloadDelay'] as const;
 const ABOVE_ZERO = ['viewDistance', 'loadsPerFrame', 'prefetchTime', 'lightStepsPerFrame'] as const;
 
-export function createSettings(level: Level, materials: VoxelMaterials, given: Partial<WorldSettings>): WorldSettings {
+/** Scales a view distance that is meant for a body of `referenceHeight`, if the level's body is taller. */
+export const viewDistanceOf = ({ content }: Level, distance = Infinity, referenceHeight = Infinity): number =>
+  distance * Math.max(1, content.start.height / referenceHeight);
+
+export function createSettings(
+  level: Level,
+  materials: VoxelMaterials,
+  given: Partial<WorldSettings> & { referenceHeight?: number },
+): WorldSettings {
   const settings: WorldSettings = {
-    viewDistance: given.viewDistance ?? Infinity,
+    viewDistance: viewDistanceOf(level, given.viewDistance, given.referenceHeight),
     maxHeight: given.maxHeight ?? Infinity,
     checkInterval: given.checkInterval ?? 500,
     speed: given.speed ?? SPRINT * level.content.start.height,

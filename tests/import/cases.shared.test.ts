@@ -45,7 +45,7 @@ const CHECKS: Record<string, (file: string) => Promise<void>> = {
   async 'skinned.gltf'(file) {
     expect(await sizeOf(file)).toEqual([2, 2, 0].map((edge) => expect.closeTo(edge)));
     vi.stubGlobal('ProgressEvent', Event);
-    const [{ geometry }] = flatten((await new GLTFLoader().parseAsync(bytesOf(file).toString(), '')).scene);
+    const [{ geometry }] = flatten((await new GLTFLoader().parseAsync(bytesOf(file).toString(), '')).scene).parts;
     expect(Array.from(geometry.attributes.normal.array).slice(0, 3)).toEqual(
       [0, 0, 1].map((value) => expect.closeTo(value)),
     );

@@ -1,6 +1,6 @@
 import { beforeAll, expect, onTestFinished, test, vi } from 'vitest';
 import { openLevel } from '../../src/level/index.js';
-import { LoadedTasks } from '../../src/three/furnish/loaded-tasks.js';
+import { VoxelTasks } from '../../src/three/furnish/voxel-tasks.js';
 import { VoxelWorld } from '../../src/three/index.js';
 import { MeshWorkers } from '../../src/stream/mesh-workers.js';
 import { voxelBox } from '../../src/voxels/box.js';
@@ -71,13 +71,13 @@ test('a task waits for a chunk that holds light but no voxels', async () => {
   voxels.fill({ min: [32, 32, 32], max: [64, 64, 64] }, 0);
   const level = await openLevel(await bakeModel({ voxels, materials: house.materials }));
   const skies: number[] = [];
-  const tasks = new LoadedTasks(
+  const tasks = new VoxelTasks(
     level,
     () => voxelBox(48, 48, 48),
     () => skies.push(level.readLight(voxelBox(48, 48, 48))[0]),
   );
   tasks.run(0);
-  await tasks.done(0);
+  await tasks.pending(0);
   expect(skies).toEqual([0]);
   await level.dispose();
 });

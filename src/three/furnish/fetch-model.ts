@@ -1,7 +1,7 @@
 import type { GLTFLoader } from 'three/addons/loaders/GLTFLoader.js';
 import { FileSource } from '../../pack/byte-source.js';
 import { type Fetch, HttpSource } from '../../pack/http-source.js';
-import type { RetryOptions } from '../../pack/retry.js';
+import { DEFAULT_RETRY } from '../../pack/retry.js';
 import { inNode } from '../../workers/platform.js';
 
 export interface ModelOptions {
@@ -9,16 +9,12 @@ export interface ModelOptions {
   baseUrl?: string | URL;
   /** Your own loader, set up for Draco or KTX2. Its manager's URL modifier is respected. It runs on the main thread. */
   gltfLoader?: GLTFLoader;
+  /** Fetches models, and the buffers and images that they name. */
   fetch?: Fetch;
 }
 
 /** Reads a whole file, through the browser's cache or, under Node, from the disk. */
-export function fetchModel(
-  url: URL,
-  options: ModelOptions,
-  retry: RetryOptions,
-  signal: AbortSignal,
-): Promise<Uint8Array> {
+export function fetchModel(url: URL, options: ModelOptions, signal: AbortSignal): Promise<Uint8Array> {
   const { gltfLoader, fetch: request = fetch } = options;
   const address = new URL(gltfLoader?.manager.resolveURL(url.href) ?? url, url);
   if (inNode && address.protocol === 'file:' && !options.fetch)
@@ -29,5 +25,5 @@ export function fetchModel(
       headers: gltfLoader?.requestHeader,
       credentials: gltfLoader?.withCredentials ? 'include' : 'same-origin',
     });
-  return new HttpSource(address, wholeFile, retry).read(0, Number.MAX_SAFE_INTEGER, { signal });
+  return new HttpSource(address, wholeFile, DEFAULT_RETRY).read(0, Number.MAX_SAFE_INTEGER, { signal });
 }

@@ -1,21 +1,24 @@
 import { BufferGeometry, InstancedBufferAttribute, InstancedMesh, type Material, type Object3D, Sphere } from 'three';
 import { flagRange } from '../draw/upload.js';
-import type { ModelPart } from './model-geometry.js';
+import type { ModelPart } from './model.js';
 
 export type BatchMesh = InstancedMesh<BufferGeometry, Material>;
 
-/** The copies of one model in one render pass: a draw call for each part. */
+/** Batches have room for a power of two of copies, so that they are seldom made anew. */
+export const capacityOf = (count: number): number => 2 ** Math.ceil(Math.log2(Math.max(1, count)));
+
+/** The copies of one model in one render pass. Each part takes one draw call. */
 export class InstanceBatch {
   readonly matrices: Float32Array;
   /** What else differs between copies: a prop's light, or a particle's colour. */
   readonly extra: InstancedBufferAttribute;
   readonly meshes: BatchMesh[];
-  /** Whether a renderer has met it, and so holds its shaders. */
-  drawn = false;
+  /** Whether a renderer has drawn it, and so holds its shaders. */
+  private drawn = false;
   private readonly matrixAttribute: InstancedBufferAttribute;
 
   /** `order`, between 0 and 1, fixes which of two coincident surfaces wins, whichever model arrived first. */
-  constructor(parts: readonly ModelPart[], extra: InstancedBufferAttribute, order: number, stage: Object3D) {
+  constructor(parts: readonly ModelPart[], extra: InstancedBufferAttribute, order: number, drawList: Object3D) {
     this.matrices = new Float32Array(16 * extra.count);
     this.matrixAttribute = new InstancedBufferAttribute(this.matrices, 16);
     this.extra = extra;
@@ -26,7 +29,7 @@ export class InstanceBatch {
       const mesh = new InstancedMesh(shared, material, 0);
       mesh.instanceMatrix = this.matrixAttribute;
       mesh.frustumCulled = mesh.matrixAutoUpdate = false;
-      mesh.layers = stage.layers;
+      mesh.layers = drawList.layers;
       shared.boundingSphere = mesh.boundingSphere = new Sphere();
       // Solid parts come before the voxels, whose shading they save. Blended ones come after the level's glass.
       mesh.renderOrder = order - 1;
@@ -34,12 +37,12 @@ export class InstanceBatch {
         this.drawn = true;
         mesh.visible = mesh.count > 0;
       };
-      stage.add(mesh);
+      drawList.add(mesh);
       return mesh;
     });
   }
 
-  /** Draws the first `count` copies. A new batch is met once even with none, so its shaders are ready before it is seen. */
+  /** Draws the first `count` copies. A new batch is drawn once even with none, which compiles its shaders early. */
   show(count: number): void {
     for (const mesh of this.meshes) {
       mesh.count = count;

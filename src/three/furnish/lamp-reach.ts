@@ -1,12 +1,12 @@
+import { LRUCache } from 'lru-cache';
 import type { Level } from '../../level/level.js';
 import type { Light } from '../../pack/content.js';
+import type { VisibleLeaves } from '../../stream/visible-leaves.js';
 import { Culler } from '../../visibility/culler.js';
 import { View } from '../../visibility/view.js';
 import { VisibleSet } from '../../visibility/visible-set.js';
 import { AXES, type Box, growBox, intersectBox, isEmptyBox, vec3 } from '../../voxels/box.js';
-import type { Seen } from '../world-part.js';
-import { LeafIndex } from './leaf-index.js';
-import { LoadedTasks } from './loaded-tasks.js';
+import { VoxelTasks } from './voxel-tasks.js';
 
 /** A lamp of a longer range is not swept, since that would load so many chunks. It counts as reaching all in range. */
 const LONGEST_SWEEP = 96;
@@ -14,13 +14,16 @@ const LONGEST_SWEEP = 96;
 /** A box that ends on a voxel's border would count as touching the next voxel, which may be in another room. */
 const INSET = 1 / 256;
 
-const rangeBox = ({ position, range }: Light): Box => ({
+/** The sweeps of this many lamps are cached. */
+const CACHED_SWEEPS = 1024;
+
+export const rangeBox = ({ position, range }: Light): Box => ({
   min: vec3((axis) => Math.floor(position[axis] - range)),
   max: vec3((axis) => Math.ceil(position[axis] + range)),
 });
 
-const sees = (seen: Pick<Seen, 'seesBox'>, { min, max }: Box): boolean =>
-  seen.seesBox(min[0] + INSET, min[1] + INSET, min[2] + INSET, max[0] - INSET, max[1] - INSET, max[2] - INSET);
+const sees = (visible: Pick<VisibleLeaves, 'seesBox'>, { min, max }: Box): boolean =>
+  visible.seesBox(min[0] + INSET, min[1] + INSET, min[2] + INSET, max[0] - INSET, max[1] - INSET, max[2] - INSET);
 
 /** Peels off each side of a box while the lamp sees nothing in it. */
 function tighten(box: Box, lit: VisibleSet): Box {
@@ -38,82 +41,59 @@ function tighten(box: Box, lit: VisibleSet): Box {
   return box;
 }
 
-/** What each point or spot light reaches: a box for each leaf, from a sweep that is kept until a door or an edit alters it. */
+/** Finds what lamps reach, as a box in each leaf. A lamp is swept when it is first asked about. */
 export class LampReach {
-  private readonly index: LeafIndex;
-  private readonly ranges: Box[];
-  private readonly reached: (Box[] | undefined)[] = [];
-  private readonly sweeps: LoadedTasks;
+  private readonly reached = new LRUCache<Light, Box[]>({ max: CACHED_SWEEPS });
+  private readonly sweeps: VoxelTasks<Light>;
   private readonly view = new View();
   private sweeper: { culler: Culler; lit: VisibleSet } | undefined;
 
-  constructor(
-    private readonly level: Level,
-    private readonly lamps: readonly Light[],
-  ) {
-    this.ranges = lamps.map(rangeBox);
-    this.index = new LeafIndex(level.tree, this.ranges);
-    this.sweeps = new LoadedTasks(
+  constructor(private readonly level: Level) {
+    this.sweeps = new VoxelTasks(
       level,
-      (lamp) => growBox(this.ranges[lamp], 1),
+      (lamp) => growBox(rangeBox(lamp), 1),
       (lamp) => this.sweep(lamp),
     );
   }
 
-  prefetch(leaf: number): void {
-    for (const lamp of this.index.itemsIn(leaf)) this.reachOf(lamp);
+  /** Returns undefined until the lamp has been swept, which this starts. */
+  of(lamp: Light): Box[] | undefined {
+    if (!this.reached.has(lamp) && lamp.range <= LONGEST_SWEEP) this.sweeps.run(lamp);
+    return this.reached.get(lamp);
   }
 
-  changed(box: Box): void {
-    for (const lamp of this.index.overlapping(box)) this.reached[lamp] = undefined;
+  /** Whether a lamp may light something visible. Until it has been swept, that is anything in its range. */
+  meets(lamp: Light, visible: VisibleLeaves): boolean {
+    return sees(visible, rangeBox(lamp)) && (this.of(lamp)?.some((box) => sees(visible, box)) ?? true);
   }
 
-  /** Writes the lamps that reach something in sight, and gives their number. */
-  collect(seen: Seen, into: Int32Array): number {
-    const inRange = this.index.collect(seen, into);
-    let count = 0;
-    for (let at = 0; at < inRange; at++) if (this.reachesSight(into[at], seen)) into[count++] = into[at];
-    return count;
+  /** Returns a promise while a lamp's sweep waits for voxels. */
+  pending(lamp: Light): Promise<void> | undefined {
+    return this.sweeps.pending(lamp);
   }
 
-  /** Resolves once the lamps in range of what is in sight have been swept. */
-  async ready(seen: Seen): Promise<void> {
-    const lamps = new Int32Array(this.lamps.length);
-    const inSight = lamps.subarray(0, this.collect(seen, lamps));
-    await Promise.all(Array.from(inSight, (lamp) => this.sweeps.done(lamp)));
+  invalidate(lamp: Light): void {
+    this.reached.delete(lamp);
   }
 
   dispose(): void {
     this.sweeps.dispose();
   }
 
-  private reachesSight(lamp: number, seen: Seen): boolean {
-    const boxes = this.reachOf(lamp);
-    if (!boxes) return true;
-    for (const box of boxes) if (sees(seen, box)) return true;
-    return false;
-  }
-
-  private reachOf(lamp: number): Box[] | undefined {
-    if (!this.reached[lamp] && this.lamps[lamp].range <= LONGEST_SWEEP) this.sweeps.run(lamp);
-    return this.reached[lamp];
-  }
-
-  private sweep(lamp: number): void {
+  private sweep(lamp: Light): void {
     const { grid, tree } = this.level;
-    // Without PVS rows, the result does not depend on which of them have arrived.
+    // The sweep uses no PVS, so its result does not depend on which have arrived.
     const { culler, lit } = (this.sweeper ??= {
       culler: new Culler(grid, tree, () => undefined),
       lit: new VisibleSet(tree),
     });
-    const { position, range } = this.lamps[lamp];
+    const { position, range } = lamp;
     this.view.setPoint(...position, range);
     culler.cull(this.view, 'full', lit);
-    this.reached[lamp] = Array.from(lit.leaves.subarray(0, lit.count), (leaf) =>
-      intersectBox(tree.box(leaf), this.ranges[lamp]),
-    )
+    const boxes = Array.from(lit.leaves.subarray(0, lit.count), (leaf) => intersectBox(tree.box(leaf), rangeBox(lamp)))
       .filter((box) => !isEmptyBox(box))
       .map((box) => tighten(box, lit))
       .filter((box) => !isEmptyBox(box));
+    this.reached.set(lamp, boxes);
   }
 }

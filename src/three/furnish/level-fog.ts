@@ -7,9 +7,12 @@ const BLEND = 2;
 /** The `far` of no fog. */
 const CLEAR = 1e9;
 
+/** Fog that hides the view distance starts at this share of it. */
+const FADE_START = 0.6;
+
 const color = new Color();
 
-/** The share of the cube around the eye that lies in a leaf. Leaves do not overlap, so shares sum to at most 1. */
+/** Returns the share of the cube around the eye that lies in a leaf. Leaves do not overlap, so shares sum to at most 1. */
 function shareOf({ min, max }: AuthoredLeaf, eye: ArrayLike<number>): number {
   let share = 1;
   for (let axis = 0; axis < 3; axis++) {
@@ -42,9 +45,13 @@ export class LevelFog {
     this.leaves = leaves.flatMap((leaf) => (leaf.fog ? [{ ...leaf, fog: leaf.fog }] : []));
   }
 
-  /** `scale` is the size of a voxel in the scene. */
-  apply(scene: Scene, eye: ArrayLike<number>, scale: number): void {
-    if (!this.levelFog && this.leaves.length === 0) return;
+  /**
+   * `scale` is the size of a voxel in the scene. The fog is opaque at a depth of `limit` voxels at the latest, and
+   * where there would be none it has the colour of the `backdrop`.
+   */
+  apply(scene: Scene, eye: ArrayLike<number>, scale: number, limit: number, backdrop: Color): void {
+    const hasOwn = (scene.fog === this.fog ? this.own : scene.fog) !== null;
+    if (!this.levelFog && this.leaves.length === 0 && (hasOwn || limit === Infinity)) return this.detach();
     this.attach(scene);
     const { fog, levelFog, own } = this;
     this.density = this.nearShare = 0;
@@ -58,9 +65,10 @@ export class LevelFog {
     if (levelFog) this.mix(rest, color.set(levelFog.color), levelFog.near * scale, levelFog.far * scale);
     else if (own instanceof Fog) this.mix(rest, color.copy(own.color), own.near, own.far);
     else if (own) this.mix(rest, color.copy(own.color), 0, 2 / own.density);
+    else if (limit < Infinity) this.mix(rest, color.copy(backdrop), FADE_START * limit * scale, limit * scale);
     const density = Math.max(this.density, 1 / CLEAR);
     fog.color.multiplyScalar(1 / density);
-    fog.far = 1 / density;
+    fog.far = Math.min(1 / density, limit * scale);
     fog.near = (fog.far * this.nearShare) / density;
   }
 

@@ -8,7 +8,7 @@ const FADE_RATIO = 1.5;
 const direction = new Vector3();
 
 /**
- * The share of its strength that a lamp in the pool keeps. It falls to 0 as the lamp is about to give up its slot.
+ * Returns the share of its strength that a lamp in the pool keeps. It falls to 0 as the lamp is about to give up its slot.
  * `median` is a score in the stronger half of the pool: those never fade, however many lamps tie.
  */
 export function fade(score: number, leftOut: number, median: number): number {
@@ -16,51 +16,58 @@ export function fade(score: number, leftOut: number, median: number): number {
   return score >= full ? 1 : (score - leftOut) / (full - leftOut);
 }
 
+/** A light of the level, and how much it matters in this frame. */
+export interface Lamp {
+  readonly id: number;
+  readonly data: Light;
+  score: number;
+}
+
 /**
- * A fixed number of three.js lights for the lamps of one kind. Their number is part of every shader, so none is ever
- * added, removed or hidden. What they show depends on the scores alone, and not on any earlier frame.
+ * The three.js lights that lamps of one kind share. Their number is part of every shader, so none is ever removed or
+ * hidden. What they show depends on the scores alone, and not on any earlier frame.
  */
 export class LightPool {
-  readonly slots: (PointLight | SpotLight)[];
-  /** The lamps that have a slot, ascending. */
-  readonly shown: number[] = [];
+  readonly slots: (PointLight | SpotLight)[] = [];
+  /** The lamps that have a slot, in the order of the slots. */
+  shown: Lamp[] = [];
+  private lampCount = 0;
 
   constructor(
-    private readonly lamps: readonly Light[],
-    kind: Light,
-    size: number,
-    parent: Object3D,
-  ) {
-    this.slots = Array.from({ length: size }, () => {
-      const slot = kind.type === 'spot' ? new SpotLight(0, 0, 1, 1, 0.3) : new PointLight(0, 0, 1);
-      if (slot instanceof SpotLight) slot.add(slot.target);
-      slot.position.fromArray(kind.position);
-      slot.castShadow = kind.shadows;
-      slot.shadow.camera.near = 0.1;
-      slot.shadow.normalBias = 0.02;
-      // An idle slot draws no shadow map, but its shader still needs one to exist.
-      slot.shadow.needsUpdate = true;
-      parent.add(slot);
-      return slot;
-    });
+    private readonly maxSlots: number,
+    private readonly parent: Object3D,
+  ) {}
+
+  /** Counts a lamp in, and adds a slot if there are now more lamps than slots. */
+  join({ type, position, shadows }: Light): void {
+    if (this.slots.length >= Math.min(++this.lampCount, this.maxSlots)) return;
+    const slot = type === 'spot' ? new SpotLight(0, 0, 1, 1, 0.3) : new PointLight(0, 0, 1);
+    if (slot instanceof SpotLight) slot.add(slot.target);
+    slot.position.fromArray(position);
+    slot.layers = this.parent.layers;
+    slot.castShadow = shadows;
+    slot.shadow.camera.near = 0.1;
+    slot.shadow.normalBias = 0.02;
+    // An idle slot draws no shadow map, but its shader still needs one to exist.
+    slot.shadow.needsUpdate = true;
+    this.parent.add(slot);
+    this.slots.push(slot);
   }
 
-  /** Gives the slots to the best of the lamps in `shown`, and drops the others from it. */
-  assign(scores: Float64Array, scale: number): void {
-    const { shown, slots } = this;
-    let leftOut = 0;
-    let median = 0;
-    if (shown.length > slots.length) {
-      shown.sort((a, b) => scores[b] - scores[a] || a - b);
-      leftOut = scores[shown[slots.length]];
-      median = scores[shown[(slots.length - 1) >> 1]];
-      shown.length = slots.length;
-    }
+  leave(): void {
+    this.lampCount--;
+  }
+
+  /** Gives the slots to the first of some lamps, which come by falling score. */
+  assign(ranked: readonly Lamp[], scale: number): void {
+    const { slots } = this;
+    const leftOut = ranked[slots.length]?.score ?? 0;
+    const median = ranked[(slots.length - 1) >> 1]?.score ?? 0;
     // A shader adds lights up in slot order, and sums of floats depend on their order.
-    shown.sort((a, b) => a - b);
+    const shown = (this.shown = ranked.slice(0, slots.length).sort((a, b) => a.id - b.id));
     slots.forEach((slot, at) => {
       slot.shadow.autoUpdate = at < shown.length;
-      if (at < shown.length) show(slot, this.lamps[shown[at]], fade(scores[shown[at]], leftOut, median), scale);
+      if (at < shown.length) show(slot, shown[at].data, fade(shown[at].score, leftOut, median), scale);
       else Object.assign(slot, { name: '', intensity: 0, distance: 1 });
     });
   }
@@ -84,30 +91,31 @@ function show(slot: PointLight | SpotLight, lamp: Light, share: number, scale: n
 /** A directional light, whose shadow covers the whole level. */
 export class Sun extends DirectionalLight {
   private readonly radius: number;
-  private fitted = 0;
 
   constructor(
     private readonly data: Light,
-    bounds: Box,
+    private readonly bounds: Box,
   ) {
     super();
-    this.name = data.name ?? '';
     this.radius = Math.hypot(...boxSize(bounds)) / 2 + 1;
-    this.target.position.copy(direction.fromArray(data.direction).setLength(this.radius));
-    this.position.fromArray(vec3((axis) => (bounds.min[axis] + bounds.max[axis]) / 2)).sub(direction);
     this.add(this.target);
-    this.castShadow = data.shadows;
     this.shadow.mapSize.setScalar(2048);
+    this.refresh(1, 1);
   }
 
+  /** Follows its description. `scale` is the size of a voxel in the scene. */
   refresh(daylight: number, scale: number): void {
-    this.color.setHex(this.data.color);
-    this.intensity = this.data.intensity * daylight;
-    if (scale === this.fitted) return;
-    this.fitted = scale;
-    const half = this.radius * scale;
-    Object.assign(this.shadow.camera, { left: -half, right: half, bottom: -half, top: half, near: 0, far: 2 * half });
-    this.shadow.camera.updateProjectionMatrix();
-    this.shadow.normalBias = half / 2048;
+    const { data, bounds, radius, shadow } = this;
+    this.name = data.name ?? '';
+    this.color.setHex(data.color);
+    this.intensity = data.intensity * daylight;
+    this.castShadow = data.shadows;
+    this.target.position.copy(direction.fromArray(data.direction).setLength(radius));
+    this.position.fromArray(vec3((axis) => (bounds.min[axis] + bounds.max[axis]) / 2)).sub(direction);
+    const half = radius * scale;
+    if (shadow.camera.far === 2 * half) return;
+    Object.assign(shadow.camera, { left: -half, right: half, bottom: -half, top: half, near: 0, far: 2 * half });
+    shadow.camera.updateProjectionMatrix();
+    shadow.normalBias = half / 2048;
   }
 }

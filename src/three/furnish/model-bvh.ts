@@ -1,16 +1,16 @@
 // Picking and collision against a model's triangles. It is imported with the first model.
 import { Box3, type BufferGeometry, type Intersection, Matrix4, Mesh, type Raycaster } from 'three';
 import { MeshBVH, acceleratedRaycast } from 'three-mesh-bvh';
-import type { ModelPart } from './model-geometry.js';
+import type { ModelPart } from './model.js';
 
 const inverse = new Matrix4();
 const localBox = new Box3();
 
-/** Built at the first query. An indirect tree leaves the index alone, so picking never changes a picture. */
+/** The tree is built at the first query. An indirect tree leaves the index alone, so picking never changes a picture. */
 const treeOf = (geometry: BufferGeometry): MeshBVH =>
   (geometry.boundsTree ??= new MeshBVH(geometry, { indirect: true })) as MeshBVH;
 
-/** Where a ray meets a part that `matrix` puts in the scene. */
+/** Returns where a ray meets a part that `matrix` puts in the scene. */
 export function raycastPart({ geometry, material }: ModelPart, matrix: Matrix4, raycaster: Raycaster): Intersection[] {
   const hits: Intersection[] = [];
   treeOf(geometry);

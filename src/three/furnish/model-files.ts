@@ -1,83 +1,91 @@
 import type { Remote } from 'comlink';
-import type { BufferGeometry } from 'three';
+import type { BufferGeometry, Object3D } from 'three';
 import type { Level } from '../../level/level.js';
-import { DEFAULT_RETRY } from '../../pack/retry.js';
 import { VoxleafError } from '../../voxels/errors.js';
 import { inNode } from '../../workers/platform.js';
 import { WorkerPool } from '../../workers/worker-pool.js';
 import { type ModelOptions, fetchModel } from './fetch-model.js';
-import type { ModelPart } from './model-geometry.js';
-import { postedGeometry, reviveGeometry, reviveParts } from './model-post.js';
-import type { ModelApi } from './model-worker.js';
+import type { ModelSource } from './handles.js';
+import { postedGeometry, reviveGeometry, reviveModel } from './model-post.js';
+import type { ModelApi, ModelHost } from './model-worker.js';
+import type { Model } from './model.js';
 
 /**
- * Fetches and parses glTF files, and the `.vox` models that the bake put in the pack. In a browser a worker does that.
- * The page does it for the user's own loader, and tries again whatever the worker failed at.
+ * Makes models from glTF files, from the `.vox` models that the bake put in the pack, and from objects. In a browser a
+ * worker parses files. The page parses those that are animated, those for the user's own loader, and those that fail.
  */
 export class ModelFiles {
-  /** Loaded along with the first model. */
+  /** It is imported along with the first model. */
   bvh: typeof import('./model-bvh.js') | undefined;
+  /** The buffers and images that the loads under way have asked for, so that none is fetched twice. */
+  private readonly resources = new Map<string, Promise<Uint8Array>>();
+  private loads = 0;
+  private readonly lifetime = new AbortController();
   private readonly pool = new WorkerPool<ModelApi>(
     {
       path: 'three/furnish/model-worker.js',
       web: (Worker) => new Worker(new URL('./model-worker.js', import.meta.url), { type: 'module' }),
     },
-    { size: 1, jobsPerWorker: Infinity },
+    { size: 1, jobsPerWorker: Infinity, host: { read: (url) => this.readResource(url) } satisfies ModelHost },
   );
 
   constructor(
     private readonly level: Level,
     private readonly options: ModelOptions,
+    private readonly onError: (error: Error) => void,
   ) {}
 
-  async load(path: string, signal: AbortSignal): Promise<ModelPart[]> {
+  async load(source: ModelSource, signal: AbortSignal): Promise<Model> {
+    const isFile = typeof source === 'string';
+    this.loads++;
     try {
-      const [parts] = await Promise.all([this.read(path, signal), this.bvh ?? this.importBvh()]);
-      return parts;
+      const model = isFile ? this.loadFile(source, signal) : copyObject(source);
+      [, this.bvh] = await Promise.all([model, import('./model-bvh.js')]);
+      return await model;
     } catch (cause) {
-      const why = cause instanceof SyntaxError ? 'it is not a glTF file' : (cause as Error).message;
-      const code = cause instanceof VoxleafError ? cause.code : 'input';
-      throw new VoxleafError(code, `The prop model ${path} was left out: ${why}`, { cause });
+      throw failure(`The prop model ${isFile ? source : source.name || source.type} was left out`, cause);
+    } finally {
+      if (--this.loads === 0) this.resources.clear();
     }
   }
 
-  /** Copies that are simplified to `ratio`, or else mirrored. */
+  /** Returns copies that are simplified to `ratio`, or else mirrored. */
   async derive(
     geometries: BufferGeometry[],
     ratio: number | undefined,
     signal: AbortSignal,
   ): Promise<BufferGeometry[]> {
     const derived = await this.onWorker((worker) => worker.derive(geometries.map(postedGeometry), ratio), signal);
-    return derived?.map(reviveGeometry) ?? (await import('./model-jobs.js')).derive(geometries, ratio);
+    return derived?.map(reviveGeometry) ?? (await import('./model-geometry.js')).derive(geometries, ratio);
   }
 
   dispose(): void {
+    this.lifetime.abort();
     this.pool.dispose();
   }
 
-  private async importBvh(): Promise<void> {
-    this.bvh = await import('./model-bvh.js');
-  }
-
-  private async read(path: string, signal: AbortSignal): Promise<ModelPart[]> {
+  private async loadFile(path: string, signal: AbortSignal): Promise<Model> {
     const { level, options } = this;
     const url = level.hasAttachment(path) ? undefined : this.addressOf(path);
-    const folder = url?.href.replace(/[^/]*$/, '') ?? '';
-    let bytes: Promise<Uint8Array> | undefined;
-    const readHere = (): Promise<Uint8Array> =>
-      (bytes ??= url ? fetchModel(url, options, DEFAULT_RETRY, signal) : level.readAttachment(path));
-    if (!options.gltfLoader) {
-      const file = url && !options.fetch ? url.href : await readHere();
-      const parts = await this.onWorker((worker) => worker.load(file, folder), signal);
-      if (parts) return reviveParts(parts);
-    }
-    const [{ parse, nodeLoader }, file] = await Promise.all([import('./model-jobs.js'), readHere()]);
-    const readBuffer = (uri: string): Promise<Uint8Array> =>
-      fetchModel(new URL(uri, url), uri.startsWith('data:') ? {} : options, DEFAULT_RETRY, signal);
-    return parse(file, folder, options.gltfLoader ?? (inNode ? nodeLoader(readBuffer) : undefined));
+    const folder = url?.protocol.match(/^(data|blob):/) || !url ? '' : new URL('.', url).href;
+    const bytes = await (url ? fetchModel(url, options, signal) : level.readAttachment(path));
+    const posted = !options.gltfLoader && (await this.onWorker((worker) => worker.load(bytes, folder), signal));
+    if (posted) return reviveModel(posted);
+    const { parseGltf } = await import('./parse-gltf.js');
+    const read = (address: string): Promise<Uint8Array> => this.readResource(address);
+    const { scene, animations, imageErrors } = await parseGltf(bytes, folder, read, options.gltfLoader);
+    signal.throwIfAborted();
+    for (const cause of imageErrors) this.onError(failure(`The prop model ${path} is drawn without a texture`, cause));
+    return (await import('./model-animation.js')).modelOf(scene, animations);
   }
 
-  /** Undefined if the job fails, and under Node, which has no frames to keep smooth. */
+  private readResource(url: string): Promise<Uint8Array> {
+    let bytes = this.resources.get(url);
+    if (!bytes) this.resources.set(url, (bytes = fetchModel(new URL(url), this.options, this.lifetime.signal)));
+    return bytes;
+  }
+
+  /** Resolves with undefined if the job fails, and under Node, which has no frames to keep smooth. */
   private async onWorker<Result>(
     job: (worker: Remote<ModelApi>) => Promise<Result>,
     signal: AbortSignal,
@@ -88,10 +96,18 @@ export class ModelFiles {
   }
 
   private addressOf(path: string): URL {
+    if (/^(https?|file|blob|data):/i.test(path)) return new URL(path);
     const page: string | undefined = globalThis.location?.href;
     const base = this.options.baseUrl ?? this.level.url ?? page;
     if (!base) throw new Error('a level opened from bytes needs a baseUrl');
     // It is a file's name, in which these characters mean themselves.
     return new URL(path.replace(/[%#?]/g, encodeURIComponent), new URL(base, page));
   }
+}
+
+const copyObject = async (object: Object3D): Promise<Model> => (await import('./model-animation.js')).copyModel(object);
+
+function failure(what: string, cause: unknown): VoxleafError {
+  const why = cause instanceof SyntaxError ? 'it is not a glTF file' : (cause as Error).message;
+  return new VoxleafError(cause instanceof VoxleafError ? cause.code : 'input', `${what}: ${why}`, { cause });
 }

@@ -1,4 +1,5 @@
 import {
+  Box3,
   BufferAttribute,
   BufferGeometry,
   InstancedMesh,
@@ -12,16 +13,29 @@ import {
   Vector3,
 } from 'three';
 import { mergeGeometries } from 'three/addons/utils/BufferGeometryUtils.js';
-
-/** All of a model's triangles that share a material, in the model's coordinates. */
-export interface ModelPart {
-  geometry: BufferGeometry;
-  material: Material;
-}
+import { MIRROR, type Model } from './model.js';
 
 const KEPT_ATTRIBUTES = ['position', 'normal', 'tangent', 'color', 'uv', 'uv1', 'uv2', 'uv3'];
 
-export const MIRROR = new Matrix4().makeScale(-1, 1, 1);
+export function meshesIn(scene: Object3D): Mesh[] {
+  const meshes: Mesh[] = [];
+  scene.traverseVisible(
+    (object) => object instanceof Mesh && object.geometry.attributes.position && meshes.push(object),
+  );
+  return meshes;
+}
+
+export const materialsOf = ({ material }: Mesh): Material[] => [material].flat();
+
+/** Meshes that shared a material share its replacement. */
+export function replaceMaterials(scene: Object3D, replace: (material: Material) => Material): void {
+  const meshes = meshesIn(scene);
+  const replacements = new Map([...new Set(meshes.flatMap(materialsOf))].map((each) => [each, replace(each)]));
+  for (const mesh of meshes) {
+    const materials = materialsOf(mesh).map((each) => replacements.get(each)!);
+    mesh.material = Array.isArray(mesh.material) ? materials : materials[0];
+  }
+}
 
 /** Transforms in place. A mirror turns triangles inside out, so their winding is turned back. */
 function transform(geometry: BufferGeometry, matrix: Matrix4): BufferGeometry {
@@ -33,7 +47,7 @@ function transform(geometry: BufferGeometry, matrix: Matrix4): BufferGeometry {
   return geometry;
 }
 
-/** An indexed copy in plain floats, in its rest pose. Quantised attributes could not hold transformed values. */
+/** Returns an indexed copy in plain floats, in its rest pose. Quantised attributes could not hold transformed values. */
 function plainGeometry(mesh: Mesh): BufferGeometry {
   const { attributes, index } = mesh.geometry;
   const { count } = attributes.position;
@@ -75,28 +89,47 @@ function placementsOf(mesh: Mesh): Matrix4[] {
 /** A fully matte material looks the same with the voxels' own lighting model, which costs a pixel far less. */
 function cheapest(material: Material): Material {
   const { type, roughness, metalness, roughnessMap } = material as MeshStandardMaterial;
-  if (type !== 'MeshStandardMaterial' || roughness < 1 || metalness > 0 || roughnessMap) return material;
+  const isPlain = type === 'MeshStandardMaterial' && !Object.hasOwn(material, 'onBeforeCompile');
+  if (!isPlain || roughness < 1 || metalness > 0 || roughnessMap) return material;
   const matte = new MeshLambertMaterial();
   const shared = Object.entries(material).filter(([name]) => name in matte && !/^(uuid|type|defines)$/.test(name));
   return Object.assign(matte, Object.fromEntries(shared));
 }
 
-/** Flattens a glTF scene into one geometry a material, so that any number of copies takes one draw call each. */
-export function flatten(scene: Object3D): ModelPart[] {
-  const groups = new Map<string, { material: Material; geometries: BufferGeometry[] }>();
-  scene.updateMatrixWorld(true);
-  scene.traverseVisible((object) => {
-    if (!(object instanceof Mesh) || !object.geometry.attributes.position) return;
-    const material: Material = object.material;
-    const geometry = plainGeometry(object);
-    const layout = Object.entries(geometry.attributes).map(([name, { itemSize }]) => name + itemSize);
-    const key = [material.id, ...layout].join();
-    const group = groups.get(key) ?? { material: cheapest(material), geometries: [] };
-    groups.set(key, group);
-    for (const matrix of placementsOf(object)) group.geometries.push(transform(geometry.clone(), matrix));
-  });
-  return [...groups.values()].map(({ material, geometries }) => ({ material, geometry: mergeGeometries(geometries) }));
+/** Returns a mesh's geometry for each of its materials. */
+function piecesOf(mesh: Mesh): [Material, BufferGeometry][] {
+  const { material } = mesh;
+  const whole = plainGeometry(mesh);
+  if (!Array.isArray(material)) return [[material, whole]];
+  return mesh.geometry.groups.map(({ start, count, materialIndex = 0 }) => [
+    material[materialIndex],
+    whole.clone().setIndex(new BufferAttribute(whole.index!.array.slice(start, start + count), 1)),
+  ]);
 }
 
-/** A copy flipped in x. three cannot flip the winding of single instances, so mirrored props draw this instead. */
-export const mirrored = (geometry: BufferGeometry): BufferGeometry => transform(geometry.clone(), MIRROR);
+/** Flattens a scene into one geometry for each material, so that any number of copies takes one draw call each. */
+export function flatten(scene: Object3D): Model {
+  const groups = new Map<string, { material: Material; geometries: BufferGeometry[] }>();
+  scene.updateMatrixWorld(true);
+  replaceMaterials(scene, cheapest);
+  for (const mesh of meshesIn(scene))
+    for (const [material, geometry] of piecesOf(mesh)) {
+      const layout = Object.entries(geometry.attributes).map(([name, { itemSize }]) => name + itemSize);
+      const key = [material.uuid, ...layout].join();
+      const group = groups.get(key) ?? { material, geometries: [] };
+      groups.set(key, group);
+      for (const matrix of placementsOf(mesh)) group.geometries.push(transform(geometry.clone(), matrix));
+    }
+  const parts = [...groups.values()]
+    .filter(({ geometries }) => geometries.length > 0)
+    .map(({ material, geometries }) => ({ material, geometry: mergeGeometries(geometries) }));
+  const bounds = new Box3();
+  for (const { geometry } of parts) bounds.expandByObject(new Mesh(geometry));
+  return { parts, bounds };
+}
+
+/** Returns copies that are simplified to `ratio`, or else mirrored: three cannot flip the winding of one instance. */
+export async function derive(geometries: BufferGeometry[], ratio: number | undefined): Promise<BufferGeometry[]> {
+  if (ratio === undefined) return geometries.map((geometry) => transform(geometry.clone(), MIRROR));
+  return geometries.map(await (await import('./simplify.js')).simplifier(ratio));
+}

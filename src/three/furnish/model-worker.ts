@@ -1,34 +1,33 @@
 import { transfer } from 'comlink';
-import type { Material } from 'three';
-import { DEFAULT_RETRY } from '../../pack/retry.js';
 import { serve } from '../../workers/serve.js';
-import { fetchModel } from './fetch-model.js';
-import { derive, parse } from './model-jobs.js';
-import { type PostedGeometry, postedGeometry, reviveGeometry } from './model-post.js';
+import { derive, flatten } from './model-geometry.js';
+import { type PostedGeometry, type PostedModel, postedGeometry, reviveGeometry } from './model-post.js';
+import { arraysOf } from './model.js';
+import { parseGltf } from './parse-gltf.js';
 
-const { signal } = new AbortController();
+export interface ModelHost {
+  read(url: string): Promise<Uint8Array>;
+}
 
-const buffersOf = ({ attributes, index }: PostedGeometry): ArrayBufferLike[] =>
-  [...Object.values(attributes), ...(index ? [index] : [])].map(({ array }) => array.buffer);
+const buffersOf = (geometries: PostedGeometry[]): ArrayBufferLike[] =>
+  geometries.flatMap(arraysOf).map(({ buffer }) => buffer);
 
 const api = {
-  /** An address is tried only once: the page deals with whatever goes wrong. */
-  async load(file: Uint8Array | string, folder: string): Promise<{ geometry: PostedGeometry; material: Material }[]> {
-    const retry = { ...DEFAULT_RETRY, attempts: 1 };
-    const bytes = typeof file === 'string' ? await fetchModel(new URL(file), {}, retry, signal) : file;
-    const parts = (await parse(bytes, folder)).map((part) => ({ ...part, geometry: postedGeometry(part.geometry) }));
-    return transfer(
-      parts,
-      parts.flatMap(({ geometry }) => buffersOf(geometry)),
-    );
+  /** Leaves a model to the page if it is animated, since a scene cannot be posted, or if there is an error to report. */
+  async load(bytes: Uint8Array, folder: string): Promise<PostedModel | undefined> {
+    const { scene, animations, imageErrors } = await parseGltf(bytes, folder, (url) => host.read(url));
+    if (animations.length > 0 || imageErrors.length > 0) return undefined;
+    const model = flatten(scene);
+    const parts = model.parts.map((part) => ({ ...part, geometry: postedGeometry(part.geometry) }));
+    return transfer({ ...model, parts }, buffersOf(parts.map(({ geometry }) => geometry)));
   },
 
   async derive(geometries: PostedGeometry[], ratio: number | undefined): Promise<PostedGeometry[]> {
     const derived = (await derive(geometries.map(reviveGeometry), ratio)).map(postedGeometry);
-    return transfer(derived, derived.flatMap(buffersOf));
+    return transfer(derived, buffersOf(derived));
   },
 };
 
 export type ModelApi = typeof api;
 
-serve(api);
+const host = serve<ModelHost>(api);

@@ -1,4 +1,5 @@
-import type { WorldSettings } from '../world-settings.js';
+import type { Level } from '../../level/level.js';
+import { type WorldSettings, viewDistanceOf } from '../world-settings.js';
 import type { FrameSettings } from './frame-loop.js';
 
 type PresetSettings = Pick<
@@ -12,13 +13,17 @@ type PresetSettings = Pick<
   | 'textureFilter'
 >;
 
-/** Flat, so that one can be spread into the options of a world, of a `FrameLoop` and of a renderer. */
-export interface Preset extends PresetSettings, FrameSettings {}
+/** A preset is flat, so that it can be spread into the options of a world, of a `FrameLoop` and of a renderer. */
+export interface Preset extends PresetSettings, FrameSettings {
+  /** The height of body that `viewDistance` is for. In a level with a taller one, the distance grows in proportion. */
+  referenceHeight?: number;
+}
 
 export type PresetName = 'low' | 'medium' | 'high';
 
 export const PRESETS: Readonly<Record<PresetName, Readonly<Preset>>> = {
   low: {
+    referenceHeight: 1.8,
     viewDistance: 128,
     loadsPerFrame: 8,
     lightStepsPerFrame: 1024,
@@ -32,6 +37,7 @@ export const PRESETS: Readonly<Record<PresetName, Readonly<Preset>>> = {
     framesInFlight: 3,
   },
   medium: {
+    referenceHeight: 1.8,
     viewDistance: 512,
     loadsPerFrame: 16,
     lightStepsPerFrame: 4096,
@@ -45,6 +51,7 @@ export const PRESETS: Readonly<Record<PresetName, Readonly<Preset>>> = {
     framesInFlight: 2,
   },
   high: {
+    referenceHeight: 1.8,
     viewDistance: Infinity,
     loadsPerFrame: 32,
     lightStepsPerFrame: 16_384,
@@ -61,12 +68,13 @@ export const PRESETS: Readonly<Record<PresetName, Readonly<Preset>>> = {
 
 /** Sets a running world, and its frame loop, to a preset or to your own variant of one. */
 export function applyPreset(
-  world: { settings: WorldSettings },
+  world: { level: Level; settings: WorldSettings },
   preset: PresetName | Readonly<Preset>,
   loop?: { settings: FrameSettings },
 ): void {
-  const { antialias, frameCap, smoothing, framesInFlight, ...settings } =
+  const { antialias, frameCap, smoothing, framesInFlight, referenceHeight, ...settings } =
     typeof preset === 'string' ? PRESETS[preset] : preset;
-  Object.assign(world.settings, settings);
+  const viewDistance = viewDistanceOf(world.level, settings.viewDistance, referenceHeight);
+  Object.assign(world.settings, settings, { viewDistance });
   if (loop) Object.assign(loop.settings, { antialias, frameCap, smoothing, framesInFlight });
 }

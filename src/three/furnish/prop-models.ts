@@ -1,42 +1,50 @@
-import { Box3, type Material, Texture } from 'three';
+import { Box3, type Material } from 'three';
+import type { ModelSource } from './handles.js';
 import type { BatchMesh } from './instance-batch.js';
 import type { ModelFiles } from './model-files.js';
-import type { ModelPart } from './model-geometry.js';
-import { Trickle } from './trickle.js';
+import { MIRROR, type Model, type ModelAnimation, type ModelPart, bytesOf, texturesOf } from './model.js';
 
-/** A leaf may bring a dozen models, which start this many milliseconds apart so that they arrive in different frames. */
-const START_INTERVAL = 16;
-
-/** A file's model, or a simpler or mirrored version of another. It is in memory only while some prop uses it. */
-export class PropModel {
-  /** The props that may draw it. */
-  readonly copies: number[] = [];
+/** A model, or a simplified or mirrored version of one. Only `PropModels` writes its fields. */
+export class PropModel<Copy> {
+  /** Maps each prop that may draw it to the number of its LODs that do. */
+  readonly copies = new Map<Copy, number>();
+  /** Counts the copies and the versions that refer to it. At 0 it is forgotten. */
+  references = 0;
+  /** Counts those that need it in memory. At 0 it is freed. */
   users = 0;
   state: 'unused' | 'loading' | 'loaded' | 'failed' = 'unused';
   parts: ModelPart[] = [];
+  animation: ModelAnimation | undefined;
+  bytes = 0;
+  /** It is empty until the first load, and is kept afterwards. */
   readonly bounds = new Box3();
-  /** Settles when it has loaded or failed, and never rejects. */
+  isMeasured = false;
+  /** Resolves when it has loaded or failed, and never rejects. */
   settled = Promise.resolve();
   abort: AbortController | undefined;
 
   constructor(
-    /** Counts up in the order of the level's props, so it is the same in every run. */
+    /** Models are numbered in the order of their first props, so the number is the same in every run. */
     readonly id: number,
-    readonly make: (signal: AbortSignal) => Promise<ModelPart[]>,
+    readonly key: string,
+    readonly source: ModelSource,
+    readonly ratio: number,
+    readonly isMirrored: boolean,
     /** The model that this is a version of, which owns the materials. */
-    readonly source?: PropModel,
+    readonly original?: PropModel<Copy>,
   ) {}
 }
 
-export interface ModelHooks {
+export interface ModelHooks<Copy> {
   prepare: (material: Material) => void;
-  /** It has loaded or failed. */
-  settled: (model: PropModel) => void;
-  freeing: (model: PropModel) => void;
-  failed: (error: Error) => void;
+  /** Called for each copy of a model whose bounds have changed. */
+  onMeasured: (copy: Copy) => void;
+  /** Called when the batches of a model must go, because it is freed or has outgrown them. */
+  onOutdated: (model: PropModel<Copy>) => void;
+  onError: (error: Error) => void;
 }
 
-/** Equal for meshes that share a shader. Materials differ in numbers only by whether those are zero. */
+/** Is equal for meshes that share a shader. A number in a material matters only by being zero, a fraction or more. */
 function shaderKey({ material, geometry }: BatchMesh): string {
   const switches = Object.entries(material)
     .filter(([name]) => !/^(uuid|name|version|_listeners)$/.test(name))
@@ -45,119 +53,159 @@ function shaderKey({ material, geometry }: BatchMesh): string {
   return [switches.join(''), ...layout].join();
 }
 
-/** The level's models: fetched for their first user and freed after their last. */
-export class PropModels {
-  readonly all: PropModel[] = [];
-  readonly starts = new Trickle(START_INTERVAL);
-  private readonly byKey = new Map<string, PropModel>();
+/** The models of all props. Each is loaded for its first user and freed after its last. */
+export class PropModels<Copy> {
+  /** The models that are loading, loaded or failed. */
+  readonly inUse = new Set<PropModel<Copy>>();
+  bytes = 0;
+  /** Increases whenever a model arrives or its batches go. */
+  version = 0;
+  private readonly byKey = new Map<string, PropModel<Copy>>();
+  private readonly measuring = new Map<PropModel<Copy>, Promise<void>>();
   /** three drops a shader with its last user, and would compile it again in the next room. So one user stays. */
-  private readonly keepers = new Map<string, BatchMesh>();
+  private readonly shaderUsers = new Map<string, BatchMesh>();
+  private nextId = 0;
   private wireframe = false;
 
   constructor(
     private readonly files: ModelFiles,
-    private readonly hooks: ModelHooks,
+    private readonly hooks: ModelHooks<Copy>,
   ) {}
 
-  /** A model with `ratio` of a file's triangles. Nothing is fetched until it is acquired. */
-  get(path: string, ratio: number, mirror: boolean): PropModel {
-    const key = `${ratio} ${mirror} ${path}`;
-    let model = this.byKey.get(key);
-    if (model) return model;
-    const source = mirror || ratio < 1 ? this.get(path, mirror ? ratio : 1, false) : undefined;
-    const make = (signal: AbortSignal): Promise<ModelPart[]> =>
-      source ? this.derive(source, mirror ? undefined : ratio, signal) : this.files.load(path, signal);
-    model = new PropModel(this.all.length, make, source);
-    this.all.push(model);
-    this.byKey.set(key, model);
+  /** Registers a copy of a model with `ratio` of its triangles. Nothing is fetched until the model is acquired. */
+  take(source: ModelSource, ratio: number, isMirrored: boolean, copy: Copy): PropModel<Copy> {
+    const model = this.refer(source, ratio, isMirrored);
+    const { copies } = model;
+    // Batches have room for a power of two of copies.
+    if (!copies.has(copy) && (copies.size & (copies.size - 1)) === 0) this.dropBatches(model);
+    copies.set(copy, (copies.get(copy) ?? 0) + 1);
     return model;
   }
 
-  acquire(model: PropModel): void {
+  drop(model: PropModel<Copy>, copy: Copy): void {
+    const count = model.copies.get(copy)! - 1;
+    if (count > 0) model.copies.set(copy, count);
+    else model.copies.delete(copy);
+    let unused: PropModel<Copy> | undefined = model;
+    for (; unused && --unused.references === 0; unused = unused.original) this.byKey.delete(unused.key);
+  }
+
+  acquire(model: PropModel<Copy>): void {
     if (model.users++ > 0) return;
-    if (model.source) this.acquire(model.source);
+    if (model.original) this.acquire(model.original);
+    this.inUse.add(model);
     model.state = 'loading';
     model.abort = new AbortController();
     model.settled = this.load(model, model.abort.signal);
   }
 
-  release(model: PropModel): void {
+  release(model: PropModel<Copy>): void {
     if (--model.users > 0) return;
     model.abort?.abort();
-    this.hooks.freeing(model);
-    if (model.source) this.release(model.source);
-    else this.freeMaterials(model.parts);
-    model.parts = [];
-    model.state = 'unused';
+    this.dropBatches(model);
+    if (model.original) this.release(model.original);
+    else this.freeMaterials(model, model.parts);
+    this.inUse.delete(model);
+    this.bytes -= model.bytes;
+    Object.assign(model, { state: 'unused', parts: [], animation: undefined, bytes: 0 });
   }
 
-  /** Starts every model that waits its turn, since one is needed now. */
-  hurry(): void {
-    this.starts.flush();
+  /** Loads a model once to learn its bounds, without which nobody can say which leaves its copies touch. */
+  measure(model: PropModel<Copy>): void {
+    if (model.isMeasured || this.measuring.has(model)) return;
+    this.acquire(model);
+    const finish = (): void => {
+      if (this.measuring.delete(model)) this.release(model);
+    };
+    this.measuring.set(model, model.settled.then(finish));
+  }
+
+  async allMeasured(): Promise<void> {
+    await Promise.all(this.measuring.values());
   }
 
   showWireframe(wireframe: boolean): void {
     // Models that arrive while it is on need it too.
     if (!wireframe && !this.wireframe) return;
     this.wireframe = wireframe;
-    for (const { parts } of this.all) for (const { material } of parts) Object.assign(material, { wireframe });
+    for (const { parts } of this.inUse) for (const { material } of parts) Object.assign(material, { wireframe });
   }
 
-  /** Whether to keep a mesh that is no longer drawn, as the first of its shader in a kind of pass. */
-  keeps(mesh: BatchMesh, shadow: boolean): boolean {
-    const key = `${shadow} ${shaderKey(mesh)}`;
-    if (this.keepers.has(key)) return false;
-    this.keepers.set(key, mesh);
+  /** Whether to keep a mesh that is no longer drawn, as the first user of its shader in a kind of pass. */
+  keeps(mesh: BatchMesh, isShadow: boolean): boolean {
+    const key = `${isShadow} ${shaderKey(mesh)}`;
+    if (this.shaderUsers.has(key)) return false;
+    this.shaderUsers.set(key, mesh);
     return true;
   }
 
-  /** Every model must have been released. */
+  /** Every prop must have released its models. */
   dispose(): void {
-    this.hurry();
-    for (const mesh of this.keepers.values()) {
+    for (const model of this.measuring.keys()) if (this.measuring.delete(model)) this.release(model);
+    for (const mesh of this.shaderUsers.values()) {
       mesh.dispose();
       mesh.material.dispose();
     }
-    this.keepers.clear();
+    this.shaderUsers.clear();
   }
 
-  private async load(model: PropModel, signal: AbortSignal): Promise<void> {
+  private refer(source: ModelSource, ratio: number, isMirrored: boolean): PropModel<Copy> {
+    const key = `${ratio} ${isMirrored} ${typeof source === 'string' ? source : source.uuid}`;
+    let model = this.byKey.get(key);
+    if (!model) {
+      const original = isMirrored || ratio < 1 ? this.refer(source, isMirrored ? ratio : 1, false) : undefined;
+      this.byKey.set(key, (model = new PropModel(this.nextId++, key, source, ratio, isMirrored, original)));
+    }
+    model.references++;
+    return model;
+  }
+
+  private dropBatches(model: PropModel<Copy>): void {
+    this.hooks.onOutdated(model);
+    this.version++;
+  }
+
+  private async load(model: PropModel<Copy>, signal: AbortSignal): Promise<void> {
+    const { original, source } = model;
+    const before = model.bounds.clone();
     try {
-      await this.starts.wait();
-      if (signal.aborted) return;
-      const parts = await model.make(signal);
-      if (signal.aborted) return model.source ? undefined : this.freeMaterials(parts);
-      if (!model.source)
-        for (const material of new Set(parts.map((part) => part.material))) this.hooks.prepare(material);
-      model.parts = parts;
-      model.bounds.makeEmpty();
-      for (const { geometry } of parts) model.bounds.union(geometry.boundingBox ?? model.bounds);
-      model.state = model.source?.state ?? 'loaded';
+      const loaded = await (original ? this.derive(model, original, signal) : this.files.load(source, signal));
+      const { parts, bounds, animation } = loaded;
+      if (signal.aborted) return original ? undefined : this.freeMaterials(model, parts);
+      const geometries = parts.map(({ geometry }) => geometry);
+      if (!original) new Set(parts.map(({ material }) => material)).forEach(this.hooks.prepare);
+      const bytes = original
+        ? bytesOf(geometries, [])
+        : bytesOf([...geometries, ...(animation?.geometries ?? [])], texturesOf(parts));
+      Object.assign(model, { state: original?.state ?? 'loaded', parts, animation, bytes });
+      model.bounds.copy(bounds);
+      this.bytes += bytes;
     } catch (error) {
       if (signal.aborted) return;
       model.state = 'failed';
-      this.hooks.failed(error as Error);
+      this.hooks.onError(error as Error);
     }
-    this.hooks.settled(model);
+    model.isMeasured = true;
+    this.version++;
+    if (!model.bounds.equals(before)) for (const copy of model.copies.keys()) this.hooks.onMeasured(copy);
   }
 
-  /** Simplifies to `ratio`, or else mirrors. */
-  private async derive(source: PropModel, ratio: number | undefined, signal: AbortSignal): Promise<ModelPart[]> {
-    await source.settled;
-    const { parts } = source;
-    const geometries = await this.files.derive(
-      parts.map(({ geometry }) => geometry),
-      ratio,
-      signal,
-    );
-    return parts.map(({ material }, at) => ({ geometry: geometries[at], material }));
+  /** A mirrored version plays the original's animation, and a simplified one stands still. */
+  private async derive(model: PropModel<Copy>, original: PropModel<Copy>, signal: AbortSignal): Promise<Model> {
+    await original.settled;
+    const { parts, bounds, animation } = original;
+    const from = parts.map(({ geometry }) => geometry);
+    const geometries = await this.files.derive(from, model.isMirrored ? undefined : model.ratio, signal);
+    return {
+      parts: parts.map(({ material }, at) => ({ geometry: geometries[at], material })),
+      ...(model.isMirrored ? { bounds: bounds.clone().applyMatrix4(MIRROR), animation } : { bounds }),
+    };
   }
 
-  private freeMaterials(parts: ModelPart[]): void {
-    const kept = new Set([...this.keepers.values()].map((mesh) => mesh.material));
-    for (const { material } of parts) {
-      for (const value of Object.values(material)) if (value instanceof Texture) value.dispose();
-      if (!kept.has(material)) material.dispose();
-    }
+  /** The textures of an object that was made in code remain the caller's. */
+  private freeMaterials({ source }: PropModel<Copy>, parts: ModelPart[]): void {
+    if (typeof source === 'string') for (const texture of texturesOf(parts)) texture.dispose();
+    const kept = new Set([...this.shaderUsers.values()].map(({ material }) => material));
+    for (const { material } of parts) if (!kept.has(material)) material.dispose();
   }
 }

@@ -1,58 +1,81 @@
 import { InstancedBufferAttribute, type Object3D, Vector3 } from 'three';
 import { writeLightBytes } from '../../light/light-value.js';
-import type { Seen } from '../world-part.js';
-import { InstanceBatch } from './instance-batch.js';
+import type { VisibleLeaves } from '../../stream/visible-leaves.js';
+import { InstanceBatch, capacityOf } from './instance-batch.js';
+import type { Actor } from './model.js';
 import type { PropModel } from './prop-models.js';
-import type { PropState, Props } from './props.js';
+import type { Prop } from './prop.js';
+import type { Props } from './props.js';
 
-/** The model for a distance. While that one is loading, or if it failed, a nearer one stands in. */
-function modelAt({ levels }: PropState, distance: number): PropModel | undefined {
-  let chosen: PropModel | undefined;
-  for (const level of levels)
-    if (level.model.state === 'loaded' && (level.distance <= distance || !chosen)) chosen = level.model;
-  return chosen;
-}
-
-/** One model's copies in one pass. */
+/** The copies of one model in one pass. Those that stand still are instanced, and each that plays has an actor. */
 class Copies {
-  readonly batch: InstanceBatch;
   readonly triangles: number;
-  /** The props to draw, and those in the buffers. */
-  wanted: PropState[] = [];
-  private written: PropState[] = [];
-  private readonly lights: Int32Array;
-  private readonly blends: boolean;
+  private batch: InstanceBatch | undefined;
+  private readonly still: Prop[] = [];
+  /** The stamp of the prop in each slot of the batch. */
+  private readonly stamps: number[] = [];
+  private readonly actors: Actor[] = [];
+  private playing = 0;
+  private readonly isBlended: boolean;
 
-  constructor({ parts, copies }: PropModel, order: number, stage: Object3D) {
-    const light = new InstancedBufferAttribute(new Uint8Array(4 * copies.length), 4, true);
-    light.name = 'bakedLight';
-    this.lights = new Int32Array(copies.length);
-    this.batch = new InstanceBatch(parts, light, order, stage);
-    for (const mesh of this.batch.meshes) {
-      mesh.castShadow = !mesh.material.transparent;
-      mesh.receiveShadow = true;
-    }
-    this.blends = parts.some(({ material }) => material.transparent);
-    this.triangles = parts.reduce((sum, { geometry }) => sum + (geometry.index?.count ?? 0) / 3, 0);
+  constructor(
+    private readonly model: PropModel<Prop>,
+    private readonly drawList: Object3D,
+  ) {
+    this.isBlended = model.parts.some(({ material }) => material.transparent);
+    this.triangles = model.parts.reduce((sum, { geometry }) => sum + (geometry.index?.count ?? 0) / 3, 0);
   }
 
-  /** Uploads `wanted`, if it differs from what is there, and empties it. */
+  /** Returns whether the prop plays an animation. */
+  add(prop: Prop, seconds: number): boolean {
+    const { animation } = this.model;
+    const name = prop.data.animation;
+    const clip = !animation || name === false ? -1 : name === undefined ? 0 : animation.clipNames.indexOf(name);
+    if (!animation || clip < 0) return !this.still.push(prop);
+    const actor = (this.actors[this.playing++] ??= animation.createActor(this.drawList));
+    prop.placement(actor.root.matrix);
+    actor.pose(clip, seconds - prop.clipStart, prop.light ?? 0);
+    if (!actor.root.parent) this.drawList.add(actor.root);
+    return true;
+  }
+
+  /** Shows the props that were added since the last call. Only what has changed is written. */
   flush(eye: Vector3): void {
-    const { wanted, written, lights, batch } = this;
-    if (this.blends) wanted.sort((a, b) => b.centre.distanceToSquared(eye) - a.centre.distanceToSquared(eye));
-    let changed = wanted.length !== written.length;
-    for (let at = 0; at < wanted.length; at++) {
-      const { matrix, light = 0 } = wanted[at];
-      if (wanted[at] === written[at] && light === lights[at]) continue;
-      changed = true;
-      lights[at] = light;
+    const { still, stamps, actors } = this;
+    for (let at = this.playing; at < actors.length; at++) actors[at].root.removeFromParent();
+    this.playing = 0;
+    if (!this.batch && this.model.animation && still.length === 0) return;
+    const batch = (this.batch ??= this.createBatch());
+    if (this.isBlended) still.sort((a, b) => b.centre.distanceToSquared(eye) - a.centre.distanceToSquared(eye));
+    let hasChanged = still.length !== stamps.length;
+    for (let at = 0; at < still.length; at++) {
+      const { matrix, light = 0, stamp } = still[at];
+      if (stamp === stamps[at]) continue;
+      hasChanged = true;
+      stamps[at] = stamp;
       batch.matrices.set(matrix.elements, 16 * at);
       writeLightBytes(light, batch.extra.array, 4 * at);
     }
-    if (changed) batch.show(wanted.length);
-    this.written = wanted;
-    this.wanted = written;
-    written.length = 0;
+    if (hasChanged) batch.show(still.length);
+    stamps.length = still.length;
+    still.length = 0;
+  }
+
+  dispose(keeps: Parameters<InstanceBatch['dispose']>[0]): void {
+    this.batch?.dispose(keeps);
+    for (const actor of this.actors) actor.dispose();
+  }
+
+  private createBatch(): InstanceBatch {
+    const { id, parts, copies } = this.model;
+    const light = new InstancedBufferAttribute(new Uint8Array(4 * capacityOf(copies.size)), 4, true);
+    light.name = 'bakedLight';
+    const batch = new InstanceBatch(parts, light, 1 - 1 / (id + 2), this.drawList);
+    for (const mesh of batch.meshes) {
+      mesh.castShadow = !mesh.material.transparent;
+      mesh.receiveShadow = true;
+    }
+    return batch;
   }
 }
 
@@ -60,66 +83,61 @@ class Copies {
 export class PropPass {
   drawn = 0;
   triangles = 0;
-  private readonly copies = new Map<PropModel, Copies>();
-  private readonly inSight: Int32Array;
-  private count = 0;
+  private readonly copies = new Map<PropModel<Prop>, Copies>();
+  private readonly inView: Prop[] = [];
   private readonly eye = new Vector3(NaN);
-  private seenVersion = -1;
+  private visibleVersion = -1;
   private propsVersion = -1;
+  private modelsVersion = -1;
   private lodScale = 1;
-  private shadow = false;
+  private isAnimated = false;
 
   constructor(
     private readonly props: Props,
-    private readonly stage: Object3D,
-  ) {
-    this.inSight = new Int32Array(props.all.length);
-  }
+    private readonly drawList: Object3D,
+    private readonly isShadow: boolean,
+  ) {}
 
   /** LODs are chosen by the distance from `eye`. */
-  render(seen: Seen, eye: Vector3, lodScale: number, shadow: boolean): void {
-    this.shadow = shadow;
-    const stale = seen.version !== this.seenVersion || this.props.version !== this.propsVersion;
-    if (!stale && eye.equals(this.eye) && lodScale === this.lodScale) return;
-    if (!shadow && this.props.version !== this.propsVersion) this.warmUp();
-    if (stale) this.count = this.props.collect(seen, this.inSight);
-    this.seenVersion = seen.version;
-    this.propsVersion = this.props.version;
+  render(visible: VisibleLeaves, eye: Vector3, lodScale: number, seconds: number): void {
+    const { props, inView } = this;
+    const hasNewModels = props.models.version !== this.modelsVersion;
+    const isStale = visible.version !== this.visibleVersion || props.version !== this.propsVersion;
+    if (!isStale && !hasNewModels && !this.isAnimated && eye.equals(this.eye) && lodScale === this.lodScale) return;
+    if (hasNewModels && !this.isShadow) this.warmUp();
+    if (isStale) props.collect(visible, inView);
+    this.visibleVersion = visible.version;
+    this.propsVersion = props.version;
+    this.modelsVersion = props.models.version;
     this.lodScale = lodScale;
     this.eye.copy(eye);
     this.drawn = this.triangles = 0;
-    for (let at = 0; at < this.count; at++) {
-      const state = this.props.all[this.inSight[at]];
-      const model = state.light !== undefined && modelAt(state, state.centre.distanceTo(eye) / lodScale);
-      if (!model) {
-        if (state.levels[0].model.state === 'loading') this.props.models.hurry();
-        continue;
-      }
+    this.isAnimated = false;
+    for (const prop of inView) {
+      const model = prop.light !== undefined && prop.modelAt(prop.centre.distanceTo(eye) / lodScale);
+      if (!model) continue;
       const copies = this.copiesOf(model);
-      copies.wanted.push(state);
+      if (copies.add(prop, seconds)) this.isAnimated = true;
       this.drawn++;
       this.triangles += copies.triangles;
     }
     for (const copies of this.copies.values()) copies.flush(eye);
   }
 
-  free(model: PropModel): void {
-    this.copies.get(model)?.batch.dispose((mesh) => this.props.models.keeps(mesh, this.shadow));
+  free(model: PropModel<Prop>): void {
+    this.copies.get(model)?.dispose((mesh) => this.props.models.keeps(mesh, this.isShadow));
     this.copies.delete(model);
   }
 
   /** Hands every loaded model to the renderer, which uploads it and compiles its shader before it comes into view. */
   private warmUp(): void {
-    for (const model of this.props.models.all)
-      if (model.state === 'loaded' && model.copies.length > 0) this.copiesOf(model);
+    for (const model of this.props.models.inUse)
+      if (model.state === 'loaded' && model.copies.size > 0) this.copiesOf(model);
   }
 
-  private copiesOf(model: PropModel): Copies {
+  private copiesOf(model: PropModel<Prop>): Copies {
     let copies = this.copies.get(model);
-    if (!copies) {
-      copies = new Copies(model, (model.id + 1) / (this.props.models.all.length + 1), this.stage);
-      this.copies.set(model, copies);
-    }
+    if (!copies) this.copies.set(model, (copies = new Copies(model, this.drawList)));
     return copies;
   }
 }

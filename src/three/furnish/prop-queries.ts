@@ -1,13 +1,13 @@
 import { Box3, type Intersection, Matrix4, type Object3D, Ray, type Raycaster } from 'three';
-import type { PlacedProp } from '../../pack/content.js';
 import type { Box } from '../../voxels/box.js';
+import type { PropData } from './handles.js';
 import type { ModelFiles } from './model-files.js';
 import type { Props } from './props.js';
 
 /** What a `Raycaster` gives for a prop. */
 export interface PropHit extends Intersection {
-  prop: PlacedProp;
-  /** The prop's index in `level.content.props`. */
+  prop: PropData;
+  /** The prop's index in `level.content.props`. Those added in code are numbered on from there. */
   instanceId: number;
 }
 
@@ -31,26 +31,24 @@ export function raycastProps(
 ): void {
   if (!bvh) return;
   ray.copy(raycaster.ray).applyMatrix4(matrix.copy(object.matrixWorld).invert());
-  props.all.forEach((state, instanceId) => {
-    if (!state.resident || !ray.intersectsBox(toBox3(state.bounds))) return;
-    matrix.multiplyMatrices(object.matrixWorld, state.matrix);
-    for (const part of state.levels[0].model.parts)
+  for (const prop of props.resident) {
+    if (!ray.intersectsBox(toBox3(prop.bounds))) continue;
+    matrix.multiplyMatrices(object.matrixWorld, prop.matrix);
+    for (const part of prop.lods[0].model.parts)
       for (const hit of bvh.raycastPart(part, matrix, raycaster))
-        hits.push(Object.assign(hit, { object, instanceId, prop: state.data }) satisfies PropHit);
-  });
+        hits.push(Object.assign(hit, { object, instanceId: prop.id, prop: prop.data }) satisfies PropHit);
+  }
 }
 
-/** Whether a colliding prop's surface meets a box; undefined while one that might is still loading. */
+/** Whether the surface of a prop that collides meets a box. It is undefined while one that might is still loading. */
 export function propsBlock(props: Props, { bvh }: ModelFiles, box: Box): boolean | undefined {
-  let waits = false;
+  let isLoading = false;
   for (const prop of props.index.overlapping(box)) {
-    const state = props.all[prop];
-    if (!state.data.collides) continue;
-    props.load(prop);
-    const { model } = state.levels[0];
-    waits ||= model.state === 'loading';
-    if (model.parts.some((part) => bvh?.partMeetsBox(part, state.matrix, toBox3(box)))) return true;
+    if (!prop.data.collides) continue;
+    props.require(prop);
+    const { model } = prop.lods[0];
+    isLoading ||= model.state === 'loading';
+    if (model.parts.some((part) => bvh?.partMeetsBox(part, prop.matrix, toBox3(box)))) return true;
   }
-  if (waits) props.models.hurry();
-  return waits ? undefined : false;
+  return isLoading ? undefined : false;
 }

@@ -1,181 +1,237 @@
 import { Box3, Euler, MathUtils, Matrix4, Quaternion, Vector3 } from 'three';
 import type { Level } from '../../level/level.js';
 import { bodyLight, bodyLightBox } from '../../light/body-light.js';
-import type { PlacedProp } from '../../pack/content.js';
-import { type Box, growBox, unionBox, vec3 } from '../../voxels/box.js';
-import type { Seen } from '../world-part.js';
-import { LeafIndex } from './leaf-index.js';
-import { LoadedTasks } from './loaded-tasks.js';
+import type { VisibleLeaves } from '../../stream/visible-leaves.js';
+import { AXES, type Box, growBox, unionBox, vec3 } from '../../voxels/box.js';
+import { VoxleafError } from '../../voxels/errors.js';
+import { type PropData, type PropOptions, plainFields } from './handles.js';
 import type { ModelFiles } from './model-files.js';
-import { type ModelHooks, type PropModel, PropModels } from './prop-models.js';
+import { MIRROR } from './model.js';
+import { type ModelHooks, PropModels } from './prop-models.js';
+import { Prop } from './prop.js';
+import { SpatialIndex } from './spatial-index.js';
+import { VoxelTasks } from './voxel-tasks.js';
 
-/** What a generated LOD keeps when the level does not say. */
+/** The share of the triangles that a generated LOD keeps by default. */
 const DEFAULT_RATIO = 0.25;
 
-/** A prop of the level, and what the runtime knows about it. */
-export interface PropState {
-  readonly data: PlacedProp;
-  /** From its model to the level. Never a mirror: a mirrored prop has mirrored models. */
-  readonly matrix: Matrix4;
-  readonly centre: Vector3;
-  /** Its full model, then its LODs, each from its `distance` on. */
-  readonly levels: { distance: number; model: PropModel }[];
-  /** The baked bounds, enlarged if the model turns out larger. */
-  bounds: Box;
-  /** Whether it holds its models. */
-  resident: boolean;
-  /** Packed voxel light, once known. */
-  light: number | undefined;
-}
+/** A model may stick out of its baked box by this much, through rounding. */
+const TOLERANCE = 1e-3;
 
 const box3 = new Box3();
+const placement = new Matrix4();
+const [position, scale, quaternion, euler] = [new Vector3(), new Vector3(), new Quaternion(), new Euler()];
 
-/** The level's props. Each holds its models while a leaf that it touches is resident. */
+function matrixOf(data: PropData): Matrix4 {
+  quaternion.setFromEuler(euler.set(...vec3((axis) => data.rotation[axis] * MathUtils.DEG2RAD)));
+  return placement.compose(position.fromArray(data.position), quaternion, scale.fromArray(data.scale));
+}
+
+/** All the props. Each keeps its models loaded while a leaf that it touches is resident. */
 export class Props {
-  readonly all: PropState[];
-  readonly index: LeafIndex;
-  readonly models: PropModels;
-  /** Grows whenever a prop may look different. */
+  readonly all = new Map<PropData, Prop>();
+  readonly resident = new Set<Prop>();
+  readonly index: SpatialIndex<Prop>;
+  readonly models: PropModels<Prop>;
+  /** Increases whenever a prop may look different. */
   version = 0;
-  private readonly alwaysDrawn: number[];
+  private readonly alwaysDrawn = new Set<Prop>();
   private readonly residentLeaves = new Set<number>();
-  private readonly lighting: LoadedTasks;
+  /** Resident props that may touch no resident leaf, because they have moved or a query has loaded them. */
+  private readonly strays = new Set<Prop>();
+  private readonly lighting: VoxelTasks<Prop>;
+  private nextId = 0;
 
   constructor(
     private readonly level: Level,
     files: ModelFiles,
-    hooks: Omit<ModelHooks, 'settled'>,
+    private readonly seconds: () => number,
+    hooks: Omit<ModelHooks<Prop>, 'onMeasured'>,
   ) {
-    this.models = new PropModels(files, { ...hooks, settled: (model) => this.modelSettled(model) });
-    this.all = level.content.props.map((data, prop) => this.stateOf(data, prop));
-    this.index = new LeafIndex(
-      level.tree,
-      this.all.map(({ bounds }) => bounds),
-    );
-    this.lighting = new LoadedTasks(
+    this.models = new PropModels(files, { ...hooks, onMeasured: (prop) => this.fitBounds(prop) });
+    this.index = new SpatialIndex(level.tree);
+    const readLight = (box: Box): Uint16Array => level.readLight(box);
+    this.lighting = new VoxelTasks(
       level,
-      (prop) => bodyLightBox(this.all[prop].data.bounds),
-      (prop) =>
-        this.setLight(
-          this.all[prop],
-          bodyLight(this.all[prop].data.bounds, (box) => level.readLight(box)),
-        ),
+      ({ litBox }) => bodyLightBox(litBox),
+      (prop) => this.setLight(prop, bodyLight(prop.litBox, readLight)),
     );
-    this.alwaysDrawn = [...this.all.keys()].filter((prop) => this.all[prop].data.alwaysDrawn);
-    for (const prop of this.alwaysDrawn) this.load(prop);
+  }
+
+  add(data: PropData, bakedLight?: number): Prop {
+    const prop = new Prop(this, this.nextId++, data, bakedLight);
+    this.all.set(data, prop);
+    if (data.alwaysDrawn) this.alwaysDrawn.add(prop);
+    this.place(prop, matrixOf(data), true);
+    return prop;
+  }
+
+  change(prop: Prop, options: Partial<PropOptions>): void {
+    const changes = plainFields<PropData>(options);
+    if (!this.all.has(prop.data)) return;
+    const data = Object.assign(prop.data, changes);
+    if (data.alwaysDrawn) this.alwaysDrawn.add(prop);
+    else this.alwaysDrawn.delete(prop);
+    if ('animation' in changes) prop.clipStart = this.seconds();
+    prop.bakedLight = undefined;
+    const matrix = changes.position || changes.rotation || changes.scale ? matrixOf(data) : prop.placement(placement);
+    this.place(prop, matrix, 'model' in changes || 'lods' in changes);
+  }
+
+  move(prop: Prop, matrix: Matrix4): void {
+    if (!matrix.elements.every(Number.isFinite)) throw new VoxleafError('input', "A prop's matrix must be finite");
+    if (!this.all.has(prop.data)) return;
+    matrix.decompose(position, quaternion, scale);
+    euler.setFromQuaternion(quaternion);
+    const rotation = [euler.x, euler.y, euler.z].map(MathUtils.radToDeg);
+    Object.assign(prop.data, { position: position.toArray(), rotation, scale: scale.toArray() });
+    prop.bakedLight = undefined;
+    this.place(prop, matrix, false);
+  }
+
+  remove(prop: Prop): void {
+    if (!this.all.delete(prop.data)) return;
+    this.unload(prop);
+    for (const { model } of prop.lods.splice(0)) this.models.drop(model, prop);
+    this.alwaysDrawn.delete(prop);
+    this.index.delete(prop);
+    this.version++;
   }
 
   leafLoaded(leaf: number): void {
     this.residentLeaves.add(leaf);
-    for (const prop of this.index.itemsIn(leaf)) this.load(prop);
+    for (const prop of this.index.inLeaf(leaf)) this.load(prop);
   }
 
   leafUnloaded(leaf: number): void {
-    const { index, residentLeaves } = this;
-    residentLeaves.delete(leaf);
-    for (const prop of index.itemsIn(leaf))
-      if (!this.all[prop].data.alwaysDrawn && !index.leavesOf(prop).some((other) => residentLeaves.has(other)))
-        this.unload(prop);
+    this.residentLeaves.delete(leaf);
+    const settled = [...this.strays].filter(({ lods }) => lods[0].model.state !== 'loading');
+    for (const prop of [...this.index.inLeaf(leaf), ...settled]) {
+      this.strays.delete(prop);
+      if (!this.isWanted(prop)) this.unload(prop);
+    }
   }
 
   lightChanged(box: Box): void {
-    for (const prop of this.index.overlapping(growBox(box, 1))) if (this.all[prop].resident) this.lighting.run(prop);
+    for (const prop of this.index.overlapping(growBox(box, 1))) if (prop.isResident) this.lighting.run(prop);
   }
 
-  /** Writes the props to draw for a sight, ascending so that ties in depth fall the same way in every mode. */
-  collect(seen: Seen, into: Int32Array): number {
-    const inSight = this.index.collect(seen, into);
-    let count = 0;
-    for (let at = 0; at < inSight; at++) if (!this.all[into[at]].data.alwaysDrawn) into[count++] = into[at];
-    into.set(this.alwaysDrawn, count);
-    return into.subarray(0, count + this.alwaysDrawn.length).sort().length;
+  /** Fills `into` with the props to draw. They are sorted, so that ties in depth fall the same way in every mode. */
+  collect(visible: VisibleLeaves, into: Prop[]): Prop[] {
+    this.index.collect(visible, into).sort((a, b) => a.id - b.id);
+    if (this.alwaysDrawn.size === 0) return into;
+    const culled = into.splice(0).filter(({ data }) => !data.alwaysDrawn);
+    for (const props of [this.alwaysDrawn, culled]) for (const prop of props) into.push(prop);
+    return into;
   }
 
-  load(prop: number): void {
-    const state = this.all[prop];
-    if (state.resident) return;
-    state.resident = true;
-    for (const { model } of state.levels) this.models.acquire(model);
-    this.findLight(prop);
+  /** Loads a prop even if no leaf of its is resident. It then stays until the next leaf is unloaded. */
+  require(prop: Prop): void {
+    if (!prop.isResident) this.strays.add(prop);
+    this.load(prop);
   }
 
-  /** Resolves when each prop that is in sight or resident can be drawn as it will stay, or has failed. */
-  async ready(seen: Seen): Promise<void> {
-    const props = new Int32Array(this.all.length);
-    for (const prop of props.subarray(0, this.collect(seen, props))) this.load(prop);
-    this.models.hurry();
-    await Promise.all([this.lighting.allDone(), ...this.models.all.map(({ settled }) => settled)]);
+  /** Loads props, and resolves when each can be drawn as it will stay, or has failed. */
+  async ready(props: Prop[]): Promise<void> {
+    const live = props.filter(({ data }) => this.all.has(data));
+    for (const prop of live) this.require(prop);
+    await Promise.all(new Set(live.flatMap(({ lods }) => lods.map(({ model }) => model.settled))));
+    await Promise.all(live.flatMap((prop) => this.lighting.pending(prop) ?? []));
+    const outdated = live.filter(({ isResident, lods }) => !isResident || lods[0].model.state === 'loading');
+    if (outdated.length > 0) await this.ready(outdated);
   }
 
   dispose(): void {
     this.lighting.dispose();
-    for (const prop of this.all.keys()) this.unload(prop);
+    for (const prop of this.resident) this.unload(prop);
+    this.all.clear();
     this.models.dispose();
   }
 
-  private unload(prop: number): void {
-    const state = this.all[prop];
-    if (!state.resident) return;
-    state.resident = false;
-    state.light = undefined;
-    for (const { model } of state.levels) this.models.release(model);
-    this.version++;
+  private place(prop: Prop, matrix: Matrix4, hasNewModels: boolean): void {
+    const isMirrored = matrix.determinant() < 0;
+    prop.matrix.copy(matrix);
+    if (isMirrored) prop.matrix.multiply(MIRROR);
+    if (hasNewModels || isMirrored !== prop.lods[0].model.isMirrored) this.assignModels(prop, isMirrored);
+    prop.stamp = ++this.version;
+    this.fitBounds(prop, true);
   }
 
-  private stateOf(data: PlacedProp, prop: number): PropState {
-    const { position, rotation, scale, bounds, lods } = data;
-    const mirror = scale[0] * scale[1] * scale[2] < 0;
-    const matrix = new Matrix4().compose(
-      new Vector3(...position),
-      new Quaternion().setFromEuler(new Euler(...vec3((axis) => rotation[axis] * MathUtils.DEG2RAD))),
-      new Vector3(mirror ? -scale[0] : scale[0], scale[1], scale[2]),
-    );
-    const levels = [{ distance: 0, model: data.model, ratio: 1 }, ...lods].map(({ distance, model, ratio }) => ({
+  /** The new models are taken before the old ones are dropped, so that those in both stay loaded. */
+  private assignModels(prop: Prop, isMirrored: boolean): void {
+    const { data, isResident, lods: old } = prop;
+    prop.lods = [{ distance: 0, model: data.model }, ...data.lods].map(({ distance, model, ratio }) => ({
       distance,
-      model: this.models.get(model ?? data.model, ratio ?? (model ? 1 : DEFAULT_RATIO), mirror),
+      model: this.models.take(model ?? data.model, ratio ?? (model ? 1 : DEFAULT_RATIO), isMirrored, prop),
     }));
-    for (const { model } of levels) model.copies.push(prop);
-    const centre = new Vector3(...bounds.min).add(new Vector3(...bounds.max)).multiplyScalar(0.5);
-    return { data, matrix, centre, levels, bounds, resident: false, light: undefined };
-  }
-
-  /** A file may have changed since the bake, or been missing then. Culling by too small a box would cut it off. */
-  private modelSettled(model: PropModel): void {
-    this.version++;
-    if (model.bounds.isEmpty()) return;
-    for (const prop of model.copies) {
-      const state = this.all[prop];
-      if (fitsIn(model.bounds, state.matrix, state.bounds)) continue;
-      const { min, max } = box3.copy(model.bounds).applyMatrix4(state.matrix);
-      this.index.enlarge(prop, (state.bounds = unionBox(state.bounds, { min: min.toArray(), max: max.toArray() })));
+    if (isResident) for (const { model } of prop.lods) this.models.acquire(model);
+    for (const { model } of old) {
+      if (isResident) this.models.release(model);
+      this.models.drop(model, prop);
     }
   }
 
-  /** Until an edit reaches a prop, it has the light that the bake found, and needs no voxels. */
-  private findLight(prop: number): void {
-    const { level } = this;
-    const state = this.all[prop];
-    const light = level.content.bakedLight?.props[prop];
-    if (light === undefined || level.isEdited(state.data.bounds)) this.lighting.run(prop);
-    else this.setLight(state, light);
+  /** Fits the box to the models. A baked box only grows, for a file that has changed since or plays an animation. */
+  private fitBounds(prop: Prop, isNew = false): void {
+    const isBaked = prop.bakedLight !== undefined;
+    box3.makeEmpty();
+    for (const { model } of prop.lods) {
+      if (!isBaked) this.models.measure(model);
+      box3.union(model.bounds);
+    }
+    if (box3.isEmpty()) box3.expandByPoint(position.setScalar(0));
+    box3.applyMatrix4(prop.matrix);
+    const box = { min: box3.min.toArray(), max: box3.max.toArray() };
+    if (!isBaked) {
+      prop.data.bounds = box;
+      prop.bounds = unionBox(box, prop.litBox);
+    } else if (!contains(growBox(prop.bounds, TOLERANCE), box) && prop.lods.some(hasBounds))
+      prop.bounds = unionBox(prop.bounds, box);
+    else if (!isNew) return;
+    prop.centre.fromArray(vec3((axis) => (prop.data.bounds.min[axis] + prop.data.bounds.max[axis]) / 2));
+    this.index.set(prop, prop.bounds);
+    this.version++;
+    if (prop.isResident) {
+      this.strays.add(prop);
+      this.findLight(prop);
+    } else if (this.isWanted(prop)) this.load(prop);
   }
 
-  private setLight(state: PropState, light: number): void {
-    if (!state.resident) return;
-    state.light = light;
+  private isWanted(prop: Prop): boolean {
+    return prop.data.alwaysDrawn || (this.residentLeaves.size > 0 && this.index.touches(prop, this.residentLeaves));
+  }
+
+  private load(prop: Prop): void {
+    if (prop.isResident) return;
+    prop.isResident = true;
+    this.resident.add(prop);
+    for (const { model } of prop.lods) this.models.acquire(model);
+    this.findLight(prop);
+  }
+
+  private unload(prop: Prop): void {
+    if (!this.resident.delete(prop)) return;
+    this.strays.delete(prop);
+    prop.isResident = false;
+    prop.light = undefined;
+    for (const { model } of prop.lods) this.models.release(model);
     this.version++;
   }
+
+  /** Until it moves or an edit reaches it, a prop has the light that the bake found, and needs no voxels. */
+  private findLight(prop: Prop): void {
+    if (prop.bakedLight === undefined || this.level.isEdited(prop.data.bounds)) this.lighting.run(prop);
+    else this.setLight(prop, prop.bakedLight);
+  }
+
+  private setLight(prop: Prop, light: number): void {
+    if (!prop.isResident) return;
+    prop.light = light;
+    prop.stamp = ++this.version;
+  }
 }
 
-/** Whether a box, placed by a matrix, lies in `bounds`, give or take rounding. A model may have thousands of copies. */
-function fitsIn({ min, max }: Box3, { elements }: Matrix4, bounds: Box): boolean {
-  for (let axis = 0; axis < 3; axis++) {
-    const x = elements[axis];
-    const y = elements[axis + 4];
-    const z = elements[axis + 8];
-    const centre = elements[axis + 12] + (x * (min.x + max.x) + y * (min.y + max.y) + z * (min.z + max.z)) / 2;
-    const half = (Math.abs(x) * (max.x - min.x) + Math.abs(y) * (max.y - min.y) + Math.abs(z) * (max.z - min.z)) / 2;
-    if (centre - half < bounds.min[axis] - 1e-3 || centre + half > bounds.max[axis] + 1e-3) return false;
-  }
-  return true;
-}
+const hasBounds = ({ model }: Prop['lods'][number]): boolean => !model.bounds.isEmpty();
+
+const contains = (outer: Box, inner: Box): boolean =>
+  AXES.every((axis) => outer.min[axis] <= inner.min[axis] && outer.max[axis] >= inner.max[axis]);

@@ -9,9 +9,9 @@ import {
   SphereGeometry,
   Vector3,
 } from 'three';
-import { type LeafTree, boxAt } from '../../leaves/leaf-tree.js';
+import { boxAt } from '../../leaves/leaf-tree.js';
 import type { Sky } from '../../pack/content.js';
-import type { Seen } from '../world-part.js';
+import type { VisibleLeaves } from '../../stream/visible-leaves.js';
 
 const position = new Vector3();
 const scale = new Vector3();
@@ -31,7 +31,9 @@ function gradientSphere({ top, horizon, bottom }: Sky): SphereGeometry {
 
 /** A gradient behind everything, around whichever camera draws it. Plain vertex colours suit both renderers. */
 export class SkyDome extends Mesh<SphereGeometry, MeshBasicMaterial> {
-  private inSight = true;
+  /** @internal */
+  readonly horizon: number;
+  private isVisible = true;
   /** It is drawn once in any case, so that its shader is ready before a window comes into view. */
   private drawn = false;
 
@@ -41,23 +43,24 @@ export class SkyDome extends Mesh<SphereGeometry, MeshBasicMaterial> {
       new MeshBasicMaterial({ vertexColors: true, side: BackSide, fog: false, depthTest: false, depthWrite: false }),
     );
     this.name = 'sky';
+    this.horizon = sky.horizon;
     this.renderOrder = -Number.MAX_SAFE_INTEGER;
   }
 
-  /** Leaves it out of a pass whose every line of sight ends on a wall within `range`, the nearer of its two limits. */
-  cull({ leaves, count, eye }: Seen, tree: LeafTree, range: number): void {
-    this.inSight = count === 0 || leaves[count - 1] >= tree.firstOutside;
-    for (let at = 0; at < count && !this.inSight; at++) {
+  /** @internal Leaves it out of a pass in which every line of sight ends on a wall within `range`. */
+  cull({ leaves, count, eye, tree }: VisibleLeaves, range: number): void {
+    this.isVisible = count === 0 || leaves[count - 1] >= tree.firstOutside;
+    for (let at = 0; at < count && !this.isVisible; at++) {
       const boxes = tree.boxesOf(leaves[at]);
       let farthest = 0;
       for (let axis = 0, low = boxAt(leaves[at]); axis < 3; axis++, low++)
         farthest += Math.max(eye[axis] - boxes[low], boxes[low + 3] - eye[axis]) ** 2;
-      this.inSight = farthest >= range * range;
+      this.isVisible = farthest >= range * range;
     }
   }
 
   override intersectsFrustum(): boolean {
-    return this.inSight || !this.drawn;
+    return this.isVisible || !this.drawn;
   }
 
   override onBeforeRender(_renderer: unknown, _scene: unknown, camera: Camera): void {

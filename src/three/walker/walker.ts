@@ -52,7 +52,10 @@ export class Walker extends Body {
     const { level } = world;
     let version = 0;
     super(
-      new Collider(level.collision, { meetsProp: (box) => world.furnishings.blocks(box), version: () => version }),
+      new Collider(level.collision, {
+        meetsProp: (box) => world.furnishings.blocks(box),
+        version: () => version + world.furnishings.version,
+      }),
       level.content.start.height,
     );
     this.stops = (['change', 'door', 'doorchange'] as const).map((type) => level.on(type, () => version++));

@@ -1,6 +1,7 @@
 import { Box3, Color, Fog, Matrix4, Vector3 } from 'three';
 import { expect, test } from 'vitest';
 import type { AuthoredLeaf } from '../../../src/pack/content.js';
+import { PRESETS, applyPreset } from '../../../src/three/index.js';
 import { HOUSE, entity } from './fixtures.js';
 import { openHouse } from './world.js';
 
@@ -72,6 +73,31 @@ test("the scene's own fog holds outside a foggy leaf, and is put back", async ()
   await world.dispose();
   expect(scene.fog).toBe(own);
 });
+
+test("a preset's view distance grows with the body, however it is applied", async () => {
+  const { world } = await openHouse({ start: { height: 18 } }, PRESETS.low);
+  expect(world.settings.viewDistance).toBe(1280);
+  applyPreset(world, 'medium');
+  expect(world.settings.viewDistance).toBe(5120);
+  expect((await openHouse({ start: { height: 18 } }, { viewDistance: 128 })).world.settings.viewDistance).toBe(128);
+});
+
+test.each([{}, { fog: { color: 0x123456, near: 100, far: 900 } }])(
+  'fog is opaque at the view distance, even in a corner of the picture: %o',
+  async (design) => {
+    const { world, scene, camera, look } = await openHouse(design, { viewDistance: 50 });
+    scene.background = new Color(0x123456);
+    await look(a, b);
+    const { color, near, far } = scene.fog as Fog;
+    const corner = new Vector3(1, 1, 0).applyMatrix4(camera.projectionMatrixInverse).setLength(50);
+    expect(far).toBeCloseTo(-corner.z);
+    expect(near).toBeLessThan(0.7 * far);
+    expect(color.getHex()).toBe(0x123456);
+    world.settings.viewDistance = Infinity;
+    await look(a, b);
+    expect((scene.fog as Fog | null)?.far).toEqual(design.fog && expect.closeTo(900));
+  },
+);
 
 test('a level with no fog, sky or lights leaves the scene alone', async () => {
   const { furnishings, scene, look } = await openHouse({});

@@ -125,3 +125,30 @@ export const readFrom = (files: Record<string, Uint8Array>) => async (path: stri
 
 export const bakeHouse = (design: Partial<LevelDesign>, files = MODELS) =>
   bakeModel(HOUSE, design, { readFile: readFrom(files) });
+
+/** A unit cube that stands on its origin. Its one bone rises by 1 in the first second of its clip, and stays there. */
+export async function risingCube() {
+  const io = new WebIO();
+  const document = await io.readBinary(await glbOf({ geometry: new BoxGeometry().translate(0, 0.5, 0) }));
+  const root = document.getRoot();
+  const accessor = (type: 'SCALAR' | 'VEC3' | 'VEC4', array: Float32Array<ArrayBuffer> | Uint8Array<ArrayBuffer>) =>
+    document.createAccessor('', root.listBuffers()[0]).setType(type).setArray(array);
+  const weights = Float32Array.from({ length: 96 }, (_, at) => Number(at % 4 === 0));
+  const [primitive] = root.listMeshes()[0].listPrimitives();
+  primitive.setAttribute('JOINTS_0', accessor('VEC4', new Uint8Array(96)));
+  primitive.setAttribute('WEIGHTS_0', accessor('VEC4', weights));
+  const bone = document.createNode('bone');
+  root.listScenes()[0].addChild(bone);
+  root.listNodes()[0].setSkin(document.createSkin().addJoint(bone));
+  const sampler = document
+    .createAnimationSampler()
+    .setInput(accessor('SCALAR', Float32Array.of(0, 1, 1000)))
+    .setOutput(accessor('VEC3', Float32Array.of(0, 0, 0, 0, 1, 0, 0, 1, 0)));
+  const channel = document
+    .createAnimationChannel()
+    .setTargetNode(bone)
+    .setTargetPath('translation')
+    .setSampler(sampler);
+  document.createAnimation('rise').addSampler(sampler).addChannel(channel);
+  return io.writeBinary(document);
+}

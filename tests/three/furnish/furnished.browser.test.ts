@@ -3,7 +3,7 @@ import type { LevelDesign } from '../../../src/pack/content.js';
 import type { Vec3 } from '../../../src/voxels/box.js';
 import { useBrowser } from '../../support/browser.js';
 import { expectPixelExact } from '../../support/picture-expect.js';
-import { HOUSE, MODELS, bakeHouse, entity, lamp, onFloor, prop } from './fixtures.js';
+import { HOUSE, MODELS, bakeHouse, entity, lamp, onFloor, prop, risingCube } from './fixtures.js';
 
 const browser = useBrowser({ webgpu: true });
 const open = () => browser.load<typeof import('./furnished.page.js')>(new URL('furnished.page.ts', import.meta.url));
@@ -71,6 +71,23 @@ describe.each(['webgl', 'webgpu'] as const)('%s', (backend) => {
     expect(views[0]).toMatchObject({ drawn: 0, lights: 1 });
     expect(await page.compareLevels([dark, lit], options, pose)).toBeGreaterThan(200);
     expect(await page.compareLevels([lit, shaded], options, pose)).toBeGreaterThan(200);
+  });
+
+  test('a skinned prop plays its clip, mirrored or not, and is lit as a still one is', async () => {
+    browser.serve('rising.glb', await risingCube());
+    const pair = (model: string, y: number, animation?: false) =>
+      [-1, 1].map((side) => ({
+        model,
+        animation,
+        position: [9, y, a[2] + 0.7 * side] as Vec3,
+        scale: [side, 1, 1] as Vec3,
+      }));
+    const pack = await bakeHouse({ lights: [lamp('lamp', [6, 4, a[2]])] });
+    const pose = { position: [5.13, 2.4, a[2] + 0.07] as Vec3, lookAt: b };
+    const lists = [pair('rising.glb', 2, false), pair('rising.glb', 1), pair('rising.glb', 1, false)];
+    const { tally, differing } = await (await open()).picturesOf(pack, { backend, world: { baseUrl } }, pose, lists);
+    expectPixelExact(tally);
+    expect(differing[1]).toBeLessThan(differing[2] / 20);
   });
 
   test('no shader compiles as lamps switch and models come and go, and their buffers are freed', async () => {

@@ -1,5 +1,5 @@
 import * as THREE from 'three';
-import { VoxelWorld, Walker, tourPath } from '../../../src/three/index.js';
+import { type PropOptions, VoxelWorld, Walker, tourPath } from '../../../src/three/index.js';
 import type { Vec3 } from '../../../src/voxels/box.js';
 import { BoxedLoader } from '../../support/boxed-loader.js';
 import type { Pose } from '../../support/picture-path.js';
@@ -130,4 +130,21 @@ export async function compilesAt(pack: Uint8Array, baseUrl: string, backend: Bac
   await world.dispose();
   await renderer.dispose();
   return stops;
+}
+
+/** Returns the pictures of some props that are added at run time, each two seconds into its clip. */
+export async function picturesOf(pack: Uint8Array, options: PictureOptions, pose: Pose, lists: PropOptions[][]) {
+  const picture = await Picture.open(pack, options);
+  picture.place(pose);
+  const pictures = [];
+  for (const props of lists) {
+    const handles = picture.sides.flatMap(({ world }) => props.map((prop) => world.furnishings.addProp(prop)));
+    await picture.ready();
+    await picture.network.advance(2000, picture.world);
+    await picture.frame();
+    pictures.push(picture.pixels[0].slice());
+    for (const handle of handles) handle.remove();
+  }
+  await picture.dispose();
+  return { tally: picture.tally, differing: pictures.map((pixels) => countDiffering(pixels, pictures[0])) };
 }

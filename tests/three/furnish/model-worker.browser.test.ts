@@ -11,8 +11,11 @@ const { a } = HOUSE.places;
 const random = seededRandom(1);
 const NOISE = encode({ width: 8, height: 8, channels: 4, data: new Uint8Array(256).map(() => 256 * random()) });
 
+/** The positions, normals, texture coordinates and indices of a cube. */
+const CUBE_BUFFER = new Uint8Array(24 * 32 + 36 * 2);
+
 /** A cube with a texture in a file beside it, and `extensions` on its material. */
-async function texturedCube(dress: (material: Material) => unknown, extensions: object = {}) {
+async function texturedCube(dress: (material: Material) => unknown, extensions: object = {}, bufferName = '') {
   const document = new Document();
   const buffer = document.createBuffer();
   const { attributes, index } = new BoxGeometry();
@@ -34,7 +37,9 @@ async function texturedCube(dress: (material: Material) => unknown, extensions: 
   document.createScene().addChild(document.createNode().setMesh(document.createMesh().addPrimitive(primitive)));
   const { json, resources } = await new WebIO().writeJSON(document);
   const [stored] = json.buffers!;
-  stored.uri = `data:application/octet-stream;base64,${Buffer.from(resources[stored.uri!]).toString('base64')}`;
+  if (bufferName) CUBE_BUFFER.set(resources[stored.uri!]);
+  stored.uri =
+    bufferName || `data:application/octet-stream;base64,${Buffer.from(resources[stored.uri!]).toString('base64')}`;
   json.extensionsUsed = ['KHR_texture_transform', ...Object.keys(extensions)];
   json.materials![0].extensions = { ...extensions };
   json.materials![0].pbrMetallicRoughness!.baseColorTexture!.extensions = {
@@ -84,5 +89,40 @@ test.each(['webgl', 'webgpu'] as const)(
     expect(page).toMatchObject({ drawn: 6, parsedOnPage: true });
     expect(worker.colours).toBeGreaterThan(500);
     expect(differing).toBe(0);
+  },
+);
+
+test.each([false, true])(
+  "the user's fetch gets each buffer and image once, with an own loader: %s",
+  async (ownLoader) => {
+    const files = {
+      'apart.gltf': await texturedCube(() => {}, {}, 'apart.bin'),
+      'apart.bin': CUBE_BUFFER,
+      'noise.png': NOISE,
+    };
+    const [baseUrl] = Object.entries(files).map(([name, bytes]) => browser.serve(name, bytes));
+    const pack = await bakeHouse({ props: [prop('apart.gltf', a)] }, files);
+    const page = await browser.load<typeof import('./model-worker.page.js')>(
+      new URL('model-worker.page.ts', import.meta.url),
+    );
+    const load = (missing?: string) =>
+      page.loadPrivately(pack, baseUrl, { position: a, lookAt: a }, ownLoader, missing);
+    const fetched = ['apart.bin', 'apart.gltf', 'noise.png'];
+    expect(await load()).toEqual({
+      fetched,
+      errors: [],
+      models: 1,
+      bytes: CUBE_BUFFER.length + Math.ceil((256 * 4) / 3),
+    });
+    expect(await load('noise.png')).toEqual({
+      fetched,
+      errors: [expect.stringMatching(/^The prop model apart.gltf is drawn without a texture: .*noise.png.*403/)],
+      models: 1,
+      bytes: CUBE_BUFFER.length,
+    });
+    expect(await load('apart.bin')).toMatchObject({
+      errors: [expect.stringMatching(/left out: .*apart.bin.*403/)],
+      models: 0,
+    });
   },
 );

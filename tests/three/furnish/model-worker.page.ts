@@ -1,4 +1,6 @@
 import { GLTFLoader } from 'three/addons/loaders/GLTFLoader.js';
+import * as THREE from 'three';
+import { VoxelWorld } from '../../../src/three/index.js';
 import type { Pose } from '../../support/picture-path.js';
 import { type Backend, countDiffering } from '../../support/picture.js';
 import { visit } from './furnished.page.js';
@@ -17,4 +19,28 @@ export async function compareLoaders(pack: Uint8Array, baseUrl: string, backend:
   };
   const [{ pixels, ...worker }, { pixels: expected, ...page }] = [await viewWith(), await viewWith(new GLTFLoader())];
   return { worker, page, differing: countDiffering(pixels, expected) };
+}
+
+/** Loads a level whose files lie under `private/`, where only the given `fetch` finds them. It refuses `missing`. */
+export async function loadPrivately(pack: Uint8Array, baseUrl: string, pose: Pose, ownLoader: boolean, missing = '') {
+  const fetched: string[] = [];
+  const errors: string[] = [];
+  const world = await VoxelWorld.load(pack, {
+    baseUrl: new URL('private/', baseUrl),
+    edits: false,
+    start: false,
+    gltfLoader: ownLoader ? new GLTFLoader() : undefined,
+    async fetch(url, init) {
+      const name = url.split('/').at(-1)!;
+      fetched.push(name);
+      return name === missing ? new Response(null, { status: 403 }) : fetch(new URL(name, baseUrl), init);
+    },
+  });
+  world.on('error', ({ message }) => errors.push(message));
+  const camera = new THREE.PerspectiveCamera();
+  camera.position.set(...pose.position);
+  await world.ready(camera);
+  const { models, bytes } = world.furnishings.stats;
+  await world.dispose();
+  return { fetched: fetched.toSorted(), errors, models, bytes };
 }

@@ -175,7 +175,7 @@ test('a prop takes the light of its room, and follows it through an edit', async
   expect(light()).toEqual([red, green, blue, sky]);
 });
 
-test('the light that a bake stores for props is what the runtime finds in a pack without it', async () => {
+test('the light that a bake stores for props is what the runtime finds for a prop that is added', async () => {
   const voxels = new ChunkStore(0, structuredClone(HOUSE.voxels.chunks));
   voxels.set(10, 4, 4, LAMP);
   // In the open, sunk into a wall, buried, and high under the sky.
@@ -184,11 +184,12 @@ test('the light that a bake stores for props is what the runtime finds in a pack
   const pack = await bakeModel({ ...HOUSE, voxels }, { props }, { readFile: readFrom(MODELS) });
   const lightsWith = async (isStored: boolean) => {
     const level = await openLevel(pack);
-    if (!isStored) delete level.content.bakedLight;
-    const { look, drawn } = await openFurnished(level);
+    const added = isStored ? [] : level.content.props.splice(0);
+    const { furnishings, look, drawn } = await openFurnished(level);
+    for (const options of added) furnishings.addProp(options);
     await look(a, b);
     expect(level.bytes > 0).toBe(!isStored);
-    return Array.from(new Uint32Array(drawn()[0].geometry.attributes.bakedLight.array.buffer));
+    return Array.from(new Uint32Array(drawn()[0].geometry.attributes.bakedLight.array.buffer, 0, places.length));
   };
   const stored = await lightsWith(true);
   expect(stored.map(Boolean)).toEqual([true, true, true, false, true]);

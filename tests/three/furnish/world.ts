@@ -1,6 +1,7 @@
 import { type InstancedMesh, Object3D, PerspectiveCamera, Scene } from 'three';
 import { onTestFinished } from 'vitest';
 import type { LevelDesign } from '../../../src/pack/content.js';
+import type { CameraVisibility } from '../../../src/three/cameras/camera-visibility.js';
 import { VoxelWorld } from '../../../src/three/index.js';
 import type { Vec3 } from '../../../src/voxels/box.js';
 import { MODELS, bakeHouse } from './fixtures.js';
@@ -31,7 +32,7 @@ export async function openFurnished(input: Input, options: Options = {}, served 
   onTestFinished(() => world.dispose());
   const scene = new Scene().add(world);
   const camera = new PerspectiveCamera(70, 1.5, 0.1, 200);
-  const stage = new Object3D();
+  const drawList = new Object3D();
   const sight = world.createSight();
 
   async function look(from: Vec3, to: Vec3) {
@@ -43,9 +44,10 @@ export async function openFurnished(input: Input, options: Options = {}, served 
 
   /** The meshes that a render pass would draw. */
   function drawn() {
-    world.furnishings.render(sight.look(camera, world.culling), stage, camera);
-    return (stage.children as InstancedMesh[]).filter((mesh) => mesh.count > 0);
+    const visible = sight.look(camera, world.culling) as CameraVisibility;
+    world.furnishings.render({ camera, isUpdated: true, visible, unoccluded: visible }, drawList);
+    return (drawList.children as InstancedMesh[]).filter((mesh) => mesh.count > 0);
   }
 
-  return { world, furnishings: world.furnishings, scene, camera, clock, fetched, errors, look, drawn };
+  return { world, furnishings: world.furnishings, scene, camera, clock, fetched, errors, drawList, look, drawn };
 }

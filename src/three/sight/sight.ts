@@ -1,1 +1,0 @@
-export type { CameraVisibility as Sight } from '../cameras/camera-visibility.js';

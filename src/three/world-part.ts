@@ -1,2 +1,0 @@
-export type { VisibleLeaves as Seen } from '../stream/visible-leaves.js';
-export type WorldPart = object;
