@@ -8,7 +8,7 @@ import type { PlacedProps } from './prop-bounds.js';
 
 export interface BakeSource extends VoxelModel {
   design?: Partial<LevelDesign>;
-  /** Props that are placed already, as in a pack. They stand in for those of `design`. */
+  /** Props that have been measured already, such as those of a pack. They replace the props of `design`. */
   placed?: Omit<PlacedProps, 'warnings'>;
   /** Problems that were found while the source was read. The bake passes them to `onWarning`. */
   warnings?: readonly string[];
@@ -16,20 +16,20 @@ export interface BakeSource extends VoxelModel {
 
 export interface BakeProgress {
   step: 'props' | 'light' | 'leaves' | 'visibility' | 'pack';
-  /** Of the whole bake. It never falls, and ends at 1. */
+  /** How much of the whole bake is done. It never falls, and ends at 1. */
   fraction: number;
 }
 
 export interface BakeOptions {
   /** 'normal' by default. */
   quality?: Quality;
-  /** The most threads that sweep at once, one a core by default. With 1, all runs on the calling thread. */
+  /** The most threads that compute the PVS at once, by default one for each core. With 1, no worker is started. */
   threads?: number;
   /** Reads the models of props. */
   readFile?: ReadFile;
   signal?: AbortSignal;
   onProgress?: (progress: BakeProgress) => void;
-  /** Hears of what the bake went on without, such as a missing model. `console.warn` by default. */
+  /** Is called for each problem that does not stop the bake, such as a missing model. The default is `console.warn`. */
   onWarning?: (message: string) => void;
 }
 

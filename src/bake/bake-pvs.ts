@@ -10,28 +10,28 @@ import { STEP_SCRIPT } from './step-script.js';
 import type { StepApi } from './step-worker.js';
 import { withWorkers } from './with-workers.js';
 
-// Time decides only where a leaf is swept. What it sees is the same on any thread and in any order.
+// Timing decides only which thread sweeps a leaf. The result is the same on any thread and in any order.
 
-/** The calling thread sweeps this long between chances to cancel, and to hand out work. */
+/** The calling thread yields this often, so that it can cancel and can hand out jobs. */
 const SLICE_MS = 8;
 
-/** Workers start cold, so they finish less work than this no sooner than the calling thread does. */
+/** Workers are slow at first, so they are started only if at least this much work is left. */
 const WORTH_WORKERS_MS = 500;
 
-/** The first sweeps run uncompiled, and say little about the rest. */
+/** The work left is estimated only after this long, since the first sweeps run before the JIT has compiled them. */
 const WARM_UP_MS = 120;
 
-/** A worker's job is at most this part of its share of what is left, so that all threads end together. */
+/** A job is at most this fraction of one thread's share of the leaves that are left, so that all threads end together. */
 const JOB_SHARE = 1 / 8;
 
-/** Enough that a worker does not run dry during a slice. */
+/** This many jobs are queued on each worker, so that it stays busy while the calling thread sweeps. */
 const JOBS_PER_WORKER = 3;
 
 /**
  * The leaves that no thread has taken. The calling thread takes the first, and workers the last: those are the outside
  * ones and cost the most, and no thread should be left alone with them at the end.
  */
-class Unswept {
+class LeafQueue {
   first = 0;
   private runs = 0;
 
@@ -41,7 +41,7 @@ class Unswept {
     return this.end - this.first;
   }
 
-  /** Neighbouring leaves, which sweep the same voxels. The earliest runs are short. */
+  /** Takes a run of neighbouring leaves, which read the same voxels. The first runs cost the most, so they are short. */
   takeRun(share: number): number[] {
     const length = Math.min(++this.runs, Math.ceil(share * this.count));
     this.end -= length;
@@ -49,8 +49,8 @@ class Unswept {
   }
 }
 
-/** Every leaf's PVS. `onSwept` hears the share of the leaves that are done. */
-export async function bakeRows(
+/** Computes the PVS of every leaf. `onSwept` is called with the fraction of the leaves that are done. */
+export async function bakePvs(
   grid: OpacityGrid,
   tree: LeafTree,
   settings: BakeSettings,
@@ -58,33 +58,33 @@ export async function bakeRows(
 ): Promise<Int32Array[]> {
   const { quality, threads, signal } = settings;
   const forward = Array.from<Int32Array>({ length: tree.count });
-  const unswept = new Unswept(tree.count);
+  const queue = new LeafQueue(tree.count);
   const sweep = new PvsSweep(grid, tree, quality);
   let sweptByWorkers = 0;
 
   const sweepHere = async (stop?: () => boolean): Promise<void> => {
-    while (unswept.count > 0 && !stop?.()) {
+    while (queue.count > 0 && !stop?.()) {
       const until = performance.now() + SLICE_MS;
-      do forward[unswept.first] = sweep.forward(unswept.first++);
-      while (unswept.count > 0 && performance.now() < until);
-      onSwept((unswept.first + sweptByWorkers) / tree.count);
+      do forward[queue.first] = sweep.forward(queue.first++);
+      while (queue.count > 0 && performance.now() < until);
+      onSwept((queue.first + sweptByWorkers) / tree.count);
       await nextTask();
       signal?.throwIfAborted();
     }
   };
 
   const sweepOn = async (pool: WorkerPool<StepApi>): Promise<void> => {
-    while (unswept.count > 0) {
-      const leaves = unswept.takeRun(JOB_SHARE / threads);
+    while (queue.count > 0) {
+      const leaves = queue.takeRun(JOB_SHARE / threads);
       const halves = await pool.run((worker) => worker.forward(leaves));
       leaves.forEach((leaf, i) => (forward[leaf] = halves[i]));
-      onSwept((unswept.first + (sweptByWorkers += leaves.length)) / tree.count);
+      onSwept((queue.first + (sweptByWorkers += leaves.length)) / tree.count);
     }
   };
 
   const began = performance.now();
-  await sweepHere(() => threads > 1 && worthWorkers(performance.now() - began, unswept));
-  if (unswept.count > 0) {
+  await sweepHere(() => threads > 1 && worthWorkers(performance.now() - began, queue));
+  if (queue.count > 0) {
     const size = threads - 1;
     const setup = (worker: Remote<StepApi>): Promise<void> => worker.openSweep(grid.toData(), tree.data, quality);
     await withWorkers(STEP_SCRIPT, { size, jobsPerWorker: JOBS_PER_WORKER, signal, setup }, (pool) =>
@@ -94,5 +94,5 @@ export async function bakeRows(
   return symmetricRows(forward, tree);
 }
 
-const worthWorkers = (elapsed: number, { first, count }: Unswept): boolean =>
+const worthWorkers = (elapsed: number, { first, count }: LeafQueue): boolean =>
   elapsed > WARM_UP_MS && (elapsed * count) / first > WORTH_WORKERS_MS;

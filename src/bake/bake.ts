@@ -1,22 +1,19 @@
 import { checkBounds } from '../import/limits.js';
-import { centreVoxel } from '../light/body-light.js';
-import type { LevelDesign } from '../pack/content.js';
 import { writePack } from '../pack/write-pack.js';
 import { chooseLeaves } from '../visibility/choose-leaves.js';
-import { type Box, unionBox } from '../voxels/box.js';
 import { VoxleafError } from '../voxels/errors.js';
 import { occluderTable } from '../voxels/materials.js';
 import { OpacityGrid } from '../voxels/opacity-grid.js';
 import { nextTask } from '../workers/platform.js';
 import { type BakeOptions, type BakeProgress, type BakeSettings, type BakeSource, settingsOf } from './bake-options.js';
-import { bakeRows } from './bake-rows.js';
+import { bakePvs } from './bake-pvs.js';
 import { type LightJob, type LitLevel, lightLevel } from './light-level.js';
-import type { PlacedProps } from './prop-bounds.js';
+import { prepareSource } from './prepare-source.js';
 import { STEP_SCRIPT } from './step-script.js';
 import type { StepApi } from './step-worker.js';
 import { withWorkers } from './with-workers.js';
 
-/** A level of fewer chunks is lit before a worker would have started. */
+/** A level with fewer chunks than this is lit in less time than a worker takes to start. */
 const CHUNKS_WORTH_A_WORKER = 200;
 
 /** How far along a bake is when each step begins. */
@@ -29,7 +26,7 @@ const STEP_STARTS = { props: 0, light: 0.02, leaves: 0.1, visibility: 0.2, pack:
  * const pack = await bake(await readVoxels(bytes, 'manor.vox'), { onProgress: ({ fraction }) => show(fraction) });
  */
 export async function bake(source: BakeSource, options: BakeOptions = {}): Promise<Uint8Array<ArrayBuffer>> {
-  // Whatever ends the bake also stops the work that runs beside it.
+  // An error in one step must also stop the light's worker.
   const ended = new AbortController();
   const signal = options.signal ? AbortSignal.any([options.signal, ended.signal]) : ended.signal;
   try {
@@ -42,7 +39,6 @@ export async function bake(source: BakeSource, options: BakeOptions = {}): Promi
 async function runSteps(source: BakeSource, settings: BakeSettings): Promise<Uint8Array<ArrayBuffer>> {
   const { voxels, materials } = source;
   const { quality, onProgress, signal } = settings;
-  const design = withDefaults(source.design);
   const begin = async (step: BakeProgress['step']): Promise<void> => {
     onProgress?.({ step, fraction: STEP_STARTS[step] });
     await nextTask();
@@ -50,58 +46,30 @@ async function runSteps(source: BakeSource, settings: BakeSettings): Promise<Uin
   };
 
   await begin('props');
-  for (const warning of source.warnings ?? []) settings.onWarning(warning);
-  const { bounds, count: voxelCount } = voxels.measure();
-  const inner = innerBox(bounds, voxelCount, design);
-  const { props, attachments } = source.placed ?? (await placeProps(design, settings));
+  const { design, attachments, bounds, inner, voxelCount } = await prepareSource(source, settings);
+  if (voxelCount === 0) throw new VoxleafError('input', 'the level holds no voxels');
+  checkBounds(inner, 'the level ');
 
   await begin('light');
-  const obstacles = [...design.doors, ...props.filter((prop) => prop.collides).map((prop) => prop.bounds)];
-  const bodies = { props: props.map((prop) => prop.bounds), doors: design.doors.map(centreVoxel) };
-  const job = { chunks: voxels.chunks, materials, bounds, obstacles, start: design.start, bodies };
-  const lit = await startLight(job, settings);
+  const lit = await startLight({ chunks: voxels.chunks, materials, bounds, design }, settings);
 
   await begin('leaves');
   const grid = OpacityGrid.fromVoxels(voxels, occluderTable(materials), inner);
   const tree = chooseLeaves(grid, { authored: design.leaves, quality });
 
   await begin('visibility');
-  const rows = await bakeRows(grid, tree, settings, (share) =>
+  const rows = await bakePvs(grid, tree, settings, (share) =>
     onProgress?.({ step: 'visibility', fraction: STEP_STARTS.visibility * (1 - share) + STEP_STARTS.pack * share }),
   );
 
   await begin('pack');
-  const { chunks, start, bakedLight } = await lit.result;
-  const content = { ...design, props, start, bakedLight };
+  const { chunks, content } = await lit.result;
   const pack = writePack({ chunks, materials, bounds, voxelCount, tree, rows, content, quality, attachments });
   onProgress?.({ step: 'pack', fraction: 1 });
   return pack;
 }
 
-function withDefaults(design: Partial<LevelDesign> = {}): LevelDesign {
-  const { leaves = [], doors = [], props = [], lights = [], entities = [], tour = [] } = design;
-  const { fog, sky, start, textures } = design;
-  return { leaves, doors, props, lights, entities, tour, fog, sky, start, textures };
-}
-
-/** What the inside leaves tile: the voxels, and all that was authored. */
-function innerBox(bounds: Box, voxelCount: number, { leaves, doors }: LevelDesign): Box {
-  if (voxelCount === 0) throw new VoxleafError('input', 'the level holds no voxels');
-  const inner = [...leaves, ...doors].reduce<Box>(unionBox, bounds);
-  checkBounds(inner, 'the level ');
-  return inner;
-}
-
-async function placeProps({ props, doors }: LevelDesign, { readFile, onWarning }: BakeSettings): Promise<PlacedProps> {
-  if (props.length === 0 && !doors.some((door) => door.model))
-    return { props: [], attachments: new Map(), warnings: [] };
-  const propBounds = await import('./prop-bounds.js');
-  const placed = await propBounds.placeProps(props, readFile, doors);
-  for (const warning of placed.warnings) onWarning(warning);
-  return placed;
-}
-
-/** Resolves once the light is under way: on a worker, beside the leaves and the sweep, if the level is large. */
+/** Starts to bake the light, and resolves without waiting for it. A large level is lit on a worker, in parallel. */
 async function startLight(job: LightJob, { threads, signal }: BakeSettings): Promise<{ result: Promise<LitLevel> }> {
   if (threads === 1 || job.chunks.size < CHUNKS_WORTH_A_WORKER) return { result: Promise.resolve(lightLevel(job)) };
   return new Promise((posted, failed) => {

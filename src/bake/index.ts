@@ -1,22 +1,38 @@
-export { type GenerateOptions, type GeneratorKind, GENERATOR_KINDS, generate } from './generate/generate.js';
-export { type LevelSource, type ReadFile, applyLevelFile, isLevelFile, readSource } from '../import/read-source.js';
-export type { ImportedModel, VoxelFormat } from '../import/imported-model.js';
-export { readVoxels } from '../import/read-voxels.js';
-export { writeVox } from '../import/vox-writer.js';
-export { type LevelFile, type MaterialOverride, formatLevelFile, parseLevelFile } from '../import/level-file.js';
 export { bake } from './bake.js';
 export { bakeInWorker } from './bake-in-worker.js';
 export type { BakeOptions, BakeProgress, BakeSource } from './bake-options.js';
-export { type ModelOptions, modelFromArray, modelFromFunction } from './model-from.js';
-export { QUALITIES, type Quality } from '../leaves/quality.js';
-export { VoxleafError } from '../voxels/errors.js';
-export { nameFile } from '../import/limits.js';
-export { sourceFromLevel } from './source-from-level.js';
+export type { Quality } from '../leaves/quality.js';
 export { type MissedLeaf, type Verdict, type VerifyOptions, verify } from './verify.js';
-export { isPack } from './is-pack.js';
-export * from './draft/index.js';
-export { designOf } from '../import/level/design.js';
-export { checkBounds } from '../import/limits.js';
-export type { VoxelEdit } from '../import/level-file.js';
+export { VoxleafError } from '../voxels/errors.js';
+
+export { type GenerateOptions, type GeneratorKind, generate } from './generate/generate.js';
+export { type ModelOptions, modelFromArray, modelFromFunction } from './model-from.js';
+export { sourceFromLevel } from './source-from-level.js';
 export type { VoxelModel } from '../voxels/voxel-model.js';
+
+export type { ImportedModel, VoxelFormat } from '../import/imported-model.js';
+export { readVoxels } from '../import/read-voxels.js';
+export { writeVox } from '../import/vox-writer.js';
+export {
+  type LevelSource,
+  type ReadFile,
+  applyLevelFile,
+  isLevelFile,
+  isPack,
+  readSource,
+} from '../import/read-source.js';
+export {
+  type LevelFile,
+  type MaterialOverride,
+  type VoxelEdit,
+  formatLevelFile,
+  parseLevelFile,
+} from '../import/level-file.js';
+export { designOf } from '../import/level/design.js';
+
+export * from './draft/index.js';
+
+/** @internal Only the project's own tools use these. */
+export { checkBounds, nameFile } from '../import/limits.js';
+/** @internal */
 export { loadMesher } from './load-mesher.js';

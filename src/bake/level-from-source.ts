@@ -3,14 +3,11 @@ import { partition } from '../leaves/partition.js';
 import { Level } from '../level/level.js';
 import { ModelSource } from '../level/source/model-source.js';
 import { bakeLight } from '../light/bake-light.js';
-import { bodyLight, centreVoxel } from '../light/body-light.js';
-import type { LevelContent } from '../pack/content.js';
-import { type Box, isEmptyBox, unionBox, voxelBox } from '../voxels/box.js';
+import { type Box, isEmptyBox, voxelBox } from '../voxels/box.js';
 import type { ChunkStore } from '../voxels/chunk-store.js';
 import { OpacityGrid } from '../voxels/opacity-grid.js';
 import type { BakeOptions, BakeSource } from './bake-options.js';
-import { type PlacedProps, placeProps } from './prop-bounds.js';
-import { findStart } from './start/find-start.js';
+import { litContent, prepareSource } from './prepare-source.js';
 
 export interface LevelFromSourceOptions extends Pick<BakeOptions, 'readFile' | 'onWarning'> {
   /** Error messages call the level by this name. */
@@ -29,31 +26,10 @@ export interface LevelFromSourceOptions extends Pick<BakeOptions, 'readFile' | '
  * const world = await VoxelWorld.load(await levelFromSource(generate('rooms')));
  */
 export async function levelFromSource(source: BakeSource, options: LevelFromSourceOptions = {}): Promise<Level> {
-  const { voxels, materials, design = {} } = source;
-  const { name = 'The level', readFile, onWarning = console.warn } = options;
-  const { leaves = [], doors = [], lights = [], entities = [], tour = [], fog, sky, textures } = design;
-  const placed: Partial<PlacedProps> = source.placed ?? (await placeProps(design.props ?? [], readFile, doors));
-  const { props = [], attachments = new Map(), warnings = [] } = placed;
-  for (const warning of [...(source.warnings ?? []), ...warnings]) onWarning(warning);
-
-  const { bounds, count: voxelCount } = voxels.measure();
-  const tree = options.tree ?? oneLeaf([...leaves, ...doors].reduce<Box>(unionBox, bounds));
-  const light = options.light ?? bakeLight(voxels, materials);
-  const lightOf = (body: Box): number => bodyLight(body, (box) => light.read(box));
-  const obstacles = [...doors, ...props.filter((prop) => prop.collides).map((prop) => prop.bounds)];
-  const content: LevelContent = {
-    leaves: options.tree ? leaves : [],
-    doors,
-    props,
-    lights,
-    entities,
-    tour,
-    fog,
-    sky,
-    textures,
-    start: findStart({ voxels, materials, bounds, light, obstacles }, design.start),
-    bakedLight: { props: props.map((prop) => lightOf(prop.bounds)), doors: doors.map(centreVoxel).map(lightOf) },
-  };
+  const { voxels, materials } = source;
+  const { design, attachments, bounds, inner, voxelCount } = await prepareSource(source, options);
+  const { name = 'The level', tree = oneLeaf(inner), light = bakeLight(voxels, materials) } = options;
+  const content = litContent(source, bounds, light, options.tree ? design : { ...design, leaves: [] });
   return new Level(new ModelSource({ name, voxels, materials, light, tree, bounds, voxelCount, content, attachments }));
 }
 

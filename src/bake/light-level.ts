@@ -1,39 +1,28 @@
 import { bakeLight } from '../light/bake-light.js';
-import { bodyLight } from '../light/body-light.js';
-import type { LevelContent, Start } from '../pack/content.js';
 import type { EncodedChunk } from '../pack/chunk-table.js';
+import type { LevelContent } from '../pack/content.js';
 import { encodeChunks } from '../pack/write-pack.js';
 import type { Box } from '../voxels/box.js';
 import { type Chunk, ChunkStore } from '../voxels/chunk-store.js';
 import type { Material } from '../voxels/materials.js';
-import { findStart } from './start/find-start.js';
+import { type PlacedDesign, litContent } from './prepare-source.js';
 
-/** Plain data, so that it can be posted to a worker. */
+/** This is plain data, so that it can be posted to a worker. */
 export interface LightJob {
   chunks: Map<number, Chunk>;
   materials: Material[];
   bounds: Box;
-  /** Where the start must not be. */
-  obstacles: Box[];
-  start?: Partial<Start>;
-  /** Where the light is asked for. */
-  bodies: Record<'props' | 'doors', Box[]>;
+  design: PlacedDesign;
 }
 
 export interface LitLevel {
   chunks: EncodedChunk[];
-  start: Start;
-  bakedLight: LevelContent['bakedLight'];
+  content: LevelContent;
 }
 
-/** The half of a bake that needs no leaves: light, and the things that depend on it. */
-export function lightLevel({ chunks, materials, bounds, obstacles, start, bodies }: LightJob): LitLevel {
+/** Does the half of a bake that needs no leaves: the light, and everything that depends on it. */
+export function lightLevel({ chunks, materials, bounds, design }: LightJob): LitLevel {
   const voxels = new ChunkStore(0, chunks);
   const light = bakeLight(voxels, materials);
-  const lightOf = (body: Box): number => bodyLight(body, (box) => light.read(box));
-  return {
-    chunks: encodeChunks(voxels, light),
-    start: findStart({ voxels, materials, bounds, light, obstacles }, start),
-    bakedLight: { props: bodies.props.map(lightOf), doors: bodies.doors.map(lightOf) },
-  };
+  return { chunks: encodeChunks(voxels, light), content: litContent({ voxels, materials }, bounds, light, design) };
 }

@@ -7,14 +7,14 @@ import type { VoxelModel } from '../voxels/voxel-model.js';
 
 export interface ModelOptions {
   size: Readonly<Vec3>;
-  /** The low corner, the origin by default. */
+  /** The low corner. The default is `[0, 0, 0]`. */
   origin?: Readonly<Vec3>;
   /** The materials with ids 1, 2, 3 and so on; 0 is air. A number is the sRGB colour of an opaque cube. */
   palette: readonly (number | (Partial<Material> & { color: number }))[];
 }
 
 /**
- * A model from a function that gives the material id at each voxel, in the level's coordinates.
+ * Makes a model from a function that gives the material id at each voxel, in the level's coordinates.
  *
  * @example
  * const slope = modelFromFunction((x, y) => (y <= x / 4 ? 1 : 0), { size: [64, 16, 64], palette: [0x55aa33] });
@@ -34,7 +34,7 @@ export function modelFromFunction(
   }
 }
 
-/** A model from material ids in a flat array: x fastest, then y, then z. */
+/** Makes a model from material ids in a flat array: x fastest, then y, then z. */
 export function modelFromArray(ids: ArrayLike<number>, options: ModelOptions): VoxelModel {
   const [width, height, depth] = options.size;
   const [x0, y0, z0] = options.origin ?? [0, 0, 0];

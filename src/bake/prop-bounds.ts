@@ -1,5 +1,5 @@
 import type { ReadFile } from '../import/read-source.js';
-import { readVoxels } from '../import/read-voxels.js';
+import { isVox, readVoxels } from '../import/read-voxels.js';
 import type { Door, PlacedProp, Prop } from '../pack/content.js';
 import { type Box, unionBox, vec3 } from '../voxels/box.js';
 import { propMatrix, transformBox } from './props/transform.js';
@@ -15,7 +15,7 @@ export interface PlacedProps {
 /** Stands in for a model that the bake cannot read. The game may still serve it, and the runtime then measures it. */
 const UNKNOWN_SIZE: Box = { min: [-0.5, 0, -0.5], max: [0.5, 1, 0.5] };
 
-/** Bounds are rounded outwards to this step, which keeps the pack small and the same under every engine's sine. */
+/** Bounds are rounded outwards to 1 / `STEP`, so that the pack is the same although engines differ in `Math.sin`. */
 const STEP = 64;
 const ROUNDING_NOISE = 1e-6;
 
@@ -31,7 +31,7 @@ async function measure(path: string, readFile: ReadFile): Promise<{ box: Box; gl
   const readBeside: ReadFile = (name) => readFile(path.replace(/[^/]*$/, () => name));
   // This is loaded on demand, so that a bake without props does not wait for the glTF library.
   const { gltfBounds } = await import('./props/gltf-bounds.js');
-  if (new TextDecoder().decode(bytes.subarray(0, 4)) !== 'VOX ') return { box: await gltfBounds(bytes, readBeside) };
+  if (!isVox(bytes)) return { box: await gltfBounds(bytes, readBeside) };
   const { voxToGlb } = await import('./props/vox-to-glb.js');
   const glb = await voxToGlb(await readVoxels(bytes, path));
   return { box: await gltfBounds(glb, readBeside), glb };

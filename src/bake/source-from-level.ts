@@ -4,10 +4,10 @@ import type { LevelDesign } from '../pack/content.js';
 import { type Chunk, ChunkStore, chunkBox } from '../voxels/chunk-store.js';
 import type { BakeSource } from './bake-options.js';
 
-/** Enough to be fetched in few requests, and few enough that a level need not hold much at once. */
+/** Chunks are loaded in batches of this size, which takes few requests and little memory. */
 const CHUNKS_AT_ONCE = 64;
 
-/** Gives `visit` a copy of each chunk of a level that may hold voxels, edits included. */
+/** Calls `visit` with a copy of each chunk of a level that may hold voxels, edits included. */
 export async function forEachChunk(level: Level, visit: (key: number, chunk: Chunk) => void): Promise<void> {
   const keys = level.chunkKeysNear(level.bounds);
   const copy = async (key: number): Promise<void> => {
@@ -23,8 +23,8 @@ export async function forEachChunk(level: Level, visit: (key: number, chunk: Chu
 }
 
 /**
- * An open level as it stands, with its edits, ready to be baked into a new pack. It needs none of the files that the
- * level was made from.
+ * Returns an open level, with its edits, as a source that can be baked into a new pack. It needs none of the files that
+ * the level was made from.
  *
  * @example
  * const source = await sourceFromLevel(level);

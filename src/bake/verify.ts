@@ -8,7 +8,7 @@ import { VoxelRay } from '../voxels/voxel-ray.js';
 import { forEachChunk } from './source-from-level.js';
 
 export interface VerifyOptions {
-  /** Shared evenly among the leaves. 500,000 by default, or 100 a leaf if that is more. */
+  /** The rays are shared evenly among the leaves. The default is 500,000, or 100 for each leaf if that is more. */
   rays?: number;
   seed?: number;
 }
@@ -22,7 +22,7 @@ export interface MissedLeaf {
 }
 
 export interface Verdict {
-  /** How many were cast. A leaf with no open voxel casts none, and the first miss ends the check. */
+  /** How many rays were cast. A leaf with no open voxel casts none, and the first miss ends the check. */
   rays: number;
   missed?: MissedLeaf;
 }
@@ -30,50 +30,47 @@ export interface Verdict {
 /** Rays also start this far outside the level. */
 const MARGIN = 2;
 
-/** A leaf is taken for solid after this many points in a row inside walls. */
-const MOST_TRIES = 2000;
+/** A leaf counts as solid once this many random points in a row have been inside walls. */
+const MAX_TRIES = 2000;
 
-/** Holds a level's PVS against rays through its voxels, with doors open. It shares no code with the sweep. */
+/** Checks a level's PVS by casting random rays through its voxels, with doors open. It shares no code with the bake's sweep. */
 export async function verify(level: Level, options: VerifyOptions = {}): Promise<Verdict> {
   const { tree } = level;
   const { rays = Math.max(500_000, 100 * tree.count), seed = 1 } = options;
   const grid = new OpacityGrid(tree.inner);
   const occluders = occluderTable(level.materials);
   await forEachChunk(level, (key, chunk) => grid.setChunk(key, chunk, occluders));
-  // Nothing here needs them, but reading holds them against their checksums.
+  // The attachments are read only to verify their checksums.
   for (const name of level.attachments) await level.readAttachment(name);
-  const rows = await Promise.all(
-    Array.from({ length: tree.count }, (_, leaf) => level.visibleFrom(leaf).then((row) => Int32Array.from(row))),
+  const pvs = await Promise.all(
+    Array.from({ length: tree.count }, (_, leaf) => level.visibleFrom(leaf).then((seen) => Int32Array.from(seen))),
   );
 
-  const caster = new Caster(grid, tree, rows, seededRandom(seed));
+  const checker = new RayChecker(grid, tree, pvs, seededRandom(seed));
   const verdict: Verdict = { rays: 0 };
   for (let leaf = 0; leaf < tree.count && !verdict.missed; leaf++) {
-    const box = intersectBox(tree.box(leaf), caster.space);
-    for (let i = 0; i < rays / tree.count && !verdict.missed && caster.aimFrom(box); i++) {
-      verdict.missed = caster.cast();
+    const box = intersectBox(tree.box(leaf), checker.space);
+    for (let i = 0; i < rays / tree.count && !verdict.missed && checker.aimFrom(box); i++) {
+      verdict.missed = checker.cast();
       verdict.rays++;
     }
   }
   return verdict;
 }
 
-class Caster {
+class RayChecker {
   readonly space: Box;
-  private readonly grid: OpacityGrid;
-  private readonly tree: LeafTree;
-  private readonly rows: Int32Array[];
-  private readonly random: () => number;
   private readonly ray = new VoxelRay();
   private readonly origin: Vec3 = [0, 0, 0];
   private readonly direction: Vec3 = [0, 0, 0];
 
-  constructor(grid: OpacityGrid, tree: LeafTree, rows: Int32Array[], random: () => number) {
+  constructor(
+    private readonly grid: OpacityGrid,
+    private readonly tree: LeafTree,
+    private readonly pvs: Int32Array[],
+    private readonly random: () => number,
+  ) {
     this.space = growBox(tree.inner, MARGIN);
-    this.grid = grid;
-    this.tree = tree;
-    this.rows = rows;
-    this.random = random;
   }
 
   /** Picks an open point in the box and a direction. One in four runs nearly along an axis, as long sightlines do. */
@@ -81,16 +78,16 @@ class Caster {
     const { origin, direction, random } = this;
     for (let axis = 0; axis < 3; axis++) direction[axis] = random() - 0.5;
     if (random() < 0.25) direction[Math.floor(3 * random())] *= 30;
-    for (let tries = 0; tries < MOST_TRIES; tries++) {
+    for (let tries = 0; tries < MAX_TRIES; tries++) {
       for (let axis = 0; axis < 3; axis++) origin[axis] = min[axis] + random() * (max[axis] - min[axis]);
       if (!this.grid.isOpaque(Math.floor(origin[0]), Math.floor(origin[1]), Math.floor(origin[2]))) return true;
     }
     return false;
   }
 
-  /** Any two leaves along a clear line must see each other. */
+  /** Casts the ray, and checks that every leaf along it is in the PVS of every other. */
   cast(): MissedLeaf | undefined {
-    const { grid, tree, rows, space } = this;
+    const { grid, tree, pvs, space } = this;
     const ray = this.ray.start(...this.origin, ...this.direction);
     const leaves: number[] = [];
     const distances: number[] = [];
@@ -104,7 +101,7 @@ class Caster {
     }
     for (let a = 0; a < leaves.length; a++)
       for (let b = 0; b < leaves.length; b++)
-        if (!holds(rows[leaves[a]], leaves[b]))
+        if (!includesSorted(pvs[leaves[a]], leaves[b]))
           return {
             leaf: leaves[a],
             missing: leaves[b],
@@ -119,7 +116,7 @@ class Caster {
   }
 }
 
-function holds(ascending: Int32Array, value: number): boolean {
+function includesSorted(ascending: Int32Array, value: number): boolean {
   let [low, high] = [0, ascending.length];
   while (low < high) {
     const middle = (low + high) >> 1;

@@ -14,7 +14,7 @@ export async function parseLevelFile(bytes: Uint8Array, fileName: string): Promi
   }
 }
 
-/** These keys lead in any object, in this order. The others follow by alphabet. */
+/** These keys come first in any object, in this order. The others follow in alphabetical order. */
 const LEADING_KEYS = `$schema version voxels name type distance model min max position rotation scale
   start sky fog textures materials leaves doors props lights entities tour edits color near far top horizon bottom`.split(
   /\s+/,
@@ -41,7 +41,7 @@ const block = (open: string, lines: string[], close: string, indent: string): st
     ? `${open}\n${lines.map((line) => `${indent}  ${line}`).join(',\n')}\n${indent}${close}`
     : open + close;
 
-/** The text of a level file, with its keys in a fixed order and one line for each leaf, door, prop or material. */
+/** Returns the text of a level file, with its keys in a fixed order and one line for each leaf, door, prop or material. */
 export function formatLevelFile(file: LevelFile): string {
   const sections = members(file, (value, key) => {
     if (Array.isArray(value)) return block('[', value.map(oneLine), ']', '  ');

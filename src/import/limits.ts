@@ -20,7 +20,7 @@ export const MAX_BLOCK_DATA_BYTES = 1.25 * 2 ** 30;
 /** Decompressed bytes of the rest of a Minecraft file. */
 export const MAX_NBT_BYTES = 64 * 2 ** 20;
 
-/** The NBT tags that are kept, weighed by their memory. A block of a structure weighs 17. */
+/** The total weight of the NBT tags that are kept, which estimates their memory. A block of a structure weighs 17. */
 export const MAX_NBT_WEIGHT = 18_000_000;
 
 /** Different names of NBT tags. A Sponge palette has one for each entry. */
@@ -46,7 +46,7 @@ export const MAX_TILES = 2048;
 
 export const badInput = (cause: string): VoxleafError => new VoxleafError('input', cause);
 
-/** Refuses an `amount` past its limit. `what` is its unit, in the plural. */
+/** Throws if `amount` is past its limit. `what` is its unit, in the plural. */
 export function checkLimit(amount: number, limit: number, what: string): void {
   if (amount > limit)
     throw new VoxleafError('limit', `has more than the limit of ${limit.toLocaleString('en')} ${what}`);
@@ -67,7 +67,7 @@ export function checkBounds(bounds: Box, subject = ''): void {
     );
 }
 
-/** A refusal with the name of its file before the cause. Any other error is a bug, and stays as it is. */
+/** Puts a file's name before the message of a `VoxleafError`. Any other error is a bug, and is returned unchanged. */
 export function nameFile(error: unknown, fileName: string): unknown {
   return error instanceof VoxleafError ? new VoxleafError(error.code, `${fileName}: ${error.message}`) : error;
 }

@@ -1,4 +1,5 @@
 import type { LevelDesign } from '../pack/content.js';
+import { PACK_FORMAT } from '../pack/pack-index.js';
 import { unionBox } from '../voxels/box.js';
 import { VoxleafError } from '../voxels/errors.js';
 import type { VoxelModel } from '../voxels/voxel-model.js';
@@ -9,10 +10,10 @@ import { applyEdits } from './level/edits.js';
 import { MaterialNames } from './level/material-names.js';
 import { overrideMaterials } from './level/overrides.js';
 import { checkBounds, nameFile } from './limits.js';
-import { isVoxelFile, readVoxels } from './read-voxels.js';
+import { isVoxelFile, readVoxels, startsWith } from './read-voxels.js';
 import { quote } from './suggest.js';
 
-/** Reads a file by its path from the input's folder, with forward slashes. */
+/** Reads a file. Its path is relative to the input's folder, and has forward slashes. */
 export type ReadFile = (path: string) => Promise<Uint8Array>;
 
 /** A voxel file or a level file, read and ready for `bake`. */
@@ -39,7 +40,11 @@ export function applyLevelFile<Model extends VoxelModel>(
   return { ...model, voxels, materials, design, file, warnings: names.warnings };
 }
 
-/** Whether `readSource` takes these bytes for a level file. */
+/** Whether a file is a pack. If its content is not recognised its name decides, so that a damaged pack counts too. */
+export const isPack = (bytes: Uint8Array, fileName: string): boolean =>
+  startsWith(bytes, PACK_FORMAT.magic) || (/\.voxleaf$/i.test(fileName) && !isVoxelFile(bytes));
+
+/** Whether `readSource` would read these bytes as a level file. */
 export const isLevelFile = (bytes: Uint8Array, fileName: string): boolean =>
   !isVoxelFile(bytes) && (/\.json$/i.test(fileName) || /^\s*\{/.test(new TextDecoder().decode(bytes.subarray(0, 256))));
 

@@ -25,10 +25,10 @@ const OTHER_SIGNATURES: [starts: string[], cause: string][] = [
   [['\x0a\xe5\xbb\x36'], 'is an Axiom blueprint, which is not read: export it from Axiom as a .schem'],
 ];
 
-const startsWith = (bytes: Uint8Array, start: string): boolean =>
+export const startsWith = (bytes: Uint8Array, start: string): boolean =>
   String.fromCharCode(...bytes.subarray(0, start.length)) === start;
 
-const isVox = (bytes: Uint8Array): boolean => startsWith(bytes, 'VOX ');
+export const isVox = (bytes: Uint8Array): boolean => startsWith(bytes, 'VOX ');
 
 /** Whether a file starts with a gzip header, a zlib header, or a compound tag with a short name. */
 const isNbt = (bytes: Uint8Array): boolean =>

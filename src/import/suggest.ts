@@ -1,4 +1,4 @@
-/** Edits that turn one word into the other, where swapping two neighbours is one edit. */
+/** Counts the edits that turn one word into the other. Swapping two neighbouring letters is one edit. */
 function editDistance(a: string, b: string): number {
   const rows = [Array.from({ length: b.length + 1 }, (_, j) => j)];
   for (let i = 1; i <= a.length; i++) {
@@ -17,7 +17,7 @@ function editDistance(a: string, b: string): number {
   return rows[a.length][b.length];
 }
 
-/** The known word that `typed` most likely stands for: a slip of the fingers, or a shorter or longer form. */
+/** Returns the known word of which `typed` is most likely a typo, or a shorter or longer form. */
 export function closestWord(typed: string, known: Iterable<string>): string | undefined {
   const word = typed.slice(0, 100).toLowerCase();
   let best: string | undefined;
@@ -31,7 +31,7 @@ export function closestWord(typed: string, known: Iterable<string>): string | un
   return best;
 }
 
-/** A value from a file as it stands in a message: on one line, and short. */
+/** Formats a value from a file for a message, on one short line. */
 export function quote(value: unknown): string {
   const text = typeof value === 'number' ? String(value) : JSON.stringify(value);
   return text.length > 80 ? `${text.slice(0, 77)}...` : text;

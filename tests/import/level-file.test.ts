@@ -163,6 +163,11 @@ describe('a level file', () => {
   });
 });
 
+it('names a Markdown fence around a pasted level file', async () => {
+  const text = '```json\n{ "voxels": "a.vox" }\n```';
+  expect((await refusal(parseLevelFile(Buffer.from(text), NAME))).message).toContain('Markdown code fence');
+});
+
 it('gives doors that share a name to the bake, which keeps them all', async () => {
   const doors = [0, 2].map((x) => ({ name: 'gate', min: [x, 1, 0], max: [x + 1, 3, 1] }));
   const level = await openLevel(await bake(await read({ doors }), { threads: 1, onWarning() {} }), { edits: false });

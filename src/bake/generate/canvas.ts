@@ -4,7 +4,7 @@ import { AIR, AIR_MATERIAL, type Material, createMaterial } from '../../voxels/m
 import { seededRandom } from '../../voxels/random.js';
 import type { VoxelModel } from '../../voxels/voxel-model.js';
 
-/** A model in the making, with the one stream of random numbers that shapes it. */
+/** The model that a generator is building, and its seeded random numbers. */
 export class Canvas implements VoxelModel {
   readonly voxels = new ChunkStore();
   readonly materials = [AIR_MATERIAL];
@@ -25,7 +25,7 @@ export class Canvas implements VoxelModel {
     this.voxels.fill({ min: [x0, y0, z0], max: [x1, y1, z1] }, material);
   }
 
-  /** Has `paint` fill a column of air for each x and z, x changing fastest. */
+  /** Calls `paint` to fill an empty column at each x and z, with x changing fastest. */
   fillColumns(paint: (column: Uint16Array, x: number, z: number) => void): void {
     const [width, height, depth] = this.size;
     const column = new Uint16Array(height);

@@ -12,7 +12,7 @@ const CHANNELS = 3;
 
 /**
  * Says where rock is hollow, a column at a time. Tunnels run where two noises are both near zero, and caverns open
- * where a third is high. Quickest when x changes fastest.
+ * where a third is high. It is quickest when x changes fastest.
  */
 export class CaveField {
   private readonly seed: number;
@@ -38,7 +38,7 @@ export class CaveField {
     this.hollow = new Uint8Array(height);
   }
 
-  /** 1 at each hollow y. Valid until the next call, whose z must not be lower. */
+  /** Returns an array with 1 at each hollow y. The next call reuses it, and must not have a lower z. */
   hollowAt(x: number, z: number): Uint8Array {
     while (this.plane < Math.floor(z / CELL)) {
       this.near = this.far;

@@ -13,7 +13,7 @@ export const GENERATOR_KINDS = ['rooms', 'caves', 'terrain'] as const;
 export type GeneratorKind = (typeof GENERATOR_KINDS)[number];
 
 export interface GenerateOptions {
-  /** In voxels. The model's bounds run from the origin to here. */
+  /** The size in voxels. The model's low corner is the origin. */
   size?: Readonly<Vec3>;
   /** A 32-bit whole number, 1 by default. */
   seed?: number;

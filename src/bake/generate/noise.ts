@@ -1,4 +1,4 @@
-// Only integer hashing, + and *, which give the same bits in every JavaScript engine. Math.sin and Math.pow do not.
+// This uses only integer hashing, + and *, which give the same bits in every JavaScript engine. Math.sin and Math.pow do not.
 
 /** A number in [0, 1) for each lattice point. */
 export function hash(seed: number, x: number, y: number, z: number): number {

@@ -20,7 +20,7 @@ const PILLAR_MARGIN = 6;
 
 type Scheme = Record<'wall' | 'trim' | 'floor' | 'rug', number>;
 
-/** Builds rooms. Each has a shell of its own, so that the two sides of a wall can differ in colour. */
+/** Builds rooms. Each has walls of its own, so that the two sides of a shared wall can differ in colour. */
 export class RoomDecorator {
   private readonly canvas: Canvas;
   private readonly schemes: Scheme[];
@@ -41,7 +41,7 @@ export class RoomDecorator {
     );
   }
 
-  /** `room` includes the shell. */
+  /** `room` includes the walls, the floor and the ceiling. */
   build(room: Box): void {
     const scheme = this.canvas.pick(this.schemes);
     const [width, , depth] = boxSize(room);

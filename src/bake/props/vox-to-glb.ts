@@ -6,13 +6,13 @@ import type { VoxelModel } from '../../voxels/voxel-model.js';
 
 type Surface = ReturnType<typeof meshModel>['opaque'];
 
-/** The model with only the voxels whose material passes. */
+/** Returns a copy of the model with only the voxels whose material id passes the test. */
 function only({ voxels, materials }: VoxelModel, passes: (id: number) => boolean): VoxelModel {
   const chunks = [...voxels.chunks].map(([key, chunk]) => [key, chunk.map((id) => (passes(id) ? id : 0))] as const);
   return { voxels: new ChunkStore(0, new Map(chunks)), materials };
 }
 
-/** A voxel model as a GLB file whose origin is the bottom centre of its voxels. The runtime then needs no importer. */
+/** Converts a voxel model to a GLB file whose origin is the bottom centre of its voxels. The runtime then needs no importer. */
 export function voxToGlb(model: VoxelModel): Promise<Uint8Array> {
   const document = new Document();
   const buffer = document.createBuffer();
@@ -35,7 +35,7 @@ export function voxToGlb(model: VoxelModel): Promise<Uint8Array> {
     );
   };
 
-  // glTF has no emission a vertex, so each glowing colour is a material of its own.
+  // glTF has no emission for each vertex, so each glowing colour is a material of its own.
   const glows = (id: number): boolean => model.materials[id].emissive > 0 && model.materials[id].kind === 'opaque';
   const { opaque, translucent } = meshModel(only(model, (id) => !glows(id)));
   add(opaque, () => material('opaque'));

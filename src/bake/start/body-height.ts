@@ -5,7 +5,7 @@ import { COMPASS, type Ground, type Spot } from './ground.js';
 /** A player's height where a voxel is a metre. */
 const BLOCK_HEIGHT = 1.8;
 
-/** Rooms and doors that suggest a body under this height are built of blocks. */
+/** If the rooms and doorways suggest a body shorter than this, a voxel is taken to be a metre. */
 const SMALLEST_FINE_HEIGHT = 5;
 
 // The body is at most this fraction of a room's height, of a doorway's height, and of the model's longer side.
@@ -13,10 +13,10 @@ const OF_ROOM = 0.55;
 const OF_DOORWAY = 0.8;
 const OF_FOOTPRINT = 0.25;
 
-/** With less of its space under a roof, a model is a roofless scene, and its roofs are tables and shelves. */
+/** If less of its space than this is covered, a model has no roof, and what covers it is tables and shelves. */
 const INDOOR_SHARE = 0.15;
 
-/** With less of its space over level floor, a model is caves or hills, which say nothing about the size of people. */
+/** If less of its space than this is over level floor, a model is caves or hills, which give no scale. */
 const LEVEL_SHARE = 0.6;
 
 const MOST_PROBED = 150;

@@ -37,7 +37,7 @@ interface Choice {
 }
 
 const bearings = (count: number): [dx: number, dz: number][] =>
-  // Rounded, because engines differ in the last bit of a sine and a pack must not.
+  // Engines differ in the last bit of a sine, so the values are rounded to give the same pack everywhere.
   Array.from({ length: count }, (_, i) => {
     const yaw = (2 * Math.PI * i) / count;
     return [Math.round(-1024 * Math.sin(yaw)) / 1024, Math.round(-1024 * Math.cos(yaw)) / 1024];
@@ -139,9 +139,9 @@ function roominess(ground: Ground, { x, y, z }: Spot, height: number): number {
 }
 
 function shelterOf({ roofed, headroom }: Spot, sky: number, height: number): number {
-  // In the open, a spot with much of the level above it is among things and not on top of them.
+  // Outdoors, prefer a spot that is low in the level, such as a street, to one on a roof.
   if (!roofed) return 0.03 * Math.min(1, (1 + headroom) / height);
-  // Daylight this strong means eaves, a porch or a tree.
+  // With this much sky light, the cover is only eaves, a porch or a tree.
   return (sky >= MAX_LIGHT - 3 ? 0.2 : 1) * Math.min(1, headroom / (2 * height));
 }
 

@@ -29,7 +29,7 @@ const MOST_COLUMNS = 400;
 export class Ground {
   readonly bounds: Box;
   private readonly voxels: ChunkStore;
-  /** By material id, 1 for what is solid, and for water and lava, in which nobody should start. */
+  /** This is 1 at the id of each solid material, and of water and lava, in which nobody should start. */
   private readonly obstacles: Uint8Array;
   private readonly materials: readonly Material[];
 

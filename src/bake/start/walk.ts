@@ -1,13 +1,13 @@
 import { COMPASS, type Ground, type Spot } from './ground.js';
 
-/** The walk stops after this many paces in all, a pace being a third of the body's height or one voxel. */
+/** The flood fill stops after this many places. They are one pace apart: a third of the body's height, or one voxel. */
 const ENOUGH_PACES = 300;
 
-/** How much floor a body can reach on foot, from 0 to 1 for plenty. */
+/** Flood-fills the floor that a body can reach on foot, and returns its size as a fraction of `ENOUGH_PACES`. */
 export function walkableShare(ground: Ground, from: Spot, height: number): number {
   const pace = Math.max(1, Math.round(height / 3));
   const body = Math.ceil(height);
-  // No two places of one walk are 1,024 paces apart.
+  // The fill never spans 1,024 paces, so ten bits for each axis identify a place.
   const keyOf = (x: number, y: number, z: number): number =>
     (((x - from.x) / pace) & 1023) | (((y / pace) & 1023) << 10) | ((((z - from.z) / pace) & 1023) << 20);
   const seen = new Set([keyOf(from.x, from.y, from.z)]);
@@ -26,7 +26,7 @@ export function walkableShare(ground: Ground, from: Spot, height: number): numbe
   return Math.min(1, seen.size / ENOUGH_PACES);
 }
 
-/** Where the feet land in this column, coming in at `y` and going up or down by at most `step`. */
+/** Returns the floor height in this column for a body that enters at `y` and can step up or down by `step`. */
 function floorAfterStep(
   ground: Ground,
   x: number,

@@ -31,7 +31,7 @@ function decode(bytes: Uint8Array): string {
   }
 }
 
-/** Finds what `JSON.parse` would not place or would let pass: a repeated key silently drops the earlier value. */
+/** Reports syntax errors with their line and column, and repeated keys, of which `JSON.parse` silently keeps the last. */
 function checkSyntax(text: string): void {
   const fail = (line: number, column: number, cause: string): never => {
     throw badInput(`line ${line + 1}, column ${column + 1}: ${cause}`);
@@ -63,7 +63,7 @@ function checkSyntax(text: string): void {
   );
 }
 
-/** As in `props[2].scale: must be ...`. Of a union's alternatives, the one that got inside the value knows best. */
+/** Formats an issue as `props[2].scale: must be ...`. For a union, it reports the alternative that matched the type. */
 function describeIssue(issue: v.BaseIssue<unknown>, outer = ''): string {
   const field = (issue.path ?? [])
     .filter(({ origin }) => origin === 'value')
@@ -78,6 +78,7 @@ export function parseLevel(bytes: Uint8Array): LevelFile {
   checkLimit(bytes.length, MAX_LEVEL_FILE_BYTES, 'bytes for a level file');
   const text = decode(bytes);
   if (text.trim() === '') throw badInput('is empty');
+  if (text.trimStart().startsWith('```')) throw badInput('is inside a Markdown code fence: remove the lines with ```');
   checkSyntax(text);
   const result = v.safeParse(levelSchema, parse(text, [], JSON_OPTIONS), { abortEarly: true });
   if (!result.success) throw badInput(describeIssue(result.issues[0]));

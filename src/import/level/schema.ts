@@ -81,7 +81,7 @@ const sortCorners = <Item extends Box>(item: Schema<Item>): Schema<Item> =>
 const LARGE = 1_000_000;
 const flag = v.boolean(mustBe('true or false'));
 const text = v.pipe(v.string(mustBe('text in quotes')), v.nonEmpty('must not be empty'));
-/** Code finds things by name, so names that look the same are the same, however a keyboard composed their accents. */
+/** Names are trimmed and Unicode-normalised, so that names that look the same compare as equal. */
 const named = (typed: Schema<string>): Schema<string> =>
   v.pipe(
     typed,

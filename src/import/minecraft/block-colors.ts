@@ -272,7 +272,7 @@ function hashedColor(name: string): number {
   return mix(0x8c8c8c, hash >>> 8, 0.35);
 }
 
-/** Light takes its block's colour, so a block that is dull until lit turns the colour of its flame. */
+/** A block's light has the block's colour, so lamps and furnaces take a warm colour while they are lit. */
 export function blockColor(name: string, isLit: boolean): number {
   if (isLit && /(redstone_lamp|copper_bulb)$/.test(name)) return 0xf8d890;
   const color = namedColor(name.slice(name.indexOf(':') + 1)) ?? hashedColor(name);

@@ -85,7 +85,7 @@ function wall(properties: Properties): Shape {
   return hasPost || sides.length === 0 ? [post(8, 0, 16), ...sides] : sides;
 }
 
-/** An imported door cannot move, so it stands open. For one that `openDoorways` marks as `sideways`, that is closed. */
+/** An imported door cannot move, so it is swung open, unless `openDoorways` found that this would block the doorway. */
 function door({ facing, hinge, sideways }: Properties): Shape {
   if (sideways) return face([onWall(16, 0, 16, 3)], facing);
   return face([hinge === 'right' ? [13, 0, 0, 16, 16, 16] : [0, 0, 0, 3, 16, 16]], facing);

@@ -13,7 +13,7 @@ export const isCompound = (tag: Tag | undefined): tag is Compound =>
 export const isTriple = (tag: Tag | undefined): tag is [number, number, number] =>
   isList(tag) && tag.length === 3 && tag.every(isInteger);
 
-/** A tag that the format requires of `owner`. */
+/** Returns a tag that `owner` must have, or throws if it is missing or of the wrong type. */
 export function field<Value extends Tag>(owner: Tag | undefined, key: string, is: Guard<Value>): Value {
   const tag = isCompound(owner) ? owner[key] : undefined;
   if (is(tag)) return tag;

@@ -14,7 +14,7 @@ export function checkRegions(boxes: Box[]): void {
   );
 }
 
-/** Air never claims a chunk, and never erases what an earlier region placed. */
+/** Writes one row. Air never allocates a chunk, and never erases what an earlier region placed. */
 function placeRow(claim: ClaimChunk, row: Uint16Array, left: number, y: number, z: number): void {
   for (let at = 0; at < row.length;) {
     if (row[at] === AIR) {

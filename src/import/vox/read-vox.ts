@@ -7,8 +7,8 @@ import { parseVoxFile } from './vox-file.js';
 import { voxMaterials } from './vox-materials.js';
 import { type Instance, transformPoint, visibleInstances } from './vox-scene.js';
 
-// A voxel's address is its index in its chunk, above which lies a slot: which of the 9 x 9 x 9 chunks that a model
-// can touch it is in, four bits an axis. The address is a sum of one table entry for each of the voxel's bytes.
+// A model touches at most 9 x 9 x 9 chunks, which are numbered as slots with four bits for each axis. A voxel's address
+// is `slot << 15 | index in the chunk`. It is the sum of three table entries, one for each of the voxel's coordinates.
 const SLOT_SHIFT = 15;
 const SLOT_COUNT = 9 << 8;
 const OUTSIDE_MODEL = -(1 << 28);

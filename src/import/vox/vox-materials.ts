@@ -1,7 +1,7 @@
 import { AIR_MATERIAL, type Material, createMaterial } from '../../voxels/materials.js';
 import type { Dictionary, VoxFile } from './vox-file.js';
 
-/** Glass that a path tracer shows only by its refraction would vanish when blended. */
+/** MagicaVoxel shows fully transparent glass by its refraction. Blending cannot, so glass keeps this much opacity. */
 const MIN_OPACITY = 0.1;
 
 const RAMP = [0xee, 0xdd, 0xbb, 0xaa, 0x88, 0x77, 0x55, 0x44, 0x22, 0x11];
