@@ -1,4 +1,6 @@
 import { WebIO } from '@gltf-transform/core';
+import { ALL_EXTENSIONS } from '@gltf-transform/extensions';
+import { MeshoptDecoder } from 'meshoptimizer/decoder';
 import { Box3, Euler, MathUtils, Matrix4, Quaternion, Triangle, Vector3 } from 'three';
 import type { LevelFiles } from '../../levels/draft.js';
 import { placeProps } from '../../src/bake/prop-bounds.js';
@@ -69,7 +71,9 @@ export class BuiltLevel {
 }
 
 async function trianglesOf(glb: Uint8Array) {
-  const [mesh] = (await new WebIO().readBinary(glb)).getRoot().listMeshes();
+  await MeshoptDecoder.ready;
+  const io = new WebIO().registerExtensions(ALL_EXTENSIONS).registerDependencies({ 'meshopt.decoder': MeshoptDecoder });
+  const [mesh] = (await io.readBinary(glb)).getRoot().listMeshes();
   return mesh.listPrimitives().flatMap((primitive) => {
     const [positions, indices] = [primitive.getAttribute('POSITION')!.getArray()!, primitive.getIndices()!.getArray()!];
     const corner = (at: number) => new Vector3().fromArray(positions, 3 * indices[at]);

@@ -42,8 +42,9 @@ export async function parseGltf(
   bytes: Uint8Array,
   folder: string,
   read: Read,
-  loader = new GLTFLoader().setMeshoptDecoder(MeshoptDecoder),
+  loader = new GLTFLoader(),
 ): Promise<GLTF & { imageErrors: unknown[] }> {
+  loader.meshoptDecoder ??= MeshoptDecoder;
   const imageErrors: unknown[] = [];
   const plugin = (parser: GLTFParser): GLTFLoaderPlugin => readThrough(parser, folder, read, imageErrors);
   // A loader starts its plugins before it returns, so the user's other files never meet this one.

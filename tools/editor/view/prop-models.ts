@@ -1,3 +1,4 @@
+import { MeshoptDecoder } from 'meshoptimizer/decoder';
 import { signal } from '@preact/signals-core';
 import { Box3, Euler, InstancedMesh, MathUtils, Matrix4, Mesh, Quaternion, Vector3 } from 'three';
 import { GLTFLoader } from 'three/addons/loaders/GLTFLoader.js';
@@ -115,7 +116,9 @@ export class PropModels {
     const bytes = await this.home.readFile(path);
     const glb = /\.vox$/i.test(path) ? await voxPropToGlb(bytes, path) : bytes;
     const { href } = new URL(path.split('/').map(encodeURIComponent).join('/'), this.home.assets.baseUrl);
-    const { scene } = await new GLTFLoader().parseAsync(glb.slice().buffer, href.replace(/[^/]*$/, ''));
+    const { scene } = await new GLTFLoader()
+      .setMeshoptDecoder(MeshoptDecoder)
+      .parseAsync(glb.slice().buffer, href.replace(/[^/]*$/, ''));
     const parts: Mesh[] = [];
     scene.updateMatrixWorld(true);
     scene.traverseVisible((object) => object instanceof Mesh && parts.push(object));
