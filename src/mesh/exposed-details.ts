@@ -1,7 +1,6 @@
 import { type Material, SIDES } from '../voxels/materials.js';
 import type { Patch, Patches } from './patches.js';
-import { Kind, addOwners, cellAt, grid, stepTo } from './piece-grid.js';
-import { coordinate } from './points.js';
+import { Kind, cellAt, grid, stepTo } from './piece-grid.js';
 
 const { OCCLUDER } = Kind;
 const { voxels, kinds, details } = grid;
@@ -42,7 +41,6 @@ export class ExposedDetails {
         const exposure = exposures[side];
         exposure.points[exposure.count] = details[index];
         exposure.patches[exposure.count++] = patches;
-        addOwners(details[index], 1 << ((coordinate(details[index], 0) >> 4) - 1));
       }
     }
   }

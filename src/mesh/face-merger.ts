@@ -1,101 +1,133 @@
-import { CHUNK_VOLUME } from '../voxels/chunk-store.js';
+import * as Bits from '../voxels/bits.js';
 import { SHAPE_UNITS } from '../voxels/materials.js';
 import type { Exposure } from './exposed-details.js';
 import { type Patch, flushDepth } from './patches.js';
-import { MAX_CELLS, cellAt, grid, stepTo } from './piece-grid.js';
-import { along, uAxis, vAxis } from './points.js';
-import { addQuad } from './quads.js';
+import * as Grid from './piece-grid.js';
+import { Quad } from './piece-mesh.js';
+import * as Points from './points.js';
 import type { Scratch } from './scratch.js';
-import { isFlat, liesInPlane, shadeFace } from './shade.js';
 
-/** Which way faces may be joined. */
+const { lowestBit } = Bits;
+const { cellAt, findFronts, rowAt, stepTo } = Grid;
+const { voxels, size, stride } = Grid.grid;
+const { along, coordinate, uAxis, vAxis } = Points;
+const { LOW, HIGH, STYLE, WORDS } = Quad;
+
+/** These bits say which way faces may be joined. */
 export const ALONG_U = 1;
 export const ALONG_V = 2;
+export const BOTH_WAYS = ALONG_U | ALONG_V;
 
-const { voxels, stride } = grid;
+/** For each row along x, a bit for each voxel whose face no quad has taken yet. It is all zero between runs. */
+const waiting = new Int32Array(Grid.MAX_ROWS);
+/** The first point of each row that has a face. */
+const rowPoints = new Int32Array(Grid.MAX_ROWS);
+/** For each cell with a waiting face: `patch << 16 | look`. Faces with equal keys can be joined. */
+const keys = new Int32Array(Grid.MAX_CELLS);
 
-/** The point of each face's voxel. In the order of the cells, with at most one face to a cell. */
-const points = new Int32Array(CHUNK_VOLUME);
-/** 1 + the face in each cell that no quad has taken yet. All zero between runs, and always so in the apron. */
-const waiting = new Uint16Array(MAX_CELLS);
-
-/**
- * Joins the faces that details have on one side into quads, greedily. Faces join where one plane of shades fits them
- * all, so that an even fall of light merges too, and however a quad is cut into triangles, it looks as its faces would.
- */
+/** Joins the faces of the piece in the grid into quads, greedily. Light and colour play no part. */
 export class FaceMerger {
-  private readonly patches: Patch[] = [];
-  private side = 0;
-  private shaded = false;
+  /** `patches` is indexed by the id of a patch, and `looks` by material. */
+  constructor(
+    private readonly quads: Scratch,
+    private readonly patches: readonly Patch[],
+    private readonly looks: Uint16Array,
+  ) {}
 
-  constructor(private readonly quads: Scratch) {}
-
-  /** The shader must be turned to this side. */
-  turn(side: number, shaded: boolean): void {
-    this.side = side;
-    this.shaded = shaded;
+  /** Merges the faces that occluders have on one side. Each belongs to the open voxel in front of it. */
+  mergeOccluders(side: number): void {
+    const { looks } = this;
+    const count = findFronts(side, waiting, rowPoints);
+    const back = -stepTo(side) | 0;
+    // Patches 0 and 1 are the low and the high wall of a voxel. A face that looks up the axis lies in the low one.
+    const patch = (~side & 1) << 16;
+    for (let index = 0; index < count; index++) {
+      const row = rowAt(rowPoints[index]);
+      const start = Math.imul(row, stride[1]) + 1;
+      for (let bits = waiting[row]; bits !== 0; bits &= bits - 1) {
+        const cell = start + lowestBit(bits);
+        keys[cell] = patch | looks[voxels[cell + back]];
+      }
+    }
+    this.mergeRows(count, side, BOTH_WAYS, BOTH_WAYS);
   }
 
   /**
-   * Flush faces may join in `flushWays`, others in `innerWays`. A cell holds one face at a time, so this takes every
-   * voxel's first patch, then every second one, and so on.
+   * Merges the faces that details have on one side. Flush faces may join in `flushWays`, and others in `innerWays`. A
+   * cell holds one face at a time, so this takes every voxel's first patch, then every second one, and so on.
    */
-  merge(exposure: Exposure, innerWays: number, flushWays: number): void {
-    for (let layer = 0, count = exposure.count; count > 0; layer++) {
-      count = 0;
-      for (let index = 0; index < exposure.count; index++) {
-        const patches = exposure.patches[index];
-        if (layer < patches.length) this.addFace(count++, exposure.points[index], patches[layer]);
+  mergeDetails(side: number, { points, patches, count }: Exposure, innerWays: number, flushWays: number): void {
+    for (let layer = 0, rows = count; rows > 0; layer++) {
+      rows = 0;
+      for (let index = 0; index < count; index++) {
+        if (layer >= patches[index].length) continue;
+        const point = points[index];
+        const x = coordinate(point, 0);
+        if (waiting[rowAt(point)] === 0) rowPoints[rows++] = point - x;
+        waiting[rowAt(point)] |= 1 << ((x >> 4) - 1);
+        keys[cellAt(point)] = (patches[index][layer].id << 16) | this.looks[voxels[cellAt(point)]];
       }
-      for (let face = 0; face < count; face++) {
-        if (waiting[cellAt(points[face])] === 0) continue;
-        const patch = this.patches[face];
-        const ways = patch.depth === flushDepth(this.side) ? flushWays : innerWays;
-        const spansU = patch.u1 - patch.u0 === SHAPE_UNITS ? ALONG_U : 0;
-        const spansV = patch.v1 - patch.v0 === SHAPE_UNITS ? ALONG_V : 0;
-        this.grow(points[face], patch, ways & (spansU | spansV));
-      }
+      this.mergeRows(rows, side, innerWays, flushWays);
     }
   }
 
-  private addFace(face: number, point: number, patch: Patch): void {
-    const cell = cellAt(point);
-    points[face] = point;
-    this.patches[face] = patch;
-    waiting[cell] = face + 1;
-    if (this.shaded) shadeFace(cell, patch.depth === flushDepth(this.side) ? cell + stepTo(this.side) : cell);
-  }
-
-  private grow(point: number, patch: Patch, ways: number): void {
-    const { shaded, side } = this;
+  private mergeRows(count: number, side: number, innerWays: number, flushWays: number): void {
+    const { quads, patches } = this;
     const axis = side >> 1;
     const u = uAxis(axis);
     const v = vAxis(axis);
-    const cell = cellAt(point);
-    const flat = !shaded || isFlat(cell);
+    const uStep = stride[u];
+    const vStep = stride[v];
+    // A step along u is to the next bit of a row, or for a face across x, to the same bit of the next row.
+    const uRows = axis === 0 ? 1 : 0;
+    const uBits = 1 - uRows;
+    const vRows = axis === 2 ? 1 : size[1] + 2;
 
-    let width = 1;
-    let height = 1;
-    waiting[cell] = 0;
-    if (flat && ways & ALONG_U)
-      while (this.continues(cell, patch, cell + width * stride[u], width, 0)) waiting[cell + width++ * stride[u]] = 0;
-    if (flat && ways & ALONG_V)
-      for (let row = cell + stride[v]; ; row += stride[v], height++) {
-        let run = 0;
-        while (run < width && this.continues(cell, patch, row + run * stride[u], run, height)) run++;
-        if (run < width) break;
-        while (run > 0) waiting[row + --run * stride[u]] = 0;
+    for (let index = 0; index < count; index++) {
+      const row = rowAt(rowPoints[index]);
+      while (waiting[row] !== 0) {
+        const x = lowestBit(waiting[row]) + 1;
+        const cell = Math.imul(row, stride[1]) + x;
+        const key = keys[cell];
+        const { depth, u0, v0, u1, v1 } = patches[key >>> 16];
+        const ways = depth === flushDepth(side) ? flushWays : innerWays;
+        let bits = 1 << (x - 1);
+        let lastRow = row;
+        let lastU = 0;
+        let lastV = 0;
+        waiting[row] ^= bits;
+
+        if (ways & ALONG_U && u1 - u0 === SHAPE_UNITS)
+          for (let bit = bits << uBits, other = cell + uStep; waiting[lastRow + uRows] & bit; bit <<= uBits) {
+            if (keys[other] !== key) break;
+            waiting[(lastRow += uRows)] ^= bit;
+            bits |= bit;
+            other += uStep;
+            lastU++;
+          }
+        if (ways & ALONG_V && v1 - v0 === SHAPE_UNITS)
+          for (let rows = vRows, start = cell + vStep; ; rows += vRows, start += vStep, lastV++) {
+            if (!areWaiting(row + rows, lastRow + rows, bits) || !areAll(key, start, uStep, lastU + 1)) break;
+            for (let taken = row; taken <= lastRow; taken++) waiting[taken + rows] ^= bits;
+          }
+
+        const corner = rowPoints[index] + (x << 4) + along(axis, depth);
+        const values = quads.reserve(WORDS);
+        values[quads.length + LOW] = corner + along(u, u0) + along(v, v0);
+        values[quads.length + HIGH] = corner + along(u, (lastU << 4) + u1) + along(v, (lastV << 4) + v1);
+        values[quads.length + STYLE] = ((key & 0xffff) << 3) | side;
+        quads.length += WORDS;
       }
-
-    const corner = point + along(axis, patch.depth) + along(u, patch.u0) + along(v, patch.v0);
-    const across = along(u, width * (patch.u1 - patch.u0));
-    const up = along(v, height * (patch.v1 - patch.v0));
-    addQuad(this.quads, corner, across, up, voxels[cell], side, shaded ? cell : 0);
+    }
   }
+}
 
-  /** Whether a face like that in `cell` waits in `other`, which is `i` voxels along u and `j` along v from it. */
-  private continues(cell: number, patch: Patch, other: number, i: number, j: number): boolean {
-    if (waiting[other] === 0 || voxels[other] !== voxels[cell]) return false;
-    return this.patches[waiting[other] - 1] === patch && (!this.shaded || liesInPlane(cell, other, i, j));
-  }
+function areWaiting(firstRow: number, lastRow: number, bits: number): boolean {
+  for (let row = firstRow; row <= lastRow; row++) if ((waiting[row] & bits) !== bits) return false;
+  return true;
+}
+
+function areAll(key: number, first: number, step: number, count: number): boolean {
+  for (let cell = first, left = count; left > 0; cell += step, left--) if (keys[cell] !== key) return false;
+  return true;
 }

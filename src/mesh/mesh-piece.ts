@@ -1,18 +1,15 @@
 import { AXES, type Box } from '../voxels/box.js';
 import { type Material, SIDES, occludes } from '../voxels/materials.js';
+import { clusterQuads, faceCount } from './cluster-quads.js';
 import { ExposedDetails } from './exposed-details.js';
-import { ALONG_U, ALONG_V, FaceMerger } from './face-merger.js';
-import { mergeOccluders } from './occluder-merger.js';
+import { ALONG_U, ALONG_V, BOTH_WAYS, FaceMerger } from './face-merger.js';
+import { Looks } from './looks.js';
 import { Patches } from './patches.js';
-import { Kind, grid, loadGrid, ownerBounds } from './piece-grid.js';
-import { type PieceMesh, TRANSLUCENT_RANGE } from './piece-mesh.js';
-import { coordinate, uAxis, vAxis } from './points.js';
-import { Quad } from './quads.js';
+import { Kind, grid, loadGrid } from './piece-grid.js';
+import { FACE_WORDS, type PieceMesh, type PieceShape, Quad } from './piece-mesh.js';
+import { uAxis, vAxis } from './points.js';
 import { Scratch } from './scratch.js';
-import { loadSeams } from './seams.js';
-import { loadLight, turnShader } from './shade.js';
-import { cutQuads, startTriangles, triangles } from './triangulator.js';
-import { VERTEX_WORDS } from './vertex-format.js';
+import { loadLight, shadeQuad } from './shade-faces.js';
 
 export interface MeshOptions {
   /** Use the baked light. Without it, everything is lit as by the open sky. Default true. */
@@ -23,15 +20,12 @@ export interface MeshOptions {
   ambientOcclusion?: boolean;
 }
 
-const BOTH_WAYS = ALONG_U | ALONG_V;
-
-function kindOf(material: Material): number {
-  if (occludes(material)) return Kind.OCCLUDER;
-  return material.kind === 'air' ? 0 : Kind.DETAIL | (material.shape ? Kind.SHAPED : 0);
-}
+const kindOf = (material: Material): number =>
+  occludes(material) ? Kind.OCCLUDER : material.kind === 'air' ? 0 : Kind.DETAIL;
 
 /**
- * Turns the voxels of pieces into triangles. Keep one for many pieces: it remembers what each material shows.
+ * Turns the voxels of pieces into quads, and shades their faces. Keep one for many pieces: it remembers what each
+ * material shows.
  *
  * Every face is owned by an open voxel: an occluder's by the voxel in front of it, a detail's by its own voxel. The
  * occluders keep a closed surface even behind shapes, since culling takes a shaped voxel to be open, and a camera
@@ -39,46 +33,61 @@ function kindOf(material: Material): number {
  */
 export class Mesher {
   private readonly options: Required<MeshOptions>;
-  /** By material. */
+  /** These two are indexed by material. */
   private readonly kinds: Uint8Array;
-  private readonly patches: Patches;
+  private readonly colors: Int32Array;
   private readonly details: ExposedDetails;
   private readonly quads = new Scratch();
-  private readonly merger = new FaceMerger(this.quads);
-  /** Where the quads of each range start. */
-  private readonly quadRanges = new Int32Array(TRANSLUCENT_RANGE + 2);
+  private readonly merger: FaceMerger;
 
   constructor(materials: readonly Material[], options: MeshOptions = {}) {
     const { light = true, smoothLight = true, ambientOcclusion = true } = options;
+    const { looks, colors } = new Looks(materials);
+    const patches = new Patches(materials);
     this.options = { light, smoothLight, ambientOcclusion };
     this.kinds = Uint8Array.from(materials, kindOf);
-    this.patches = new Patches(materials);
-    this.details = new ExposedDetails(materials, this.patches);
+    this.colors = colors;
+    this.details = new ExposedDetails(materials, patches);
+    this.merger = new FaceMerger(this.quads, patches.all, looks);
   }
 
   /**
-   * The mesh of the faces that the voxels in `box` own, or undefined where there are none. The box lies in one chunk.
-   * `voxels` and `light` are dense copies of `growBox(box, 1)`.
+   * Returns the mesh of the faces that the voxels in `box` own, or undefined if there are none. The box lies in one
+   * chunk. `voxels` and `light` are dense copies of `growBox(box, 1)`.
    */
   mesh(box: Box, voxels: Uint16Array, light?: Uint16Array): PieceMesh | undefined {
-    loadGrid(box, voxels, this.kinds);
-    loadLight(this.options.light ? light : undefined, this.options.smoothLight);
-    this.quads.length = 0;
-    this.details.find();
-    this.mergeOpaque();
-    const axes = grid.detailCount > 0 ? this.mergeTranslucent() : AXES;
-    return this.quads.length > 0 ? this.triangulate(box, axes) : undefined;
+    const { quads, merger, details } = this;
+    this.load(box, voxels, light);
+    details.find();
+    quads.length = 0;
+    for (let side = 0; side < SIDES.length; side++) {
+      merger.mergeOccluders(side);
+      merger.mergeDetails(side, details.opaque[side], BOTH_WAYS, BOTH_WAYS);
+    }
+    const opaqueCount = quads.length / Quad.WORDS;
+    const sortAxes = grid.detailCount > 0 ? this.mergeTranslucent() : AXES;
+    if (quads.length === 0) return undefined;
+    const shape = clusterQuads(box, quads, opaqueCount, sortAxes);
+    return Object.assign(shape, { faces: this.shadeLoaded(shape) });
   }
 
-  private mergeOpaque(): void {
-    const { merger, quads } = this;
-    for (let side = 0; side < SIDES.length; side++) {
-      const shaded = turnShader(side, this.options.ambientOcclusion);
-      mergeOccluders(side, shaded, quads);
-      merger.turn(side, shaded);
-      merger.merge(this.details.opaque[side], BOTH_WAYS, BOTH_WAYS);
-      this.quadRanges[side + 1] = quads.length;
-    }
+  /** Returns new faces for a mesh whose light has changed, but whose voxels have not. */
+  shade(shape: PieceShape, voxels: Uint16Array, light?: Uint16Array): PieceMesh['faces'] {
+    this.load(shape.box, voxels, light);
+    return this.shadeLoaded(shape);
+  }
+
+  private load(box: Box, voxels: Uint16Array, light: Uint16Array | undefined): void {
+    loadGrid(box, voxels, this.kinds);
+    loadLight(this.options.light ? light : undefined);
+  }
+
+  private shadeLoaded({ quads, opaqueCount }: PieceShape): PieceMesh['faces'] {
+    const { smoothLight, ambientOcclusion } = this.options;
+    const faces = new Uint32Array(FACE_WORDS * faceCount(quads));
+    for (let at = 0; at < quads.length; at += Quad.WORDS)
+      shadeQuad(quads, at, this.colors, smoothLight, ambientOcclusion && at < Quad.WORDS * opaqueCount, faces);
+    return faces;
   }
 
   /**
@@ -88,53 +97,13 @@ export class Mesher {
    */
   private mergeTranslucent(): readonly number[] {
     const exposed = this.details.translucent;
-    if (exposed.every(({ count }) => count === 0)) return AXES;
-    const faceCount = (axis: number): number => exposed[2 * axis].count + exposed[2 * axis + 1].count;
-    const axes = AXES.toSorted((a, b) => faceCount(b) - faceCount(a));
+    const facesAcross = (axis: number): number => exposed[2 * axis].count + exposed[2 * axis + 1].count;
+    const axes = AXES.toSorted((a, b) => facesAcross(b) - facesAcross(a));
     exposed.forEach((details, side) => {
       const later = axes.slice(axes.findIndex((axis) => axis === side >> 1) + 1) as number[];
       const ways = (later.includes(uAxis(side >> 1)) ? ALONG_U : 0) | (later.includes(vAxis(side >> 1)) ? ALONG_V : 0);
-      this.merger.turn(side, turnShader(side, false));
-      this.merger.merge(details, 0, ways);
+      this.merger.mergeDetails(side, details, 0, ways);
     });
     return axes;
   }
-
-  private triangulate(box: Box, axes: readonly number[]): PieceMesh {
-    const { quads, quadRanges } = this;
-    const { vertices, indices } = triangles;
-    const ranges = new Uint32Array(TRANSLUCENT_RANGE + 2);
-    const bounds = ownerBounds(box.min);
-    loadSeams(quads, this.patches.cuts);
-    startTriangles(box);
-    for (let side = 0; side < SIDES.length; side++) {
-      cutQuads(quads.values, quadRanges[side], quadRanges[side + 1]);
-      ranges[side + 1] = indices.length;
-    }
-    const places: number[] = [];
-    for (let at = quadRanges[TRANSLUCENT_RANGE]; at < quads.length; at += Quad.FIELDS) {
-      const place = axes.map((axis) => placeOf(quads.values, at, axis) - 2 * (bounds.min[axis] - box.min[axis] + 1));
-      cutQuads(quads.values, at, at + Quad.FIELDS);
-      while (ranges[TRANSLUCENT_RANGE] + places.length < indices.length) places.push(...place);
-    }
-    ranges[TRANSLUCENT_RANGE + 1] = indices.length;
-
-    // WebGL takes the index 65,535 to mean the end of a strip.
-    const IndexArray = vertices.length / VERTEX_WORDS <= 0xffff ? Uint16Array : Uint32Array;
-    const mesh: PieceMesh = {
-      vertices: new Uint32Array(vertices.values.subarray(0, vertices.length)),
-      indices: new IndexArray(indices.values.subarray(0, indices.length)),
-      ranges,
-      bounds,
-    };
-    if (places.length > 0) mesh.sorting = { axes: [...axes], places: Uint8Array.from(places) };
-    return mesh;
-  }
-}
-
-/** Where a quad starts, in half voxels: even between two voxels, odd inside one. */
-function placeOf(quads: Int32Array, at: number, axis: number): number {
-  const start = coordinate(quads[at + Quad.CORNER], axis);
-  const between = axis === quads[at + Quad.SIDE] >> 1 && (start & 15) === 0;
-  return 2 * (start >> 4) + (between ? 0 : 1);
 }

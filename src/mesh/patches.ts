@@ -3,12 +3,16 @@ import { uAxis, vAxis } from './points.js';
 
 /** A rectangle of one voxel's surface, in sixteenths from its low corner. `depth` is along the normal's axis. */
 export interface Patch {
+  /** Its index in `Patches.all`. */
+  id: number;
   depth: number;
   u0: number;
   v0: number;
   u1: number;
   v1: number;
 }
+
+type Rectangle = Omit<Patch, 'id'>;
 
 const CUBE: ShapeBox[] = [[0, 0, 0, SHAPE_UNITS, SHAPE_UNITS, SHAPE_UNITS]];
 
@@ -31,23 +35,20 @@ function hides(neighbour: Material, material: Material): boolean {
 
 /** The exposed surface of each material that is not an occluder, worked out on first use. */
 export class Patches {
-  /** At `3 * material + axis`: bit `i` is set where the shape has a corner `i` sixteenths along that axis. */
-  readonly cuts: Uint16Array;
+  /** The first two are the whole low and high walls of a voxel. */
+  readonly all: Patch[] = [];
   private readonly materials: readonly Material[];
   private readonly occluders: boolean[];
-  /** At `6 * material + side`, then by neighbour. */
+  /** This is indexed by `6 * material + side`, and then by the neighbour's material. */
   private readonly known: (Map<number, Patch[]> | undefined)[];
-  /** Equal patches are one object, so that the merger compares them by identity. */
+  /** Equal patches share an id, by which the merger compares them. */
   private readonly unique = new Map<string, Patch>();
 
   constructor(materials: readonly Material[]) {
     this.materials = materials;
     this.occluders = materials.map(occludes);
     this.known = Array.from({ length: 6 * materials.length });
-    this.cuts = new Uint16Array(3 * materials.length);
-    materials.forEach((material, id) => {
-      for (const box of boxesOf(material)) box.forEach((at, index) => (this.cuts[3 * id + (index % 3)] |= 1 << at));
-    });
+    for (const depth of [0, SHAPE_UNITS]) this.intern({ depth, u0: 0, v0: 0, u1: SHAPE_UNITS, v1: SHAPE_UNITS });
   }
 
   /** What faces this side of a voxel, given the material in the voxel next to it on that side. */
@@ -63,16 +64,16 @@ export class Patches {
     return patches;
   }
 
-  private intern(patch: Patch): Patch {
-    const key = Object.values(patch).join();
-    const first = this.unique.get(key) ?? patch;
-    this.unique.set(key, first);
-    return first;
+  private intern(rectangle: Rectangle): Patch {
+    const key = Object.values(rectangle).join();
+    const patch = this.unique.get(key) ?? { id: this.all.length, ...rectangle };
+    this.unique.set(key, (this.all[patch.id] = patch));
+    return patch;
   }
 }
 
 /** The surface of a union of boxes that faces one side, less what the boxes of the next voxel lie against. */
-function surfaceOf(boxes: ShapeBox[], side: number, cover: ShapeBox[]): Patch[] {
+function surfaceOf(boxes: ShapeBox[], side: number, cover: ShapeBox[]): Rectangle[] {
   const axis = side >> 1;
   const [front, back] = side & 1 ? [axis + 3, axis] : [axis, axis + 3];
   const beyond = side & 1 ? 0.5 : -0.5;
@@ -97,8 +98,8 @@ function footprint(boxes: ShapeBox[], axis: number): Uint16Array {
 }
 
 /** Takes the bits of `rows` apart into rectangles. */
-function rectanglesOf(rows: Uint16Array, depth: number): Patch[] {
-  const patches: Patch[] = [];
+function rectanglesOf(rows: Uint16Array, depth: number): Rectangle[] {
+  const patches: Rectangle[] = [];
   for (let v0 = 0; v0 < SHAPE_UNITS; v0++)
     while (rows[v0] !== 0) {
       const lowest = rows[v0] & -rows[v0];

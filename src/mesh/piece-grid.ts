@@ -1,4 +1,3 @@
-import { bitLength, lowestBit } from '../voxels/bits.js';
 import type { Box } from '../voxels/box.js';
 import { CHUNK_SIZE } from '../voxels/chunk-store.js';
 import { fixedInts } from './scratch.js';
@@ -10,32 +9,28 @@ import { fixedInts } from './scratch.js';
 export const MAX_ROWS = (CHUNK_SIZE + 2) ** 2;
 export const MAX_CELLS = (CHUNK_SIZE + 2) ** 3;
 
-/** The bits of a kind. Air has none. */
+/** What a voxel is to the mesher. Air is 0. */
 export const Kind = {
   OCCLUDER: 1,
-  /** Drawn, but open to sight: a shape, a cut-out or something translucent. */
+  /** A detail is drawn but does not occlude: it is a shape, a cut-out or translucent. */
   DETAIL: 2,
-  /** A detail that is not a whole cube. */
-  SHAPED: 4,
 } as const;
 
 /** The piece being meshed, with its one-voxel apron. */
 export const grid = {
   voxels: new Uint16Array(MAX_CELLS),
-  /** By cell. */
+  /** The `Kind` of each cell. */
   kinds: new Uint8Array(MAX_CELLS),
-  /** Without the apron. */
+  /** The size of the piece, without the apron. */
   size: fixedInts(3),
   stride: fixedInts(3),
   /** The point of each cell of the piece that holds a detail, in the order of the cells. */
   details: new Int32Array(CHUNK_SIZE ** 3),
   detailCount: 0,
   cellCount: 0,
-  /** Whether any voxel is shaped, the apron included. */
-  hasShapes: false,
 };
 
-const { DETAIL, SHAPED } = Kind;
+const { DETAIL } = Kind;
 const { voxels, kinds, size, stride, details } = grid;
 const voxelPairs = new Int32Array(voxels.buffer);
 const kindWords = new Int32Array(kinds.buffer);
@@ -45,14 +40,11 @@ const EACH_BYTE = 0x01010101;
 const occluderWords = new Int32Array((MAX_CELLS >> 5) + 2);
 const occluderBytes = new Uint8Array(occluderWords.buffer);
 
-// Of each row along x that has an open voxel in the piece: its number, its first point, and a bit for each such voxel.
+// For each row along x that has an open voxel, these hold its number, its first point and a bit for each open voxel.
 const openRows = new Int32Array(MAX_ROWS);
 const openPoints = new Int32Array(MAX_ROWS);
 const openBits = new Int32Array(MAX_ROWS);
 let openCount = 0;
-
-/** For each axis, a bit for each layer of the piece in which a voxel owns a face. */
-const ownerLayers = fixedInts(3);
 
 /** `source` is a dense copy of `growBox(box, 1)`. */
 export function loadGrid(box: Box, source: Uint16Array, kindsByMaterial: Uint8Array): void {
@@ -62,7 +54,6 @@ export function loadGrid(box: Box, source: Uint16Array, kindsByMaterial: Uint8Ar
     if (size[axis] > CHUNK_SIZE) throw new RangeError(`A piece is at most ${CHUNK_SIZE} voxels long`);
     stride[axis] = cells;
     cells *= size[axis] + 2;
-    ownerLayers[axis] = 0;
   }
   if (source.length !== cells) throw new RangeError(`A piece and its apron are ${cells} voxels, not ${source.length}`);
   voxels.set(source);
@@ -70,7 +61,6 @@ export function loadGrid(box: Box, source: Uint16Array, kindsByMaterial: Uint8Ar
   for (let cell = cells; (cell & 7) !== 0; cell++) voxels[cell] = source[0];
   const seen = scan(cells, kindsByMaterial);
   grid.cellCount = cells;
-  grid.hasShapes = (seen & (SHAPED * EACH_BYTE)) !== 0;
   listOpen();
   grid.detailCount = seen & (DETAIL * EACH_BYTE) ? listDetails() : 0;
 }
@@ -81,15 +71,8 @@ export const cellAt = (point: number): number =>
 /** The row of a point's cell. */
 export const rowAt = (point: number): number => (((point >> 14) & 63) + Math.imul(size[1] + 2, point >> 24)) | 0;
 
-/** From a cell to the one that this side of it faces. */
+/** Returns the offset from a cell to its neighbour on one side. */
 export const stepTo = (side: number): number => Math.imul(2 * (side & 1) - 1, stride[side >> 1]);
-
-/** Whether the box between two points keeps clear of the border of the piece. */
-export function isInside(low: number, high: number): boolean {
-  // Each term is negative where the box reaches that wall.
-  const fromLow = ((low & 1023) - 17) | (((low >> 10) & 1023) - 17) | ((low >> 20) - 17);
-  return (fromLow | (size[0] - ((high >> 4) & 63)) | (size[1] - ((high >> 14) & 63)) | (size[2] - (high >> 24))) >= 0;
-}
 
 /**
  * Sets a bit in `fronts` for each open voxel in front of this side of an occluder, and lists the point at the start
@@ -109,21 +92,6 @@ export function findFronts(side: number, fronts: Int32Array, points: Int32Array)
   return count;
 }
 
-/** Notes that voxels in the row of this point own faces: one for each bit, from the first voxel of the piece. */
-export function addOwners(point: number, bits: number): void {
-  ownerLayers[0] |= bits;
-  ownerLayers[1] |= 1 << ((point >> 14) - 1);
-  ownerLayers[2] |= 1 << ((point >> 24) - 1);
-}
-
-/** Around the voxels that own a face, given the low corner of the piece. */
-export function ownerBounds([x, y, z]: Box['min']): Box {
-  return {
-    min: [x + lowestBit(ownerLayers[0]), y + lowestBit(ownerLayers[1]), z + lowestBit(ownerLayers[2])],
-    max: [x + bitLength(ownerLayers[0]), y + bitLength(ownerLayers[1]), z + bitLength(ownerLayers[2])],
-  };
-}
-
 /** Fills `kinds` and the occluders' bits. Returns the kinds that it met, each in any of four bytes. */
 function scan(cells: number, byMaterial: Uint8Array): number {
   let seen = 0;
@@ -139,7 +107,7 @@ function scan(cells: number, byMaterial: Uint8Array): number {
   return seen;
 }
 
-/** Of two pairs of voxels, a byte each. */
+/** Returns the kinds of two pairs of voxels, a byte each. */
 const kindsOf = (byMaterial: Uint8Array, first: number, second: number): number =>
   byMaterial[first & 0xffff] |
   (byMaterial[first >>> 16] << 8) |

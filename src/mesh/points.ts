@@ -2,9 +2,6 @@
 // - a cell is an index into the dense voxels, and also stands for the lattice point at that voxel's low corner;
 // - a point is three coordinates in sixteenths of a voxel, ten bits each, so that points add like vectors.
 
-/** The bits of a point that are all clear when it lies on the voxel lattice. */
-export const OFF_LATTICE = 15 | (15 << 10) | (15 << 20);
-
 export const along = (axis: number, sixteenths: number): number => sixteenths << (10 * axis);
 
 export const coordinate = (point: number, axis: number): number => (point >> (10 * axis)) & 1023;

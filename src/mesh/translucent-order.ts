@@ -1,12 +1,13 @@
 import { CELL, type LeafTree } from '../leaves/leaf-tree.js';
 import type { Box } from '../voxels/box.js';
 import { CHUNK_BITS } from '../voxels/chunk-store.js';
-import { type Indices, type PieceMesh, TRANSLUCENT_RANGE } from './piece-mesh.js';
+import { type PieceShape, Quad, quadCount } from './piece-mesh.js';
+import { coordinate } from './points.js';
 
 // A line of sight moves away from the eye on every axis at once. So of two things that a plane of the voxel grid
 // separates, the one on the eye's side is never hidden by the other, and both orders here are made of such planes.
 
-/** In the level's coordinates. A `View` is one. */
+/** Where translucent faces are seen from, in the level's coordinates. A `View` is one. */
 export interface Viewpoint {
   orthographic: boolean;
   eye: ArrayLike<number>;
@@ -40,50 +41,51 @@ export function comparePieces({ nodes }: LeafTree, view: Viewpoint, a: Box, b: B
   return 0;
 }
 
-/** Room in a sort key for the number of a triangle. */
-const TRIANGLES = 2 ** 28;
+/** A sort key ends in the index of a quad, which is less than this. */
+const MAX_QUADS = 2 ** 28;
 
-/** The translucent triangles of one piece, from far to near. */
-export class TranslucentFaces {
-  private readonly mesh: PieceMesh;
-  private readonly sorted: Indices;
-  /** Where the eye was at the last sort, a byte an axis. */
+/** Keeps the translucent quads of one piece sorted from far to near. */
+export class TranslucentOrder {
+  private readonly sorted: Int32Array;
+  /** Where the eye was at the last sort, with a byte for each axis. */
   private sortedFrom = -1;
 
-  constructor(mesh: PieceMesh) {
-    this.mesh = mesh;
-    this.sorted = mesh.indices.slice(mesh.ranges[TRANSLUCENT_RANGE]);
+  constructor(private readonly mesh: PieceShape) {
+    this.sorted = new Int32Array(quadCount(mesh) - mesh.opaqueCount);
   }
 
-  /** Indices into the piece's vertices, good until the next call. Sorts only when the eye is in another voxel. */
-  sortedFor(view: Viewpoint): Indices {
-    const { sorting, bounds } = this.mesh;
-    if (!sorting) return this.sorted;
+  /** Returns the indices of the quads, which hold until the next call. It sorts only when the eye is in another voxel. */
+  sortedFor(view: Viewpoint): Int32Array {
+    const { sortAxes, box } = this.mesh;
     let from = 0;
-    for (const axis of sorting.axes) {
-      const voxel = Math.max(bounds.min[axis] - 1, Math.min(bounds.max[axis], eyeVoxel(view, axis)));
-      from = (from << 8) | (voxel - bounds.min[axis] + 1);
+    for (const axis of sortAxes) {
+      const voxel = Math.max(box.min[axis] - 1, Math.min(box.max[axis], eyeVoxel(view, axis)));
+      from = (from << 8) | (voxel - box.min[axis] + 1);
     }
-    if (from !== this.sortedFrom) this.sort(sorting.places, from);
+    if (from !== this.sortedFrom) this.sort(from);
     return this.sorted;
   }
 
-  private sort(places: Uint8Array, from: number): void {
-    const { indices, ranges } = this.mesh;
-    const keys = new Float64Array(places.length / 3);
-    for (let triangle = 0; triangle < keys.length; triangle++) {
+  private sort(from: number): void {
+    const { quads, opaqueCount, sortAxes } = this.mesh;
+    const keys = new Float64Array(this.sorted.length);
+    for (let quad = opaqueCount; quad < opaqueCount + keys.length; quad++) {
       let nearness = 0;
       for (let order = 0; order < 3; order++) {
-        const eye = 2 * ((from >> (16 - 8 * order)) & 255) - 1;
-        nearness = (nearness << 8) | (255 - Math.abs(places[3 * triangle + order] - eye));
+        const eye = 2 * ((from >> (16 - 8 * order)) & 255) + 1;
+        nearness = (nearness << 8) | (255 - Math.abs(placeOf(quads, Quad.WORDS * quad, sortAxes[order]) - eye));
       }
-      keys[triangle] = nearness * TRIANGLES + triangle;
+      keys[quad - opaqueCount] = nearness * MAX_QUADS + quad;
     }
     keys.sort();
-    for (let at = 0; at < keys.length; at++) {
-      const first = ranges[TRANSLUCENT_RANGE] + 3 * (keys[at] % TRIANGLES);
-      for (let corner = 0; corner < 3; corner++) this.sorted[3 * at + corner] = indices[first + corner];
-    }
+    for (let at = 0; at < keys.length; at++) this.sorted[at] = keys[at] % MAX_QUADS;
     this.sortedFrom = from;
   }
+}
+
+/** Returns where a quad starts, in half voxels: an even number between two voxels, and an odd one inside a voxel. */
+function placeOf(quads: Int32Array, at: number, axis: number): number {
+  const start = coordinate(quads[at + Quad.LOW], axis);
+  const between = axis === (quads[at + Quad.STYLE] & 7) >> 1 && (start & 15) === 0;
+  return 2 * (start >> 4) + (between ? 0 : 1);
 }

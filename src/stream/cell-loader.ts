@@ -1,5 +1,6 @@
 import type { Hold } from '../level/chunk-cache.js';
 import type { Level } from '../level/level.js';
+import type { PieceShape } from '../mesh/piece-mesh.js';
 import { type Box, boxVolume, growBox } from '../voxels/box.js';
 import type { Cell } from './cell.js';
 import type { DrawnOccluders } from './drawn-occluders.js';
@@ -14,6 +15,8 @@ const OCCLUDER_BYTES = 0.5;
 export interface MeshSink {
   /** Adds pieces to a cell, in place of any with the same keys. Returns the growth in bytes. */
   put(cell: Cell, pieces: readonly MeshedPiece[]): number;
+  /** Returns the mesh that a cell has in one chunk. */
+  shapeOf(cell: Cell, key: number): PieceShape | undefined;
   /** Frees every piece of a cell. */
   remove(cell: Cell): void;
 }

@@ -2,13 +2,13 @@ import { transfer, wrap } from 'comlink';
 import type { FetchApi } from '../level/fetch-worker.js';
 import { cutAway } from '../mesh/cut-away.js';
 import { type MeshOptions, Mesher } from '../mesh/mesh-piece.js';
+import type { PieceMesh, PieceShape } from '../mesh/piece-mesh.js';
 import { type Box, growBox, intersectBox } from '../voxels/box.js';
 import { chunkBox, chunkKeysIn } from '../voxels/chunk-store.js';
 import { type Material, occluderTable } from '../voxels/materials.js';
 import { occluderRows } from '../voxels/opacity-grid.js';
 import { serve } from '../workers/serve.js';
 import { BlockDecoder, type Blocks } from './block-decoder.js';
-import { type Part, splitMesh } from './split-mesh.js';
 
 /** The `occluderRows` of chunks, by key. A chunk with no voxels is absent. */
 export type Opacity = Map<number, Int32Array>;
@@ -17,6 +17,8 @@ export interface MeshInput {
   box: Box;
   /** The voxels and light of a box within one chunk. Without them, it is read from the job's blocks. */
   copies?: [voxels: Uint16Array, light: Uint16Array];
+  /** The box's mesh, if only its light has changed. It is then shaded again, and not meshed. */
+  shape?: PieceShape;
 }
 
 export interface MeshJob {
@@ -29,8 +31,9 @@ export interface MeshJob {
 export interface MeshedPiece {
   /** The key of its chunk. */
   key: number;
-  box: Box;
-  parts: Part[];
+  /** A piece with neither of these has no faces. `faces` are new ones for the mesh that it already has. */
+  mesh?: PieceMesh;
+  faces?: PieceMesh['faces'];
 }
 
 export interface MeshOutput {
@@ -42,8 +45,8 @@ export interface MeshOutput {
 let level: { materials: readonly Material[]; occluders: Uint8Array; inner: Box; decoder: BlockDecoder };
 let current: { mesher: Mesher; options: string } | undefined;
 
-const buffersOf = ({ vertices, indices, sorting }: Part): ArrayBuffer[] =>
-  [vertices, indices, ...(sorting ? [sorting.places] : [])].map((array) => array.buffer);
+const buffersOf = ({ mesh, faces }: MeshedPiece): ArrayBuffer[] =>
+  [mesh?.quads, mesh?.faces, faces].flatMap((array) => array?.buffer ?? []);
 
 const api = {
   /** `port` leads to the level's `SharedFetcher`. */
@@ -64,23 +67,21 @@ const api = {
     const options = JSON.stringify(meshOptions);
     if (current?.options !== options) current = { mesher: new Mesher(level.materials, meshOptions), options };
     const { mesher } = current;
-    const meshPiece = (key: number, { box: whole, copies }: MeshInput): MeshedPiece[] => {
+    const meshPiece = (key: number, { box: whole, copies, shape }: MeshInput): MeshedPiece[] => {
       const box = intersectBox(whole, chunkBox(key));
       const around = growBox(box, 1);
       if (!copies && !chunkKeysIn(around).some((near) => chunks.voxels.chunks.has(near))) return [];
       const [voxels, light] = copies ?? [chunks.voxels.read(around), chunks.light.read(around)];
       cutAway(around, voxels, light, maxHeight);
+      if (shape) return [{ key, faces: mesher.shade(shape, voxels, light) }];
       const mesh = mesher.mesh(box, voxels, light);
-      return mesh || copies ? [{ key, box, parts: mesh ? splitMesh(mesh) : [] }] : [];
+      return mesh || copies ? [{ key, mesh }] : [];
     };
     const pieces = inputs.map((input) => chunkKeysIn(input.box).flatMap((key) => meshPiece(key, input)));
     const opacity: Opacity = new Map();
     for (const [key, voxels] of chunks.voxels.chunks)
       if (opacityOf.has(key)) opacity.set(key, occluderRows(key, voxels, level.occluders, level.inner));
-    return transfer(
-      { pieces, opacity },
-      pieces.flat().flatMap(({ parts }) => parts.flatMap(buffersOf)),
-    );
+    return transfer({ pieces, opacity }, pieces.flat().flatMap(buffersOf));
   },
 };
 

@@ -1,5 +1,6 @@
 import { transfer } from 'comlink';
 import type { Level } from '../level/level.js';
+import type { PieceShape } from '../mesh/piece-mesh.js';
 import type { BlockRef } from '../pack/block.js';
 import { type Box, boxVolume, growBox } from '../voxels/box.js';
 import { coreCount } from '../workers/platform.js';
@@ -56,12 +57,15 @@ export class MeshWorkers {
     );
   }
 
-  /** Meshes pieces from a copy of the voxels in and around them. These must be loaded, and are copied at once. */
-  async meshLoaded(cell: Cell, keys: number[]): Promise<Meshed> {
+  /**
+   * Meshes pieces from a copy of the voxels in and around them. These must be loaded, and are copied at once. A piece
+   * for which `keptShape` returns a mesh is only shaded again.
+   */
+  async meshLoaded(cell: Cell, keys: number[], keptShape?: (key: number) => PieceShape | undefined): Promise<Meshed> {
     const inputs = keys.map((key): MeshInput => {
       const box = cell.pieceBox(key);
       const around = growBox(box, 1);
-      return { box, copies: [this.level.readVoxels(around), this.level.readLight(around)] };
+      return { box, copies: [this.level.readVoxels(around), this.level.readLight(around)], shape: keptShape?.(key) };
     });
     return (await this.send(inputs, [], []))!;
   }

@@ -6,7 +6,7 @@ import { type MeshSink, holdAround } from './cell-loader.js';
 import { type Cell, loadCost } from './cell.js';
 import type { Cells } from './cells.js';
 import type { DrawnOccluders } from './drawn-occluders.js';
-import type { MeshWorkers } from './mesh-workers.js';
+import type { MeshWorkers, Meshed } from './mesh-workers.js';
 import { requestFor } from './request.js';
 import type { Scheduler } from './scheduler.js';
 
@@ -30,12 +30,14 @@ interface RemesherOptions {
 /**
  * Meshes changed pieces again, one round at a time. A round reads all its voxels at one moment and swaps all its meshes
  * at another, so every frame shows the level as it once was. All waiting edits go into the next round. New light moves
- * no face, so it can wait for the frame's budget.
+ * no face, so it only shades the meshes again, and can wait for the frame's budget.
  */
 export class Remesher {
   private round: Promise<void> | undefined;
   private edits: Box[] = [];
   private readonly relit: DirtyPieces = new Map();
+  /** The pieces in `relit` whose quads change too, because `maxHeight` has moved. */
+  private readonly recut: DirtyPieces = new Map();
 
   constructor(private readonly options: RemesherOptions) {}
 
@@ -52,7 +54,7 @@ export class Remesher {
     this.addTouched(box, this.relit);
   }
 
-  /** Marks every piece, after a setting that shapes meshes has changed. */
+  /** Marks every piece, after a setting that shades faces has changed. */
   markAll(): void {
     const { cells, level } = this.options;
     for (const cell of cells.all())
@@ -63,7 +65,9 @@ export class Remesher {
   markBetween(...heights: [number, number]): void {
     const { min, max } = this.options.level.bounds;
     const [low, high] = [Math.max(min[1], Math.min(...heights)), Math.min(max[1], Math.max(...heights))];
-    if (low < high) this.markRelit({ min: [min[0], low, min[2]], max: [max[0], high, max[2]] });
+    if (low >= high) return;
+    const box: Box = { min: [min[0], low, min[2]], max: [max[0], high, max[2]] };
+    for (const dirty of [this.relit, this.recut]) this.addTouched(box, dirty);
   }
 
   /** Starts a round and returns it, unless one is under way or there is nothing that the budget allows. */
@@ -96,6 +100,8 @@ export class Remesher {
     const edits: Box[] = [];
     const edited: DirtyPieces = new Map();
     const holds = new Map<Cell, Hold>();
+    const recut: DirtyPieces = new Map([...this.recut].filter(([cell]) => dirty.has(cell)));
+    for (const cell of recut.keys()) this.recut.delete(cell);
     try {
       // An edit that arrives while voxels load would show in some pieces and not in others, so it joins the round.
       do {
@@ -113,8 +119,12 @@ export class Remesher {
 
       const resident = [...dirty].filter(([cell]) => cell.isResident);
       const uploads = resident.map(([cell]) => cell.uploads);
+      const remesh = ([cell, keys]: [Cell, Set<number>]): Promise<Meshed> =>
+        workers.meshLoaded(cell, [...keys], (key) =>
+          edited.get(cell)?.has(key) || recut.get(cell)?.has(key) ? undefined : meshes.shapeOf(cell, key),
+        );
       const [meshed] = await Promise.all([
-        Promise.all(resident.map(([cell, keys]) => workers.meshLoaded(cell, [...keys]))),
+        Promise.all(resident.map(remesh)),
         edits.length > 0 && this.options.loadRevealed(),
       ]);
 
@@ -127,6 +137,7 @@ export class Remesher {
     } catch (error) {
       this.edits = [...edits, ...this.edits];
       for (const [cell, keys] of dirty) if (!edited.has(cell)) mark(this.relit, cell, keys);
+      for (const [cell, keys] of recut) mark(this.recut, cell, keys);
       throw error;
     } finally {
       for (const hold of holds.values()) hold.release();

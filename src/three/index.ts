@@ -28,4 +28,4 @@ export type { AddColliders } from '../stream/collider-feed.js';
 export { CULLING_MODES, type CullingMode } from '../visibility/culler.js';
 export { SkyDome } from './furnish/sky-dome.js';
 export { Walker } from './walker/walker.js';
-export { attachVoxelAttributes } from './material/attributes.js';
+export { attachVoxelAttributes } from './draw/attach-attributes.js';

@@ -1,7 +1,16 @@
-import { type Box3, type Camera, Group, type Intersection, Object3D, type Raycaster } from 'three';
+import {
+  type Box3,
+  type Camera,
+  Group,
+  type Intersection,
+  Object3D,
+  type Raycaster,
+  WebGPUCoordinateSystem,
+} from 'three';
 import type { DoorHandle, DoorOptions } from '../level/door-handle.js';
 import { Level } from '../level/level.js';
 import { type PackInput, openLevel } from '../level/open-level.js';
+import { Looks } from '../mesh/looks.js';
 import { type AddColliders, ColliderFeed } from '../stream/collider-feed.js';
 import { type ReadyOptions, loadAround, loadVisible } from '../stream/ready.js';
 import { Streamer } from '../stream/streamer.js';
@@ -21,6 +30,7 @@ import { DrawList } from './draw/draw-list.js';
 import { MeshStore } from './draw/mesh-store.js';
 import { raycastMeshes } from './draw/raycast.js';
 import { Furnishings } from './furnish/furnishings.js';
+import { FaceAtlas } from './material/face-atlas.js';
 import { VoxelMaterials } from './material/voxel-materials.js';
 import { Doors } from './objects/doors.js';
 import { GameObjects, type ObjectOptions } from './objects/game-objects.js';
@@ -55,7 +65,8 @@ export class VoxelWorld extends Object3D<WorldEventMap> {
   private main: Pass | undefined;
   private readonly now: () => number;
   private readonly lifetime = new AbortController();
-  private readonly meshes = new MeshStore();
+  private readonly meshes: MeshStore;
+  private looks: Looks | undefined;
   private readonly streamer: Streamer;
   private readonly cameras: CameraRegistry;
   private readonly passHook: PassHook;
@@ -85,6 +96,7 @@ export class VoxelWorld extends Object3D<WorldEventMap> {
       const materials = await VoxelMaterials.create(level.materials, {
         ...options,
         textures,
+        atlas: new FaceAtlas(),
         skyBrightness: options.skyBrightness ?? sky?.brightness,
         baseUrl: options.baseUrl ?? level.url,
         onError: (error) => events.report(error),
@@ -109,6 +121,7 @@ export class VoxelWorld extends Object3D<WorldEventMap> {
   ) {
     super();
     const { fail } = this;
+    this.meshes = new MeshStore(materials.atlas);
     this.now = options.now ?? (() => performance.now());
     this.settings = createSettings(level, materials, options);
     this.cameras = new CameraRegistry(this, () => {
@@ -174,8 +187,12 @@ export class VoxelWorld extends Object3D<WorldEventMap> {
   }
 
   get stats(): WorldStats {
+    const triangles = this.main ? this.drawListOf(this.main, 'camera').fill().triangles : 0;
+    let gpuBytes = this.meshes.atlas.bytes;
+    for (const lists of Object.values(this.drawLists)) for (const list of lists.values()) gpuBytes += list.bytes;
     return {
-      triangles: this.main ? this.drawListOf(this.main, 'camera').fill().triangles : 0,
+      triangles,
+      gpuBytes,
       drawn: this.main?.visible.count ?? 0,
       total: this.level.leafCount,
       ...this.streamer.stats,
@@ -289,7 +306,7 @@ export class VoxelWorld extends Object3D<WorldEventMap> {
   }
 
   override raycast(raycaster: Raycaster, intersects: Intersection[]): void {
-    const hit = raycastMeshes(this, this.meshes, raycaster);
+    const hit = raycastMeshes(this, this.meshes, (this.looks ??= new Looks(this.level.materials)), raycaster);
     if (hit) intersects.push(hit);
   }
 
@@ -318,6 +335,7 @@ export class VoxelWorld extends Object3D<WorldEventMap> {
 
   /** Runs inside `renderer.render`, once for each pass, and returns what that pass is to draw. */
   private beginPass(frustum: PassFrustum, camera: Camera | undefined): DrawList {
+    if (camera?.coordinateSystem === WebGPUCoordinateSystem) this.materials.requireNodeShading();
     const pass = this.cameras.begin(frustum, camera);
     const drawList = this.drawListOf(pass, camera ? 'camera' : 'shadow').fill();
     this.streamer.serve(pass.demand);

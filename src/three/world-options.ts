@@ -38,6 +38,8 @@ export interface WorldStats {
   total: number;
   /** The size of the resident meshes, which `memoryBudget` limits. */
   bytes: number;
+  /** What voxels take on the GPU: the atlas of resident faces, and the vertices and indices of every pass. */
+  gpuBytes: number;
   /** Loads under way, in the unit of `loadsPerFrame`. */
   loading: number;
   /** Requests that the mesh workers have yet to answer. */

@@ -1,19 +1,20 @@
 import { describe, expect, test } from 'vitest';
 import { bakeLight } from '../../src/light/bake-light.js';
 import { Mesher } from '../../src/mesh/mesh-piece.js';
-import { TRANSLUCENT_RANGE } from '../../src/mesh/piece-mesh.js';
-import * as Format from '../../src/mesh/vertex-format.js';
-import { AXES, type Vec3, boxContains, vec3 } from '../../src/voxels/box.js';
+import { Cluster, quadCount } from '../../src/mesh/piece-mesh.js';
+import { coordinate } from '../../src/mesh/points.js';
+import { AXES, type Vec3, boxContains, growBox, unionBox, vec3 } from '../../src/voxels/box.js';
+import { ChunkStore } from '../../src/voxels/chunk-store.js';
 import { createMaterial, occludes } from '../../src/voxels/materials.js';
 import { BRICK, FENCE, GLASS, LEAVES, MATERIALS, NOTHING, PANE, SLAB, STAIRS, STONE, WATER } from './scenes.js';
-import { type Scene, type Triangle, allTriangles, doubleArea, meshScene, randomScene, sceneOf } from './scenes.js';
-import { trianglesOf, voxelsIn, weightsAt } from './scenes.js';
+import { type Scene, type TestQuad, meshScene, quadsOf, randomScene, sceneOf, voxelsIn } from './scenes.js';
 
 const EVERYTHING = [STONE, STONE, BRICK, GLASS, WATER, LEAVES, SLAB, STAIRS, FENCE, PANE, NOTHING];
 const seeds = (count: number) => Array.from({ length: count }, (_, seed) => seed);
 const stepped = (point: Vec3, side: number) =>
   vec3((axis) => point[axis] + (axis === side >> 1 ? 2 * (side & 1) - 1 : 0));
-const count = (scene: Scene, options = { ambientOcclusion: false }) => allTriangles(meshScene(scene, options)).length;
+const allQuads = (scene: Scene) => meshScene(scene).flatMap((mesh) => quadsOf(mesh));
+const WITH_LAMP = MATERIALS.with(BRICK, createMaterial('lamp', 0xff8030, { emissive: 14 }));
 
 /** The slow twin: every exposed face of every quarter-voxel cube, as `cube side material`. */
 function expectedSurface({ voxels, around }: Scene): string[] {
@@ -35,149 +36,102 @@ function expectedSurface({ voxels, around }: Scene): string[] {
   return faces.sort();
 }
 
-/** The same from triangles: one entry each time that one covers a sample point on such a face. */
-function coveredSurface(triangles: Triangle[]): string[] {
-  return triangles
-    .flatMap((triangle) => {
-      const { corners, side, material } = triangle;
-      const extent = (pick: typeof Math.min) => vec3((axis) => 4 * pick(...corners.map((corner) => corner[axis])));
-      const [min, max] = [extent(Math.min), extent(Math.max)];
-      if (side & 1) min[side >> 1]--;
-      else max[side >> 1]++;
-      const sample = (quarter: Vec3) => vec3((axis) => (quarter[axis] + [0.31237, 0.57721, 0.73205][axis]) / 4);
-      return [...voxelsIn({ min, max })]
-        .filter((quarter) => weightsAt(triangle, sample(quarter)).every((weight) => weight > 0))
-        .map((quarter) => `${quarter.join()} ${side} ${material}`);
-    })
+/** The cubes, `scale` to a voxel, that lie right behind a quad. */
+function cubesBehind({ min, max, side }: TestQuad, scale: number): Vec3[] {
+  const box = { min: vec3((axis) => scale * min[axis]), max: vec3((axis) => scale * max[axis]) };
+  if (side & 1) box.min[side >> 1]--;
+  else box.max[side >> 1]++;
+  return [...voxelsIn(box)];
+}
+
+/** The same as `expectedSurface`, from quads. */
+const coveredSurface = (quads: TestQuad[]): string[] =>
+  quads
+    .flatMap((quad) =>
+      cubesBehind(quad, 4).map(
+        (cube) => `${cube.join()} ${quad.side} ${quad.materialAt(vec3((axis) => cube[axis] / 4))}`,
+      ),
+    )
     .sort();
-}
-
-/** The edges that no triangle of the same group runs back along. */
-function openEdges(triangles: Triangle[], groupOf: (triangle: Triangle) => number): [Vec3, Vec3][] {
-  const open = new Map<string, [Vec3, Vec3][]>();
-  for (const triangle of triangles)
-    triangle.corners.forEach((from, index) => {
-      const to = triangle.corners[(index + 1) % 3];
-      if (open.get([groupOf(triangle), to, from].join())?.pop()) return;
-      const key = [groupOf(triangle), from, to].join();
-      open.set(key, [...(open.get(key) ?? []), [from, to]]);
-    });
-  return [...open.values()].flat();
-}
-
-/** The pairs of edges that run along one line for a while, but do not have the same ends. */
-function tJunctions(edges: [Vec3, Vec3][]): string[] {
-  const lines = new Map<string, number[][]>();
-  for (const [from, to] of edges) {
-    const axis = from.findIndex((value, index) => value !== to[index]);
-    const line = from.with(axis, NaN).join();
-    lines.set(line, [...(lines.get(line) ?? []), [Math.min(from[axis], to[axis]), Math.max(from[axis], to[axis])]]);
-  }
-  const clash = (a: number[], b: number[]) => a[0] < b[1] && b[0] < a[1] && (a[0] !== b[0] || a[1] !== b[1]);
-  return [...lines].flatMap(([line, spans]) =>
-    spans.flatMap((a) => spans.filter((b) => clash(a, b)).map((b) => `${line}: ${a.join()} and ${b.join()}`)),
-  );
-}
 
 describe('random scenes in random pieces', () => {
-  test('every exposed face is covered exactly once, and nothing else', () => {
+  test('every exposed face is covered exactly once, in its own material, and nothing else', () => {
     for (const seed of seeds(25)) {
       const scene = randomScene(seed, EVERYTHING, 5);
-      expect(coveredSurface(allTriangles(meshScene(scene))), `seed ${seed}`).toEqual(expectedSurface(scene));
+      expect(coveredSurface(allQuads(scene)), `seed ${seed}`).toEqual(expectedSurface(scene));
     }
   });
 
-  test('the occluders are watertight, and no two surfaces meet in a T-junction', () => {
-    for (const seed of seeds(80)) {
-      const scene = randomScene(seed, seed % 4 === 0 ? [STONE, BRICK] : EVERYTHING);
-      const triangles = allTriangles(meshScene(scene, { ambientOcclusion: seed % 3 === 0 }));
-      const hull = triangles.filter(({ material }) => occludes(MATERIALS[material]));
-      expect(
-        openEdges(hull, () => 0),
-        `seed ${seed}`,
-      ).toEqual([]);
-      expect(tJunctions(openEdges(triangles, ({ side }) => side)), `seed ${seed}`).toEqual([]);
-    }
-  });
-
-  test('each triangle faces its side, lies in its range, and is owned by an open voxel inside the bounds', () => {
+  test('translucent quads come last, and every face is owned by an open voxel of its piece', () => {
     for (const seed of seeds(20)) {
       const scene = randomScene(seed, EVERYTHING);
-      for (const { box, mesh } of meshScene(scene)) {
-        const misplaced = trianglesOf(mesh).filter(({ corners, side, material }, index) => {
-          const range = MATERIALS[material].kind === 'translucent' ? TRANSLUCENT_RANGE : side;
-          const nudge = stepped([0, 0, 0], occludes(MATERIALS[material]) ? side : side ^ 1);
-          const owner = vec3((a) => Math.floor((corners[0][a] + corners[1][a] + corners[2][a]) / 3 + nudge[a] / 32));
-          const inRange = mesh.ranges[range] <= 3 * index && 3 * index < mesh.ranges[range + 1];
-          const owned = boxContains(mesh.bounds, ...owner) && !occludes(MATERIALS[scene.voxels.get(...owner)]);
-          return !inRange || !owned || doubleArea(corners, side) <= 0;
-        });
+      for (const mesh of meshScene(scene)) {
+        const misplaced = quadsOf(mesh).filter((quad, index) =>
+          cubesBehind(quad, 4).some((cube) => {
+            const behind = vec3((axis) => cube[axis] >> 2);
+            const material = MATERIALS[scene.voxels.get(...behind)];
+            const owner = occludes(material) ? stepped(behind, quad.side) : behind;
+            return !boxContains(mesh.box, ...owner) || (material.kind === 'translucent') !== index >= mesh.opaqueCount;
+          }),
+        );
         expect(misplaced, `seed ${seed}`).toEqual([]);
-        expect(AXES.every((a) => box.min[a] <= mesh.bounds.min[a] && mesh.bounds.max[a] <= box.max[a])).toBe(true);
       }
     }
   });
 
-  test.each([true, false])('merging keeps the light and occlusion of every corner (smooth: %s)', (smoothLight) => {
-    const materials = MATERIALS.with(BRICK, createMaterial('lamp', 0xff8030, { emissive: 14 }));
-    const fields = [Format.SKY_SHIFT, Format.RED_SHIFT, Format.GREEN_SHIFT, Format.BLUE_SHIFT, Format.OPENNESS_SHIFT];
+  test('the boxes of a mesh and of its clusters are the smallest around their quads', () => {
+    for (const seed of seeds(20))
+      for (const mesh of meshScene(randomScene(seed, EVERYTHING, 30))) {
+        const boxes = quadsOf(mesh).map(({ min, max }) => ({ min, max }));
+        const { min, max } = boxes.reduce(unionBox);
+        expect(mesh.bounds).toEqual({ min: min.map(Math.floor), max: max.map((edge) => Math.ceil(edge) + 0) });
+        let start = 0;
+        for (let at = 0; at < mesh.clusters.length; at += Cluster.WORDS) {
+          const [low, high, end] = mesh.clusters.subarray(at);
+          const place = (point: number) => vec3((axis) => mesh.box.min[axis] - 1 + coordinate(point, axis) / 16);
+          expect({ min: place(low), max: place(high) }).toEqual(boxes.slice(start, end).reduce(unionBox));
+          start = end;
+        }
+        expect(start).toBe(mesh.opaqueCount);
+      }
+  });
+
+  test.each([true, false])('every corner of every face has its light and occlusion (smooth: %s)', (smoothLight) => {
     for (const seed of seeds(12)) {
       const scene = randomScene(seed, [STONE, STONE, STONE, BRICK], 9);
-      const light = (scene.light = bakeLight(scene.voxels, materials));
+      const light = (scene.light = bakeLight(scene.voxels, WITH_LAMP));
       const open = (voxel: Vec3) => scene.voxels.get(...voxel) === 0;
       const wrong = [];
-      for (const triangle of allTriangles(meshScene(scene, { smoothLight }, materials))) {
-        const { corners, side, shades } = triangle;
-        const [u, v] = AXES.filter((axis) => axis !== side >> 1);
-        const middle = vec3((axis) => 0.31 * corners[0][axis] + 0.331 * corners[1][axis] + 0.359 * corners[2][axis]);
-        const front = vec3((a) => (a === side >> 1 ? corners[0][a] - 1 + (side & 1) : Math.floor(middle[a] + 1e-9)));
-        for (const [i, j] of [
-          [0, 0],
-          [1, 0],
-          [0, 1],
-          [1, 1],
-        ]) {
-          const at = (du: number, dv: number) => vec3((a) => front[a] + (a === u ? du : a === v ? dv : 0));
-          const beside = [at(2 * i - 1, 0), at(0, 2 * j - 1)].filter(open);
-          const around = [front, ...beside, ...(beside.length > 0 ? [at(2 * i - 1, 2 * j - 1)].filter(open) : [])];
-          const lit = smoothLight ? around : [front];
-          const mean = (shift: number) =>
-            Math.round((4 * lit.reduce((sum, voxel) => sum + ((light.get(...voxel) >> shift) & 15), 0)) / lit.length);
-          const expected = [...[12, 8, 4, 0].map(mean), 2 * (around.length - 1)];
-          const weights = weightsAt(triangle, at(i, j));
-          if (weights.some((weight) => weight < 0)) continue;
-          const actual = fields.map((shift) => shades.reduce((sum, s, k) => sum + ((s >> shift) & 63) * weights[k], 0));
-          if (actual.some((value, k) => Math.abs(value - expected[k]) > 1e-6)) wrong.push({ front, actual, expected });
-        }
+      for (const quad of meshScene(scene, { smoothLight }, WITH_LAMP).flatMap((mesh) => quadsOf(mesh, WITH_LAMP))) {
+        const [u, v] = AXES.filter((axis) => axis !== quad.side >> 1);
+        for (const front of cubesBehind(quad, 1).map((voxel) => stepped(voxel, quad.side)))
+          for (let corner = 0; corner < 4; corner++) {
+            const [i, j] = [2 * (corner & 1) - 1, (corner & 2) - 1];
+            const at = (du: number, dv: number) => vec3((a) => front[a] + (a === u ? du : a === v ? dv : 0));
+            const beside = [at(i, 0), at(0, j)].filter(open);
+            const around = [front, ...beside, ...(beside.length > 0 ? [at(i, j)].filter(open) : [])];
+            const lit = smoothLight ? around : [front];
+            const mean = (shift: number) =>
+              Math.round((3 * lit.reduce((sum, voxel) => sum + ((light.get(...voxel) >> shift) & 15), 0)) / lit.length);
+            const [expected, actual] = [[...[12, 8, 4, 0].map(mean), 4 - around.length], quad.cornerAt(front, corner)];
+            if (String(actual) !== String(expected)) wrong.push({ front, corner, actual, expected });
+          }
       }
       expect(wrong, `seed ${seed}`).toEqual([]);
     }
   });
 
-  test('quads of whole faces are cut as they would be beside a shape', () => {
-    // A shape with no boxes draws nothing, but sends the quads at a piece's border down the path for any quad.
-    for (const seed of seeds(30)) {
-      const scene = randomScene(seed, [STONE, STONE, BRICK, GLASS], seed % 5 === 0 ? 32 : 9);
-      scene.light = bakeLight(scene.voxels, MATERIALS);
-      const shapedAir = MATERIALS.with(0, MATERIALS[NOTHING]);
-      const hull = (materials: typeof MATERIALS) =>
-        allTriangles(meshScene(scene, {}, materials)).filter(({ material }) => occludes(MATERIALS[material]));
-      expect(hull(MATERIALS), `seed ${seed}`).toEqual(hull(shapedAir));
+  test('light changes no quad, and shading a mesh again gives the faces of a new one', () => {
+    const mesher = new Mesher(WITH_LAMP);
+    for (const seed of seeds(10)) {
+      const scene = randomScene(seed, EVERYTHING);
+      const light = bakeLight(scene.voxels, WITH_LAMP);
+      const reshaded = meshScene(scene, {}, WITH_LAMP).map((mesh) => {
+        const around = growBox(mesh.box, 1);
+        return { ...mesh, faces: mesher.shade(mesh, scene.voxels.read(around), light.read(around)) };
+      });
+      expect(reshaded, `seed ${seed}`).toEqual(meshScene({ ...scene, light }, {}, WITH_LAMP));
     }
-  });
-
-  test('the bounds are no larger than the voxels that own a face', () => {
-    for (const seed of seeds(20))
-      for (const { mesh } of meshScene(randomScene(seed, EVERYTHING))) {
-        const reached = trianglesOf(mesh).flatMap(({ corners, side, material }) => {
-          const nudge = stepped([0, 0, 0], occludes(MATERIALS[material]) ? side : side ^ 1);
-          return corners.map((corner) => vec3((axis) => corner[axis] + nudge[axis] / 32));
-        });
-        expect(mesh.bounds, `seed ${seed}`).toEqual({
-          min: vec3((axis) => Math.floor(Math.min(...reached.map((point) => point[axis]))) + 0),
-          max: vec3((axis) => Math.ceil(Math.max(...reached.map((point) => point[axis]))) + 0),
-        });
-      }
   });
 
   test('a mesh does not depend on what was meshed before it', () => {
@@ -188,51 +142,41 @@ describe('random scenes in random pieces', () => {
   });
 });
 
-test('edges as long as a piece are split at its border and at every corner', () => {
-  const scene = sceneOf(
-    [[-1, -1, -1], [33, 3, 33], STONE],
-    [[31, 2, 5], [32, 3, 31], BRICK],
-    [[1, 3, 9], [31, 4, 10], BRICK],
-  );
-  const triangles = allTriangles(meshScene(scene, { ambientOcclusion: false }));
-  expect(openEdges(triangles, () => 0)).toEqual([]);
+test('where light has yet to spread, a face is lit evenly by the voxel in front of it', () => {
+  const scene = sceneOf([[1, 1, 1], [9, 2, 9], STONE]);
+  scene.light = new ChunkStore();
+  scene.light.set(4, 2, 4, 0x0f00);
+  const top = allQuads(scene).find(({ side }) => side === 3)!;
+  const reds = (x: number) => [0, 1, 2, 3].map((corner) => top.cornerAt([x, 2, 4], corner)[1]);
+  expect([reds(4), reds(5)]).toEqual([
+    [45, 45, 45, 45],
+    [0, 0, 0, 0],
+  ]);
 });
 
-describe('triangle counts', () => {
+describe('quad counts', () => {
   test('empty and buried pieces have no mesh', () => {
     const mesher = new Mesher(MATERIALS);
     for (const id of [0, STONE, WATER, NOTHING])
       expect(mesher.mesh({ min: [0, 0, 0], max: [4, 4, 4] }, new Uint16Array(216).fill(id))).toBeUndefined();
   });
 
-  test('a block, a floor of slabs and the inside of a room are each twelve triangles', () => {
-    expect(count(sceneOf([[2, 2, 2], [20, 9, 12], STONE]))).toBe(12);
-    expect(count(sceneOf([[2, 2, 2], [20, 3, 12], SLAB]))).toBe(12);
+  test('a block of two colours, a floor of slabs and the inside of a room are each six quads', () => {
+    expect(allQuads(sceneOf([[2, 2, 2], [20, 9, 12], STONE], [[2, 4, 2], [7, 9, 5], BRICK]))).toHaveLength(6);
+    expect(allQuads(sceneOf([[2, 2, 2], [20, 3, 12], SLAB]))).toHaveLength(6);
     const room = sceneOf([[-1, -1, -1], [33, 9, 33], STONE], [[0, 0, 0], [32, 8, 32], 0]);
-    expect(count({ ...room, leaves: [{ min: [0, 0, 0], max: [32, 8, 32] }] })).toBe(12);
+    expect(allQuads({ ...room, leaves: [{ min: [0, 0, 0], max: [32, 8, 32] }] })).toHaveLength(6);
   });
 
-  test('the surface of a pond is one quad, with a vertex at each corner of its rim', () => {
-    const pond = meshScene(sceneOf([[2, 2, 2], [20, 5, 20], STONE], [[3, 3, 3], [19, 5, 19], WATER]));
-    expect(allTriangles(pond).filter(({ material }) => material === WATER).length).toBeLessThanOrEqual(10);
-  });
-
-  test('a piece may have more vertices than 16 bits count', () => {
-    const scene = sceneOf([[0, 0, 0], [1, 1, 1], FENCE]);
-    scene.leaves = [{ min: [0, 0, 0], max: [32, 32, 32] }];
-    for (const [x, y, z] of voxelsIn(scene.leaves[0])) if ((x + y + z) % 2 === 0) scene.voxels.set(x, y, z, FENCE);
-    const [{ mesh }] = meshScene(scene);
-    const vertexCount = mesh.vertices.length / Format.VERTEX_WORDS;
-    expect(vertexCount).toBeGreaterThan(0x10000);
-    expect(mesh.indices.reduce((highest, index) => Math.max(highest, index))).toBe(vertexCount - 1);
+  test('the surface of a pond is one quad', () => {
+    const [pond] = meshScene(sceneOf([[2, 2, 2], [20, 5, 20], STONE], [[3, 3, 3], [19, 5, 19], WATER]));
+    expect(quadCount(pond) - pond.opaqueCount).toBe(1);
   });
 });
 
 test.each([-15_990, -2017, 2015, 15_990])('a voxel at %d keeps its place', (at) => {
-  const corners = allTriangles(meshScene(sceneOf([[at, at, at], [at + 1, at + 1, at + 1], STONE]))).flatMap(
-    (t) => t.corners,
-  );
-  expect(new Set(corners.flat())).toEqual(new Set([at, at + 1]));
+  const quads = allQuads(sceneOf([[at, at, at], [at + 1, at + 1, at + 1], STONE]));
+  expect(new Set(quads.flatMap(({ min, max }) => [...min, ...max]))).toEqual(new Set([at, at + 1]));
 });
 
 test('a piece that is too long, or comes with the wrong voxels, is refused', () => {

@@ -1,7 +1,7 @@
 import { CELL, LeafTree } from '../../src/leaves/leaf-tree.js';
-import { decodeVertex } from '../../src/mesh/decode-mesh.js';
+import { Looks } from '../../src/mesh/looks.js';
 import { type MeshOptions, Mesher } from '../../src/mesh/mesh-piece.js';
-import type { PieceMesh } from '../../src/mesh/piece-mesh.js';
+import { CORNER_BIAS, FACE_WORDS, type PieceMesh, decodeQuad, quadCount } from '../../src/mesh/piece-mesh.js';
 import { type Box, type Vec3, boxSize, growBox, intersectBox, splitBox, vec3 } from '../../src/voxels/box.js';
 import { ChunkStore, chunkBox, chunkKeysIn } from '../../src/voxels/chunk-store.js';
 import { AIR_MATERIAL, type ShapeBox, createMaterial } from '../../src/voxels/materials.js';
@@ -25,11 +25,6 @@ export const MATERIALS = [
 ];
 
 export const [STONE, BRICK, GLASS, WATER, LEAVES, SLAB, STAIRS, FENCE, PANE, NOTHING] = [1, 2, 3, 4, 5, 6, 7, 8, 9, 10];
-
-export interface Piece {
-  box: Box;
-  mesh: PieceMesh;
-}
 
 export interface Scene {
   voxels: ChunkStore;
@@ -82,37 +77,32 @@ export function randomScene(seed: number, ids: number[], edge = 7): Scene & { tr
   return { voxels, around, leaves, tree: new LeafTree({ inner: around, nodes: Int32Array.from(nodes) }) };
 }
 
-export function meshScene({ voxels, light, leaves }: Scene, options?: MeshOptions, materials = MATERIALS): Piece[] {
+export function meshScene({ voxels, light, leaves }: Scene, options?: MeshOptions, materials = MATERIALS): PieceMesh[] {
   const mesher = new Mesher(materials, options);
   const boxes = leaves.flatMap((leaf) => chunkKeysIn(leaf).map((key) => intersectBox(leaf, chunkBox(key))));
-  return boxes.flatMap((box) => {
-    const mesh = mesher.mesh(box, voxels.read(growBox(box, 1)), light?.read(growBox(box, 1)));
-    return mesh ? [{ box, mesh }] : [];
+  return boxes.flatMap((box) => mesher.mesh(box, voxels.read(growBox(box, 1)), light?.read(growBox(box, 1))) ?? []);
+}
+
+/** A mesh's quads, each with what a shader would find at a point of it. */
+export function quadsOf(mesh: PieceMesh, materials = MATERIALS) {
+  const looks = new Looks(materials);
+  return Array.from({ length: quadCount(mesh) }, (_, index) => {
+    const quad = decodeQuad(mesh, index);
+    const wordsAt = (point: Vec3) => mesh.faces.subarray(FACE_WORDS * quad.faceAt(point));
+    return {
+      ...quad,
+      materialAt: (point: Vec3) => looks.materialOf(quad.look, wordsAt(point)[2]),
+      /** Sky, red, green and blue in thirds of a level, and then the occluders, at a corner of the face there. */
+      cornerAt(point: Vec3, corner: number) {
+        const words = wordsAt(point);
+        const thirds = [24, 8, 16, 0].map((shift) => {
+          const level = ((words[0] >> (shift + 6)) & 3) + 4 * ((words[1] >> (shift + 6)) & 3);
+          return 3 * level + ((words[corner >> 1] >> (shift + 3 * (corner & 1))) & 7) - CORNER_BIAS;
+        });
+        return [...thirds, (words[2] >> (24 + 2 * corner)) & 3];
+      },
+    };
   });
 }
 
-export interface Triangle {
-  corners: Vec3[];
-  shades: number[];
-  material: number;
-  side: number;
-}
-
-export const trianglesOf = (mesh: PieceMesh, indices: ArrayLike<number> = mesh.indices): Triangle[] =>
-  Array.from({ length: indices.length / 3 }, (_, triangle) => {
-    const vertices = [0, 1, 2].map((corner) => decodeVertex(mesh, indices[3 * triangle + corner]));
-    const { material, side } = vertices[0];
-    return { corners: vertices.map((v) => v.position), shades: vertices.map((v) => v.shade), material, side };
-  });
-
-export const allTriangles = (pieces: Piece[]): Triangle[] => pieces.flatMap(({ mesh }) => trianglesOf(mesh));
-
-/** Twice the area of a triangle as seen from this side: negative from behind. */
-export function doubleArea([a, b, c]: Vec3[], side: number): number {
-  const [u, v] = [((side >> 1) + 1) % 3, ((side >> 1) + 2) % 3];
-  return ((b[u] - a[u]) * (c[v] - a[v]) - (b[v] - a[v]) * (c[u] - a[u])) * (side & 1 ? 1 : -1);
-}
-
-/** The weights of a triangle's corners at a point of its plane. All are at least 0 inside it. */
-export const weightsAt = ({ corners, side }: Triangle, point: Vec3): number[] =>
-  corners.map((_, index) => doubleArea(corners.with(index, point), side) / doubleArea(corners, side));
+export type TestQuad = ReturnType<typeof quadsOf>[number];

@@ -1,17 +1,17 @@
 import { expect, test } from 'vitest';
-import { TranslucentFaces, type Viewpoint, comparePieces } from '../../src/mesh/translucent-order.js';
-import { type Vec3, vec3 } from '../../src/voxels/box.js';
+import { TranslucentOrder, type Viewpoint, comparePieces } from '../../src/mesh/translucent-order.js';
+import { AXES, type Vec3, vec3 } from '../../src/voxels/box.js';
 import { seededRandom } from '../../src/voxels/random.js';
-import { GLASS, PANE, STONE, type Triangle, WATER, meshScene, randomScene, trianglesOf, weightsAt } from './scenes.js';
+import { GLASS, PANE, STONE, type TestQuad, WATER, meshScene, quadsOf, randomScene } from './scenes.js';
 
-/** How far along a ray each triangle that it meets from the front lies, in the order given. */
-const hitsOf = (triangles: Triangle[], from: Vec3, direction: Vec3): number[] =>
-  triangles.flatMap((triangle) => {
-    const axis = triangle.side >> 1;
-    const distance = (triangle.corners[0][axis] - from[axis]) / direction[axis];
-    if (distance <= 0 || direction[axis] > 0 === (triangle.side % 2 === 1)) return [];
+/** How far along a ray each quad that it meets from the front lies, in the order given. */
+const hitsOf = (quads: TestQuad[], from: Vec3, direction: Vec3): number[] =>
+  quads.flatMap(({ min, max, side }) => {
+    const axis = side >> 1;
+    const distance = (min[axis] - from[axis]) / direction[axis];
+    if (distance <= 0 || direction[axis] > 0 === (side % 2 === 1)) return [];
     const point = vec3((a) => from[a] + distance * direction[a]);
-    return weightsAt(triangle, point).every((weight) => weight > 0) ? [distance] : [];
+    return AXES.every((a) => a === axis || (min[a] < point[a] && point[a] < max[a])) ? [distance] : [];
   });
 
 test.each([false, true])('every ray meets translucent faces from far to near (orthographic: %s)', (orthographic) => {
@@ -20,11 +20,15 @@ test.each([false, true])('every ray meets translucent faces from far to near (or
     const scene = randomScene(seed, [GLASS, WATER, GLASS, WATER, PANE, STONE]);
     const random = seededRandom(seed);
     const near = (margin: number) => vec3((axis) => scene.around.min[axis] - margin + random() * (9 + 2 * margin));
-    const pieces = meshScene(scene).map((piece) => ({ ...piece, faces: new TranslucentFaces(piece.mesh) }));
+    const pieces = meshScene(scene).map((mesh) => ({
+      box: mesh.box,
+      quads: quadsOf(mesh),
+      order: new TranslucentOrder(mesh),
+    }));
     for (let move = 0; move < 4; move++) {
       const view = { orthographic, eye: near(3), direction: vec3(() => random() - 0.5) };
       pieces.sort((a, b) => comparePieces(scene.tree, view, a.box, b.box));
-      const drawn = pieces.flatMap(({ mesh, faces }) => trianglesOf(mesh, faces.sortedFor(view)));
+      const drawn = pieces.flatMap(({ quads, order }) => Array.from(order.sortedFor(view), (quad) => quads[quad]));
       for (let ray = 0; ray < 25; ray++) {
         const target = near(-1);
         const direction = orthographic ? view.direction : vec3((axis) => target[axis] - view.eye[axis]);
@@ -47,9 +51,9 @@ test('the order depends neither on earlier views nor on which other pieces are d
   const some = pieces.filter((_, index) => index % 3 > 0).reverse();
   expect(some.length).toBeGreaterThan(2);
   expect(order(some)).toEqual(order(pieces).filter((piece) => some.includes(piece)));
-  for (const { mesh } of pieces) {
-    const used = new TranslucentFaces(mesh);
+  for (const mesh of pieces) {
+    const used = new TranslucentOrder(mesh);
     used.sortedFor(from([40, -40, 40]));
-    expect(used.sortedFor(view)).toEqual(new TranslucentFaces(mesh).sortedFor(view));
+    expect(used.sortedFor(view)).toEqual(new TranslucentOrder(mesh).sortedFor(view));
   }
 });

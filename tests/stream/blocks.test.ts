@@ -17,14 +17,18 @@ beforeAll(async () => {
   pack = await bakeHouse();
 });
 
-/** Every vertex that is drawn, in order, and the light of the door. */
+/** Every vertex that is drawn, in order, with the first face of its quad, and the light of the door. */
 function drawn(world: VoxelWorld): string[] {
   world.update(camera);
   return collect(world, camera).map(({ geometry, name }) => {
-    const { bakedLight, position } = geometry.attributes;
+    const { bakedLight, position, voxelData } = geometry.attributes;
     if (name === 'cellar') return bakedLight.array.join();
     const indices = geometry.index!.array.subarray(0, geometry.drawRange.count);
-    return Array.from(indices, (vertex) => position.array.subarray(6 * vertex, 6 * vertex + 6).join()).join(' ');
+    const faces = world.materials.atlas.texture.image.data as Uint32Array;
+    const three = (array: typeof position.array, at: number) => array.subarray(3 * at, 3 * at + 3).join();
+    return Array.from(indices, (vertex) => [three(position.array, vertex), three(faces, voxelData.getX(vertex))]).join(
+      ' ',
+    );
   });
 }
 

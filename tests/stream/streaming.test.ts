@@ -1,3 +1,4 @@
+import type { BufferAttribute } from 'three';
 import { beforeAll, describe, expect, test } from 'vitest';
 import { generate } from '../../src/bake/index.js';
 import type { VoxelWorld, WorldOptions } from '../../src/three/index.js';
@@ -219,13 +220,11 @@ test('ten thousand loads and unloads leave memory and buffers as they were', asy
     await ready(aim(camera, [40, 60, 10], [40, 0, 11]));
     await run(1, camera);
     const [{ geometry }] = collect(world, camera);
-    const { data } = geometry.getAttribute('position') as { data: { array: Int16Array; updateRanges: unknown[] } };
-    expect(data.updateRanges.length).toBeLessThanOrEqual(256);
+    expect((geometry.attributes.position as BufferAttribute).updateRanges.length).toBeLessThanOrEqual(256);
     const state = {
       bytes: world.stats.bytes,
       levelBytes: world.level.bytes,
-      geometry: geometry.id,
-      vertices: data.array.length,
+      gpuBytes: world.stats.gpuBytes,
     };
     await run(3000, aim(camera, [40, 60, 10], [40, 100, 11]), 500);
     return { ...state, bytesLeft: world.stats.bytes };

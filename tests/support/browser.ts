@@ -12,6 +12,8 @@ const BLANK_PAGE = '<!doctype html><link rel="icon" href="data:,"><body style="m
 
 export interface BrowserOptions {
   webgpu?: boolean;
+  /** Serves the oldest supported three in place of the newest. */
+  oldestThree?: boolean;
   viewport?: { width: number; height: number };
   /** For routes of a test's own, through `configureServer`. */
   plugins?: Plugin[];
@@ -51,6 +53,7 @@ export class TestBrowser {
       plugins: [blankPage, ...(this.options.plugins ?? [])],
       resolve: {
         alias: [
+          ...(this.options.oldestThree ? [{ find: /^three(?=\/|$)/, replacement: 'three-r186' }] : []),
           { find: /^voxleaf$/, replacement: join(ROOT, 'src/level/index.ts') },
           { find: /^voxleaf\/(three|bake)$/, replacement: join(ROOT, 'src/$1/index.ts') },
         ],

@@ -173,7 +173,7 @@ export const cameraCases = {
     const probes = picture.sides.map(({ scene }) => {
       const probe = new THREE.CubeCamera(0.1, 100, new Target(48) as THREE.WebGLCubeRenderTarget);
       const ball = new THREE.Mesh(
-        new THREE.SphereGeometry(1.2),
+        new THREE.SphereGeometry(1.2, 6, 4),
         new THREE.MeshBasicMaterial({ envMap: probe.renderTarget.texture }),
       );
       ball.position.set(...h);

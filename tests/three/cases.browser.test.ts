@@ -9,6 +9,9 @@ type Page = typeof import('./cases.page.js');
 
 const WITH_SECOND_CAMERA = ['split screen', 'a second camera that is only rendered', 'a mirror', 'a cube camera'];
 
+/** A view whose near plane cuts a wall is culled by its frustum alone. */
+const STARTING_IN_WALLS = ['a near plane that cuts a wall', 'a mirror'];
+
 const browser = useBrowser({ webgpu: true });
 const places = Object.fromEntries(Object.entries(house.places).map(([name, place]) => [name, offGrid(place)]));
 let pack: Uint8Array;
@@ -31,11 +34,11 @@ describe.each(['webgl', 'webgpu'] as const)('under %s', (backend) => {
       ...options,
     });
     expectPixelExact(tally, 0.75);
-    if (backend === 'webgl') {
+    if (backend === 'webgl' && !STARTING_IN_WALLS.includes(name)) {
       const kinds: PassKind[] = ['camera'];
       if (options?.shadows) kinds.push('shadow');
       if (WITH_SECOND_CAMERA.includes(name)) kinds.push('secondary');
-      expectOccluded(tally, kinds, 0.65);
+      expectOccluded(tally, kinds, 0.85);
     }
     return result;
   }

@@ -1,5 +1,5 @@
 import { execFileSync } from 'node:child_process';
-import { Box3, OrthographicCamera, Raycaster, Scene, Vector3 } from 'three';
+import { Box3, type BufferAttribute, OrthographicCamera, Raycaster, Scene, Vector3 } from 'three';
 import { beforeAll, describe, expect, test, vi } from 'vitest';
 import { openLevel } from '../../src/level/index.js';
 import { type VoxelIntersection, VoxelWorld, type WorldProgress } from '../../src/three/index.js';
@@ -217,18 +217,22 @@ describe('what is drawn', () => {
     cull.mockRestore();
   });
 
-  test('a change of lighting settings meshes what is resident again', async () => {
+  test('a change of lighting settings shades what is resident again, and keeps its quads', async () => {
     const { world, ready, run } = await drive(pack);
     const camera = cameraAt(k, h);
     await ready(camera);
     await run(20, camera);
-    const smooth = world.stats.triangles;
+    const faceWords = ({ materials }: VoxelWorld) => new Set(materials.atlas.texture.image.data as Uint32Array);
+    const vertexVersion = () => (collect(world, camera)[0].geometry.attributes.position as BufferAttribute).version;
+    const [smooth, version] = [faceWords(world), vertexVersion()];
     Object.assign(world.settings, { smoothLight: false, ambientOcclusion: false, colouredLight: false });
     await run(200, camera);
     const flat = await drive(pack, { smoothLight: false, ambientOcclusion: false });
-    await flat.run(20, camera);
-    expect(world.stats.triangles).toBe(flat.world.stats.triangles);
-    expect(world.stats.triangles).not.toBe(smooth);
+    await flat.ready(camera);
+    await flat.run(220, camera);
+    expect(faceWords(world)).toEqual(faceWords(flat.world));
+    expect(faceWords(world).size).toBeLessThan(smooth.size);
+    expect(vertexVersion()).toBe(version);
     expect(world.materials.colouredLight).toBe(false);
   });
 });
@@ -257,7 +261,7 @@ test('glass is drawn from far to near across leaves, from either end', async () 
   expect(await paneOrder(a, b)).toBe(false);
 });
 
-test('a level that spans two regions of the vertex format is drawn in its place', async () => {
+test('a level far from the origin is drawn in its place', async () => {
   const voxels = new ChunkStore();
   voxels.fill({ min: [2000, 0, 0], max: [2030, 1, 4] }, 1);
   const { world, ready } = await drive(await bakeModel({ voxels, materials: house.materials }));
@@ -268,7 +272,7 @@ test('a level that spans two regions of the vertex format is drawn in its place'
   for (const batch of batches)
     for (const corner of batch.geometry.index!.array.subarray(0, batch.geometry.drawRange.count))
       drawn.expandByPoint(batch.localToWorld(batch.getVertexPosition(corner, new Vector3())).round());
-  expect([batches.length, drawn.min.x, drawn.max.x]).toEqual([2, 2000, 2030]);
+  expect([batches.length, drawn.min.x, drawn.max.x]).toEqual([1, 2000, 2030]);
   expect(new Box3().setFromObject(world)).toEqual(new Box3(new Vector3(2000, 0, 0), new Vector3(2030, 1, 4)));
 });
 

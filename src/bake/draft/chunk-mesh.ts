@@ -1,5 +1,5 @@
-import { type PieceMesh, TRANSLUCENT_RANGE } from '../../mesh/piece-mesh.js';
-import { VERTEX_SCALE, VERTEX_WORDS, regionOrigin } from '../../mesh/vertex-format.js';
+import { packMeshes } from '../../mesh/packed-meshes.js';
+import { type PieceMesh, Quad, TRIANGLE_CORNERS, quadCount } from '../../mesh/piece-mesh.js';
 import { type Box, type Vec3, unionBox } from '../../voxels/box.js';
 
 /** The mesh of one chunk, joined from a piece for each leaf in it. */
@@ -18,21 +18,21 @@ export interface ChunkMesh {
 
 export function joinPieces(meshes: PieceMesh[]): ChunkMesh | undefined {
   if (meshes.length === 0) return undefined;
-  const total = (amount: (mesh: PieceMesh) => number): number => meshes.reduce((sum, mesh) => sum + amount(mesh), 0);
-  const vertices = new Uint32Array(total((mesh) => mesh.vertices.length));
-  const indices = new Uint32Array(total((mesh) => mesh.indices.length));
-  const translucentFrom = total((mesh) => mesh.ranges[TRANSLUCENT_RANGE]);
-  const pieces = new Int32Array(4 * meshes.length);
-  let [vertex, opaque, translucent] = [0, 0, translucentFrom];
-  meshes.forEach((mesh, piece) => {
-    const opaqueEnd = mesh.ranges[TRANSLUCENT_RANGE];
-    for (let at = 0; at < mesh.indices.length; at++)
-      indices[at < opaqueEnd ? opaque++ : translucent++] = vertex + mesh.indices[at];
-    vertices.set(mesh.vertices, vertex * VERTEX_WORDS);
-    vertex += mesh.vertices.length / VERTEX_WORDS;
-    pieces.set([...mesh.bounds.min, vertex], 4 * piece);
-  });
-  const bounds = meshes.map((mesh) => mesh.bounds).reduce(unionBox);
-  const origin = regionOrigin(bounds);
-  return { vertices: vertices.buffer, origin, scale: VERTEX_SCALE, indices, translucentFrom, bounds, pieces };
+  const [opaque, translucent, pieces]: number[][] = [[], [], []];
+  let vertex = 0;
+  for (const mesh of meshes) {
+    for (let quad = 0; quad < quadCount(mesh); quad++, vertex += 4)
+      for (const corner of TRIANGLE_CORNERS[mesh.quads[Quad.WORDS * quad + Quad.STYLE] & 7])
+        (quad < mesh.opaqueCount ? opaque : translucent).push(vertex + corner);
+    pieces.push(...mesh.box.min, vertex);
+  }
+  return {
+    vertices: packMeshes(meshes),
+    origin: [0, 0, 0],
+    scale: 1,
+    indices: Uint32Array.from(opaque.concat(translucent)),
+    translucentFrom: opaque.length,
+    bounds: meshes.map((mesh) => mesh.bounds).reduce(unionBox),
+    pieces: Int32Array.from(pieces),
+  };
 }

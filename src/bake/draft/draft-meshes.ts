@@ -3,7 +3,7 @@ import { bakeLight } from '../../light/bake-light.js';
 import { Relighter } from '../../light/relighter.js';
 import { cutAway } from '../../mesh/cut-away.js';
 import { Mesher } from '../../mesh/mesh-piece.js';
-import type { PieceMesh } from '../../mesh/piece-mesh.js';
+import { type PieceMesh, meshBytes, quadCount } from '../../mesh/piece-mesh.js';
 import { type Box, type Vec3, growBox, intersectBox, isEmptyBox } from '../../voxels/box.js';
 import { type ChunkStore, chunkBox, chunkKeysIn } from '../../voxels/chunk-store.js';
 import { type ChunkMesh, joinPieces } from './chunk-mesh.js';
@@ -107,12 +107,7 @@ export class DraftMeshes {
     const known = this.meshed.get(key)?.costs;
     const whole = !known || cut === Infinity ? meshAt(Infinity) : [];
     const costs =
-      known ??
-      whole.map(({ bounds, indices, vertices }) => ({
-        voxel: bounds.min,
-        triangles: indices.length / 3,
-        bytes: vertices.byteLength + indices.byteLength,
-      }));
+      known ?? whole.map((mesh) => ({ voxel: mesh.box.min, triangles: 2 * quadCount(mesh), bytes: meshBytes(mesh) }));
     this.meshed.set(key, { costs, cut });
     return [key, joinPieces(cut === Infinity ? whole : meshAt(cut))];
   }

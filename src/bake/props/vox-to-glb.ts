@@ -1,10 +1,8 @@
 import { type Accessor, ColorUtils, Document, type Material, WebIO } from '@gltf-transform/core';
-import { meshModel } from '../../mesh/decode-mesh.js';
+import { type PlainGeometry, meshModel } from '../../mesh/mesh-model.js';
 import { vec3 } from '../../voxels/box.js';
 import { ChunkStore } from '../../voxels/chunk-store.js';
 import type { VoxelModel } from '../../voxels/voxel-model.js';
-
-type Surface = ReturnType<typeof meshModel>['opaque'];
 
 /** Returns a copy of the model with only the voxels whose material id passes the test. */
 function only({ voxels, materials }: VoxelModel, passes: (id: number) => boolean): VoxelModel {
@@ -13,12 +11,12 @@ function only({ voxels, materials }: VoxelModel, passes: (id: number) => boolean
 }
 
 /** Converts a voxel model to a GLB file whose origin is the bottom centre of its voxels. The runtime then needs no importer. */
-export function voxToGlb(model: VoxelModel): Promise<Uint8Array> {
+export async function voxToGlb(model: VoxelModel): Promise<Uint8Array> {
   const document = new Document();
   const buffer = document.createBuffer();
   const mesh = document.createMesh();
   const material = (name: string): Material => document.createMaterial(name).setMetallicFactor(0);
-  const add = (surface: Surface, look: () => Material): void => {
+  const add = (surface: PlainGeometry | undefined, look: () => Material): void => {
     if (!surface) return;
     const accessor = (
       type: 'SCALAR' | 'VEC3' | 'VEC4',
@@ -37,17 +35,18 @@ export function voxToGlb(model: VoxelModel): Promise<Uint8Array> {
 
   // glTF has no emission for each vertex, so each glowing colour is a material of its own.
   const glows = (id: number): boolean => model.materials[id].emissive > 0 && model.materials[id].kind === 'opaque';
-  const { opaque, translucent } = meshModel(only(model, (id) => !glows(id)));
+  const { opaque, translucent } = await meshModel(only(model, (id) => !glows(id)));
   add(opaque, () => material('opaque'));
   add(translucent, () => material('translucent').setAlphaMode('BLEND'));
-  model.materials.forEach(({ name, color }, id) => {
-    if (!glows(id)) return;
+  for (const [id, { name, color }] of model.materials.entries()) {
+    if (!glows(id)) continue;
     const emission = ColorUtils.hexToFactor(
       color,
       vec3(() => 0),
     );
-    add(meshModel(only(model, (other) => other === id)).opaque, () => material(name).setEmissiveFactor(emission));
-  });
+    const glowing = await meshModel(only(model, (other) => other === id));
+    add(glowing.opaque, () => material(name).setEmissiveFactor(emission));
+  }
 
   const { min, max } = model.voxels.measure().bounds;
   const origin = vec3((axis) => (axis === 1 ? -min[axis] : -(min[axis] + max[axis]) / 2));

@@ -1,10 +1,19 @@
-import type { Material, WebGLProgramParametersWithUniforms as Shader } from 'three';
-import * as Format from '../../mesh/vertex-format.js';
+import { type Material, type WebGLProgramParametersWithUniforms as Shader, Vector4, type WebGLRenderer } from 'three';
+import { MAX_LIGHT } from '../../light/light-value.js';
+import { CORNER_BIAS, DARKEST_CORNER } from '../../mesh/piece-mesh.js';
+import { CHUNK_SIZE } from '../../voxels/chunk-store.js';
+import { ROW_BITS } from '../material/face-atlas.js';
 import { MATERIALS_PER_ROW, MATERIAL_TEXELS } from '../material/palette.js';
 import {
+  CORNER_SHIFT,
+  FLOAT_GROWTH,
   FLOOR_YIELD,
   FULL_DAYLIGHT,
+  GROWTH_PIXELS,
   LAMP_REACH,
+  LAST_U_SHIFT,
+  LAST_V_SHIFT,
+  MAX_GROWTH,
   POINT_SHADOW_STRETCH,
   SIDE_SHADES,
   SKY_YIELD,
@@ -13,60 +22,109 @@ import {
 } from '../material/shading.js';
 import { type ReportError, incompatibility } from './renderers.js';
 
-const float = (value: number): string => value.toFixed(6);
+const float = (value: number): string => value.toExponential(7);
 
-const DECLARATIONS = /* glsl */ `
-#undef FLAT_SHADED
-#define HAS_NORMAL
-varying vec4 vVoxelColor;
-varying vec4 vVoxelLight;
-varying vec4 vVoxelSide;
-varying vec4 vVoxelPlace;
-varying vec2 vVoxelUv;
+const MAIN = 'void main() {';
+
+const [WEST, , BOTTOM, TOP, NORTH] = SIDE_SHADES.map(float);
+
+const sideShade = (normal: string): string =>
+  `dot(${normal} * ${normal}, vec3(${WEST}, ${normal}.y > 0.0 ? ${TOP} : ${BOTTOM}, ${NORTH}))`;
+
+// The local `position` hides the attribute, so three's own code and the user's work with the grown quad.
+const growthMain = (grows: boolean): string => /* glsl */ `
+attribute uvec2 voxelData;
+uniform vec4 voxelViewport;
+vec3 voxelToPixels(vec3 point, float w) {
+  return (projectionMatrix * (modelViewMatrix * vec4(point, w))).xyw * vec3(0.5 * voxelViewport.zw, 1.0);
+}
+vec2 voxelGrowthOf(vec3 point, vec3 u, vec3 v) {
+  vec3 at = voxelToPixels(point, 1.0), alongU = voxelToPixels(u, 0.0), alongV = voxelToPixels(v, 0.0);
+  vec3 edgeU = cross(at, alongU), edgeV = cross(at, alongV);
+  vec2 wanted = ${float(GROWTH_PIXELS)} * vec2(length(edgeV.xy), length(edgeU.xy)) / max(abs(dot(edgeU, alongV)), 1e-20);
+  vec2 farthest = max(${float(CHUNK_SIZE)} * abs(vec2(alongV.z, alongU.z)), abs(at.z) + 1e-9);
+  return at.z * min(wanted, ${float(MAX_GROWTH)} / farthest) + ${float(FLOAT_GROWTH)} * length(point);
+}
+${MAIN}
+  mat2x3 voxelAxes = mat2x3(1.0 - abs(normal.x), abs(normal.x), 0.0, 0.0, abs(normal.z), 1.0 - abs(normal.z));
+  vec2 voxelCorner = vec2(voxelData.yy >> uvec2(${CORNER_SHIFT}, ${CORNER_SHIFT + 1}) & 1u);
+  vec2 voxelInPlane = position * voxelAxes;
+  vec2 voxelGrowth = ${grows ? '(2.0 * voxelCorner - 1.0) * voxelGrowthOf(position, voxelAxes[0], voxelAxes[1])' : 'vec2(0.0)'};
+  vec3 voxelPosition = position + voxelAxes * voxelGrowth;
+  vec3 position = voxelPosition;
 `;
 
-// `normal` and `uv` hide the attributes of those names, so three's own code and the user's work unchanged.
-const VERTEX_MAIN = /* glsl */ `
-attribute vec4 voxelData;
-uniform highp sampler2D voxelPalette;
-void main() {
-  ivec4 voxelWords = ivec4(round(voxelData * ${float(Format.NORMALISED_ONE)}));
-  int voxelShade = voxelWords.z | voxelWords.w << 16;
-  int voxelSide = voxelShade >> ${Format.SIDE_SHIFT} & 7;
-  vec3 voxelPosition = position * ${float(Format.VERTEX_SCALE)};
-  vec3 normal = vec3(equal(ivec3(voxelSide >> 1), ivec3(0, 1, 2))) * float((voxelSide & 1) * 2 - 1);
+const VARYINGS = /* glsl */ `
+flat varying highp ivec3 vVoxelQuad;
+flat varying vec4 vVoxelLook;
+flat varying float vVoxelShade;
+varying vec2 vVoxelCell;
+varying vec3 vVoxelPlace;
+#ifdef VOXEL_TILES
+  varying vec2 vVoxelUv;
+#endif
+`;
+
+// `vVoxelCell` counts voxels from the quad's first face. The local `uv` hides the attribute of that name.
+const VERTEX_LOOKUP = /* glsl */ `
+  int voxelStyle = int(voxelData.y), voxelLook = voxelStyle >> 3 & 32767;
+  ivec2 voxelTexel = ivec2(voxelLook % ${MATERIALS_PER_ROW} * ${MATERIAL_TEXELS} + (voxelStyle & 7), voxelLook / ${MATERIALS_PER_ROW});
+  vVoxelLook = texelFetch(voxelPalette, voxelTexel, 0);
+  vVoxelShade = ${sideShade('normal')};
+  vVoxelQuad = ivec3(ivec2(voxelStyle) >> ivec2(${LAST_U_SHIFT}, ${LAST_V_SHIFT}) & 31, voxelData.x);
+  vVoxelCell = mix(fract(voxelInPlane), vec2(vVoxelQuad.xy + 1) - fract(-voxelInPlane), voxelCorner) + voxelGrowth;
+  vVoxelPlace = position - normal * ${float(TONE_DEPTH)};
   vec2 uv = vec2(
-    dot(voxelPosition, vec3(normal.z + abs(normal.y), 0.0, -normal.x)),
-    dot(voxelPosition, vec3(0.0, 1.0 - abs(normal.y), -normal.y)));
-  ivec2 voxelTexel = ivec2(voxelWords.y % ${MATERIALS_PER_ROW} * ${MATERIAL_TEXELS}, voxelWords.y / ${MATERIALS_PER_ROW});
-  vVoxelColor = texelFetch(voxelPalette, voxelTexel, 0);
-  vVoxelSide = texelFetch(voxelPalette, voxelTexel + ivec2(1 + voxelSide, 0), 0);
-  ivec4 voxelShifts = ivec4(${[Format.RED_SHIFT, Format.GREEN_SHIFT, Format.BLUE_SHIFT, Format.SKY_SHIFT].join()});
-  vVoxelLight = vec4(ivec4(voxelShade) >> voxelShifts & 63) / ${float(Format.FULL_LIGHT)};
-  vVoxelPlace.xyz = voxelPosition - normal * ${float(TONE_DEPTH)};
-  vVoxelPlace.w = float(voxelShade >> ${Format.OPENNESS_SHIFT}) / ${float(Format.FULLY_OPEN)};
-  vVoxelUv = uv;
+    dot(position, vec3(normal.z + abs(normal.y), 0.0, -normal.x)),
+    dot(position, vec3(0.0, 1.0 - abs(normal.y), -normal.y)));
+  #ifdef VOXEL_TILES
+    vVoxelUv = uv;
+  #endif
 `;
 
+// mesh/piece-mesh.ts has the layout of a face.
 const FRAGMENT_MAIN = /* glsl */ `
+uniform highp usampler2DArray voxelFaces;
+uniform int voxelPageBits;
 #ifdef VOXEL_TILES
   uniform highp sampler2DArray voxelTiles;
 #endif
-void main() {
-  vec3 voxelHash = fract(floor(vVoxelPlace.xyz) * vec3(0.1031, 0.1173, 0.0973));
+uvec3 voxelFaceAt(int index) {
+  int row = index >> ${ROW_BITS};
+  ivec3 texel = ivec3(3 * (index & ${2 ** ROW_BITS - 1}) >> 1, row & (1 << voxelPageBits) - 1, row >> voxelPageBits);
+  uvec4 words = uvec4(texelFetch(voxelFaces, texel, 0).xy, texelFetch(voxelFaces, texel + ivec3(1, 0, 0), 0).xy);
+  return (index & 1) == 0 ? words.xyz : words.yzw;
+}
+vec4 voxelFields(uint word, int mask) {
+  return vec4(ivec4(word) >> ivec4(8, 16, 0, 24) & mask);
+}
+${MAIN}
+  ivec2 voxelCell = clamp(ivec2(vVoxelCell), ivec2(0), vVoxelQuad.xy);
+  uvec3 voxelFace = voxelFaceAt(vVoxelQuad.z + voxelCell.x + voxelCell.y * (vVoxelQuad.x + 1));
+  vec2 voxelIn = saturate(vVoxelCell - vec2(voxelCell));
+  vec4 voxelWeights = vec4(1.0 - voxelIn.x, voxelIn.x, 1.0 - voxelIn.x, voxelIn.x) * vec4(1.0 - voxelIn.yy, voxelIn.yy);
+  vec4 voxelLevels = voxelFields(voxelFace.x >> 6 & 0x03030303u | voxelFace.y >> 4 & 0x0c0c0c0cu, 15);
+  vec4 voxelThirds = mat4(
+    voxelFields(voxelFace.x, 7), voxelFields(voxelFace.x >> 3, 7),
+    voxelFields(voxelFace.y, 7), voxelFields(voxelFace.y >> 3, 7)) * voxelWeights;
+  vec4 voxelLight = (3.0 * voxelLevels + voxelThirds - ${float(CORNER_BIAS)}) * ${float(1 / (3 * MAX_LIGHT))};
+  float voxelOccluders = dot(vec4(ivec4(voxelFace.z) >> ivec4(24, 26, 28, 30) & 3), voxelWeights);
+  float voxelOcclusion = 1.0 - voxelOccluders * ${float((1 - DARKEST_CORNER) / 3)};
+
+  vec3 voxelHash = fract(floor(vVoxelPlace) * vec3(0.1031, 0.1173, 0.0973));
   voxelHash += dot(voxelHash, voxelHash.yzx + 33.33);
   float voxelTone = fract((voxelHash.x + voxelHash.y) * voxelHash.z) * 2.0 - 1.0;
-  vec4 voxelColor = vec4(vVoxelColor.rgb * (1.0 + voxelTone * voxelSettings.w), vVoxelColor.a);
+  vec3 voxelRoot = vec3(ivec3(voxelFace.z) >> ivec3(0, 8, 16) & 255);
+  vec4 voxelColor = vec4(voxelRoot * voxelRoot * ((1.0 + voxelTone * voxelSettings.w) * ${float(1 / 255 ** 2)}), vVoxelLook.w);
   #ifdef VOXEL_TILES
-    vec4 voxelTile = texture(voxelTiles, vec3(vVoxelUv, round(vVoxelSide.x)));
-    if (vVoxelSide.x > -0.5) {
-      voxelColor = vec4(voxelTile.rgb, vVoxelColor.a * voxelTile.a);
+    vec4 voxelTile = texture(voxelTiles, vec3(vVoxelUv, vVoxelLook.x));
+    if (vVoxelLook.x >= 0.0) {
+      voxelColor = vec4(voxelTile.rgb, vVoxelLook.w * voxelTile.a);
       #ifdef VOXEL_HOLES
-        if (vVoxelSide.z > 0.5 && voxelTile.a < 0.5) discard;
+        if (vVoxelLook.z > 0.0 && voxelTile.a < 0.5) discard;
       #endif
     }
   #endif
-  float voxelOcclusion = mix(${float(Format.DARKEST_CORNER)}, 1.0, saturate(vVoxelPlace.w));
 `;
 
 const LIGHT_FUNCTION = /* glsl */ `
@@ -99,7 +157,7 @@ const DAYLIGHT = /* glsl */ `
 `;
 
 const radiance = (daylight: string): string =>
-  `diffuseColor.rgb * max(voxelBakedLight(vVoxelLight, ${daylight}) * vVoxelSide.w * voxelOcclusion, vVoxelSide.y)`;
+  `diffuseColor.rgb * max(voxelBakedLight(voxelLight, ${daylight}) * vVoxelShade * voxelOcclusion, vVoxelLook.y)`;
 
 const LIT = /* glsl */ `${DAYLIGHT}
   totalEmissiveRadiance += ${radiance('voxelDaylight')};
@@ -110,11 +168,9 @@ const UNLIT = /* glsl */ `
   diffuseColor.rgb = ${radiance('0.0')};
 `;
 
-const [WEST, , BOTTOM, TOP, NORTH] = SIDE_SHADES.map(float);
-
 const LIT_MODEL = /* glsl */ `${DAYLIGHT}
   vec3 voxelFacing = normalize((vec4(normal, 0.0) * viewMatrix).xyz);
-  float voxelSide = dot(voxelFacing * voxelFacing, vec3(${WEST}, voxelFacing.y > 0.0 ? ${TOP} : ${BOTTOM}, ${NORTH}));
+  float voxelSide = ${sideShade('voxelFacing')};
   totalEmissiveRadiance += diffuseColor.rgb * voxelBakedLight(vVoxelLight, voxelDaylight) * voxelSide;
 `;
 
@@ -127,26 +183,54 @@ function rewrite(source: string, report: ReportError, replacements: Record<strin
   return source;
 }
 
-const MAIN = 'void main() {';
+/** Makes any shader but a raw one grow the quads that it draws, which closes their T-junctions. */
+export function growQuads(shader: Shader, renderer: WebGLRenderer, main = growthMain(true)): void {
+  const viewport = new Vector4();
+  const voxelViewport = {
+    get value() {
+      return renderer.getCurrentViewport(viewport);
+    },
+  };
+  // A `ShaderMaterial` passes its own uniforms, which must not change.
+  shader.uniforms = { ...shader.uniforms, voxelViewport };
+  shader.vertexShader = shader.vertexShader.replace(/void\s+main\s*\(\s*(void)?\s*\)\s*{/, main);
+}
 
 /** Adds to three's shader around its includes and removes none, so that the user's own replacements still match. */
-function patch(shader: Shader, { palette, tiles, holes, settings, report }: ShadingInputs, isCaster: boolean): void {
-  shader.uniforms.voxelPalette = { value: palette };
-  shader.uniforms.voxelTiles = { value: tiles };
-  shader.uniforms.voxelSettings = { value: settings };
-  const header = `${tiles ? '#define VOXEL_TILES' : ''}\n${holes ? '#define VOXEL_HOLES' : ''}${DECLARATIONS}`;
-  const isLit = shader.fragmentShader.includes('#include <lights_pars_begin>');
-  const lighting: Record<string, string> = isLit
-    ? { '#include <emissivemap_fragment>': `$&${LIT}` }
-    : { '#include <specularmap_fragment>': `$&${UNLIT}` };
-  shader.vertexShader = header + rewrite(shader.vertexShader, report, { [MAIN]: VERTEX_MAIN });
+function patch(shader: Shader, renderer: WebGLRenderer, inputs: ShadingInputs, grows: boolean): void {
+  const { atlas, palette, tiles, holes, settings, report } = inputs;
+  const voxelPageBits = {
+    get value() {
+      return atlas.pageBits;
+    },
+  };
+  Object.assign(shader.uniforms, {
+    voxelFaces: { value: atlas.texture },
+    voxelPageBits,
+    voxelPalette: { value: palette },
+    voxelTiles: { value: tiles },
+    voxelSettings: { value: settings },
+  });
+  // Shaders are compiled again after a lost context, which has also lost the atlas.
+  if (!renderer.properties.has(atlas.texture)) atlas.uploadAllPages();
+  growQuads(shader, renderer, `uniform highp sampler2D voxelPalette;${growthMain(grows)}${VERTEX_LOOKUP}`);
+  const header = `${tiles ? '#define VOXEL_TILES' : ''}\n${holes ? '#define VOXEL_HOLES' : ''}${VARYINGS}`;
+  shader.vertexShader = header + shader.vertexShader;
   shader.fragmentShader =
     header +
     rewrite(shader.fragmentShader, report, {
       [MAIN]: LIGHT_FUNCTION + FRAGMENT_MAIN,
       '#include <map_fragment>': 'diffuseColor *= voxelColor;\n$&',
-      ...(!isCaster && lighting),
     });
+}
+
+function patchLighting(shader: Shader, { report }: ShadingInputs): void {
+  const isLit = shader.fragmentShader.includes('#include <lights_pars_begin>');
+  shader.fragmentShader = rewrite(
+    shader.fragmentShader,
+    report,
+    isLit ? { '#include <emissivemap_fragment>': `$&${LIT}` } : { '#include <specularmap_fragment>': `$&${UNLIT}` },
+  );
 }
 
 function patchModel(shader: Shader, { settings, report }: ShadingInputs): void {
@@ -170,13 +254,13 @@ interface Extensible {
 }
 
 /** Runs `first` on a material's shader ahead of its `onBeforeCompile`, even one that is assigned later. */
-function extend(material: Extensible, name: string, first: (shader: Shader) => void): void {
+function extend(material: Extensible, name: string, first: Hook): void {
   const { onBeforeCompile, customProgramCacheKey: ownKey } = material;
   const chain =
     (next: Hook): Hook =>
     (shader, renderer) => {
       // A hook that calls the one it replaced gets here twice.
-      if (!('voxelSettings' in shader.uniforms)) first(shader);
+      if (!('voxelSettings' in shader.uniforms)) first(shader, renderer);
       next.call(material, shader, renderer);
     };
   let hook = chain(onBeforeCompile);
@@ -195,16 +279,26 @@ function extend(material: Extensible, name: string, first: (shader: Shader) => v
   material.needsUpdate = true;
 }
 
-/** Makes one of three's mesh materials draw voxels under `WebGLRenderer`. */
-export function addGlslShading(material: Material, inputs: ShadingInputs): void {
-  const isCaster = 'isMeshDepthMaterial' in material || 'isMeshDistanceMaterial' in material;
-  extend(material, `voxels ${!!inputs.tiles} ${inputs.holes}`, (shader) => patch(shader, inputs, isCaster));
+/** Makes one of three's mesh materials draw voxels under `WebGLRenderer`. Blended quads must not overlap, so only opaque ones grow. */
+export function addGlslShading(material: Material, inputs: ShadingInputs, isOpaque: boolean): void {
+  extend(material, `voxels ${!!inputs.tiles} ${inputs.holes} ${isOpaque}`, (shader, renderer) => {
+    patch(shader, renderer, inputs, isOpaque);
+    patchLighting(shader, inputs);
+  });
 }
 
-/** Draws the casters of a point light's shadow at `POINT_SHADOW_STRETCH`. */
-export function stretchFromLight(shader: Shader, { report }: ShadingInputs): void {
-  const stretched = `gl_Position = projectionMatrix * vec4(mvPosition.xyz * ${float(POINT_SHADOW_STRETCH)}, 1.0);`;
-  shader.vertexShader = rewrite(shader.vertexShader, report, { '#include <project_vertex>': `$&\n${stretched}` });
+const STRETCHED = `gl_Position = projectionMatrix * vec4(mvPosition.xyz * ${float(POINT_SHADOW_STRETCH)}, 1.0);`;
+
+/** Makes a depth or a distance material draw voxels into shadow maps. */
+export function addGlslCaster(material: Material, inputs: ShadingInputs): void {
+  extend(material, `voxel casters ${inputs.holes}`, (shader, renderer) => {
+    if (inputs.holes) patch(shader, renderer, inputs, true);
+    else growQuads(shader, renderer);
+    if ('isMeshDistanceMaterial' in material)
+      shader.vertexShader = rewrite(shader.vertexShader, inputs.report, {
+        '#include <project_vertex>': `$&\n${STRETCHED}`,
+      });
+  });
 }
 
 /** Adds the light in a `bakedLight` attribute to a lit material under `WebGLRenderer`. */

@@ -20,7 +20,7 @@ export function checkThreeRevision(): void {
 export const incompatibility = (cause: string): Error =>
   new VoxleafError('input', `${cause}, so voxels cannot be drawn properly (three r${REVISION})`);
 
-/** Whether the app has imported `three/webgpu`, which registers its light nodes as it loads. */
+/** Whether the app has imported `three/webgpu`, which registers its light nodes as it loads. In r186 it leaves no sign. */
 export const isWebGpuImported = (): boolean => '_lightNode' in DirectionalLight.prototype;
 
 /** Whether `addEventListener` has given an object any listener for a type of event. */

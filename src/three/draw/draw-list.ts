@@ -1,14 +1,15 @@
 import { Object3D } from 'three';
 import { comparePieces } from '../../mesh/translucent-order.js';
 import type { Demand } from '../../stream/demand.js';
-import { ALL_SIDES } from '../../stream/visible-leaves.js';
-import { SIDES } from '../../voxels/materials.js';
-import type { VoxelMaterials } from '../material/voxel-materials.js';
+import { growQuadsUnderOverride } from '../adapter/override-material.js';
+import type { FaceKind, VoxelMaterials } from '../material/voxel-materials.js';
 import { Batch } from './batch.js';
-import type { MeshStore } from './mesh-store.js';
-import type { PooledMesh } from './pooled-mesh.js';
+import type { MeshStore, Piece } from './mesh-store.js';
+import { QuadCuller } from './quad-culler.js';
 import { ShadowProxies } from './shadow-proxies.js';
-import type { VertexPool } from './vertex-pool.js';
+
+/** Without sorting, translucent quads keep the order that suits a view from above. */
+const FIXED_VIEW = { orthographic: true, eye: [0, 0, 0], direction: [0, -1, 0] };
 
 /** The world, from which batches take their materials, layers and shadow flags. */
 interface DrawListOwner extends Object3D {
@@ -16,10 +17,14 @@ interface DrawListOwner extends Object3D {
   readonly settings: { readonly sortTranslucent: boolean };
 }
 
-/** What one render pass draws: one batch for each vertex pool. Each batch calls the list's `onBeforeRender`. */
+/** What one render pass draws: an opaque and a translucent batch. Each calls the list's `onBeforeRender`. */
 export class DrawList extends Object3D {
-  private readonly batches: Batch[] = [];
-  private readonly translucent: PooledMesh[] = [];
+  private readonly opaque: Batch;
+  private readonly translucent: Batch;
+  private readonly culler: QuadCuller;
+  /** The visible pieces, and those of them that have translucent quads. */
+  private readonly pieces: Piece[] = [];
+  private readonly translucentPieces: Piece[] = [];
   private proxies: ShadowProxies | undefined;
   private visibleVersion = -1;
   private meshesVersion = -1;
@@ -34,10 +39,20 @@ export class DrawList extends Object3D {
     super();
     this.matrixAutoUpdate = false;
     this.layers = world.layers;
+    this.culler = new QuadCuller(demand.visible);
+    this.opaque = this.addBatch('opaque');
+    this.translucent = this.addBatch('translucent');
+    // A batch has no single distance to sort by. Glass is drawn first, so that it never tints what is in front of it.
+    this.translucent.renderOrder = -1;
   }
 
   get triangles(): number {
-    return this.batches.reduce((sum, { length }) => sum + length, 0) / 3;
+    return 2 * (this.opaque.length + this.translucent.length);
+  }
+
+  /** The size of its buffers on the GPU. */
+  get bytes(): number {
+    return this.opaque.bytes + this.translucent.bytes;
   }
 
   /** Brings the batches up to date with what the pass can see. */
@@ -52,69 +67,67 @@ export class DrawList extends Object3D {
       this.visibleVersion = demand.visible.version;
       this.meshesVersion = meshes.version;
       this.sorted = sorted;
-      this.refill();
+      this.findPieces();
+      this.fillOpaque();
+      this.fillTranslucent();
     }
-    for (const batch of this.batches) {
-      batch.castShadow = world.castShadow && batch.pool.kind === 'opaque';
-      batch.receiveShadow = world.receiveShadow;
-    }
+    this.opaque.castShadow = world.castShadow;
+    this.opaque.receiveShadow = this.translucent.receiveShadow = world.receiveShadow;
     this.coverHoles(this.isShadow && world.castShadow && demand.missingLeaves.length > 0);
     return this;
   }
 
   override dispose(): void {
-    for (const batch of this.batches) batch.dispose();
+    this.opaque.dispose();
+    this.translucent.dispose();
     this.proxies?.dispose();
     super.dispose();
   }
 
-  private refill(): void {
-    const { batches, meshes } = this;
+  private findPieces(): void {
+    const { pieces, translucentPieces, meshes } = this;
     const { visible } = this.demand;
-    while (batches.length < meshes.pools.length) batches.push(this.addBatch(meshes.pools[batches.length]));
-    for (const batch of batches) batch.begin();
-    this.translucent.length = 0;
-    for (let at = 0; at < visible.count; at++) {
-      const pieces = meshes.piecesOf(visible.leaves[at]);
-      if (!pieces) continue;
-      for (const { mesh } of pieces) {
-        if (!visible.sees(mesh.bounds)) continue;
-        if (mesh.pool.kind === 'opaque') this.pushOpaque(mesh);
-        else if (!this.isShadow) this.translucent.push(mesh);
+    let [count, translucentCount] = [0, 0];
+    for (let at = 0; at < visible.count; at++)
+      for (const piece of meshes.piecesOf(visible.leaves[at]) ?? []) {
+        if (!visible.sees(piece.shape.bounds)) continue;
+        pieces[count++] = piece;
+        if (piece.order && !this.isShadow) translucentPieces[translucentCount++] = piece;
       }
+    pieces.length = count;
+    translucentPieces.length = translucentCount;
+  }
+
+  private fillOpaque(): void {
+    const { opaque, pieces, culler } = this;
+    opaque.begin(pieces, this.meshes.quadCount);
+    for (const piece of pieces) {
+      const count = culler.cull(piece.shape);
+      opaque.push(piece, culler.kept, count);
     }
-    this.pushTranslucent();
-    for (const batch of batches) batch.end();
+    opaque.end();
   }
 
-  private pushOpaque(mesh: PooledMesh): void {
-    const { visible } = this.demand;
-    const facing = visible.mode === 'full' ? visible.facingSides(mesh.bounds) : ALL_SIDES;
-    const batch = this.batchFor(mesh);
-    for (let side = 0; side < SIDES.length; side++) if ((facing >> side) & 1) batch.push(mesh.sides[side]);
+  private fillTranslucent(): void {
+    const { translucent, translucentPieces: pieces, sorted } = this;
+    if (sorted) pieces.sort(this.farToNear);
+    translucent.begin(pieces, this.meshes.quadCount);
+    for (const piece of pieces) {
+      const quads = piece.order!.sortedFor(sorted ? this.demand.visible.views[0] : FIXED_VIEW);
+      translucent.push(piece, quads, quads.length);
+    }
+    translucent.end();
   }
 
-  private pushTranslucent(): void {
-    const [view] = this.demand.visible.views;
-    if (this.sorted) this.translucent.sort(this.farToNear);
-    for (const mesh of this.translucent) this.batchFor(mesh).push(this.sorted ? mesh.sortedFor(view) : mesh.indices);
-  }
+  private readonly farToNear = (a: Piece, b: Piece): number =>
+    comparePieces(this.demand.visible.tree, this.demand.visible.views[0], a.shape.box, b.shape.box);
 
-  private readonly farToNear = (a: PooledMesh, b: PooledMesh): number =>
-    comparePieces(this.demand.visible.tree, this.demand.visible.views[0], a.box, b.box);
-
-  private batchFor({ pool }: PooledMesh): Batch {
-    return this.batches[this.meshes.pools.indexOf(pool)];
-  }
-
-  private addBatch(pool: VertexPool): Batch {
-    const { materials, layers } = this.world;
-    const batch = new Batch(pool);
-    materials.applyTo(batch, pool.kind);
-    batch.layers = layers;
+  private addBatch(kind: FaceKind): Batch {
+    const batch = new Batch(kind);
+    this.world.materials.applyTo(batch, kind);
+    batch.layers = this.world.layers;
     batch.onBeforeRender = (...call) => this.onBeforeRender(...call);
-    // A batch has no single distance to sort by. Glass is drawn first, so that it never tints what is in front of it.
-    if (pool.kind === 'translucent') batch.renderOrder = -1;
+    if (kind === 'opaque') growQuadsUnderOverride(batch);
     this.add(batch);
     return batch;
   }

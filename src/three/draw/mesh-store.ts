@@ -1,29 +1,33 @@
+import { FACE_WORDS, type PieceShape, meshBytes, quadCount } from '../../mesh/piece-mesh.js';
+import { TranslucentOrder } from '../../mesh/translucent-order.js';
 import type { MeshSink } from '../../stream/cell-loader.js';
 import type { Cell } from '../../stream/cell.js';
 import type { MeshedPiece } from '../../stream/mesh-worker.js';
-import { PooledMesh } from './pooled-mesh.js';
-import type { VertexPool } from './vertex-pool.js';
-import { VertexPools } from './vertex-pools.js';
+import type { FaceAtlas } from '../material/face-atlas.js';
 
-/** The opaque or the translucent faces of the part of a leaf that lies in one chunk. */
+/** The resident mesh of the part of a leaf that lies in one chunk. */
 export interface Piece {
   readonly cell: Cell;
   /** The key of the chunk. */
   readonly key: number;
-  readonly mesh: PooledMesh;
+  readonly shape: PieceShape;
+  /** Its range in the atlas. */
+  readonly firstFace: number;
+  readonly faceCount: number;
+  readonly bytes: number;
+  /** This is undefined if no quad is translucent. */
+  readonly order: TranslucentOrder | undefined;
 }
 
-/** The meshes of resident cells, with their vertices in shared buffers. */
+/** The meshes of resident cells. Their faces are in the atlas, and their quads get vertices only once they are drawn. */
 export class MeshStore implements MeshSink {
   /** Increases whenever a mesh comes or goes. */
   version = 0;
+  quadCount = 0;
   /** A leaf's pieces are sorted by key, so that the draw order does not depend on the order of loading. */
   private readonly byLeaf = new Map<number, Piece[]>();
-  private readonly vertexPools = new VertexPools();
 
-  get pools(): readonly VertexPool[] {
-    return this.vertexPools.all;
-  }
+  constructor(readonly atlas: FaceAtlas) {}
 
   piecesOf(leaf: number): readonly Piece[] | undefined {
     return this.byLeaf.get(leaf);
@@ -33,21 +37,29 @@ export class MeshStore implements MeshSink {
     return [...this.byLeaf.values()].flat();
   }
 
+  shapeOf(cell: Cell, key: number): PieceShape | undefined {
+    return this.byLeaf.get(cell.leaf)?.find((piece) => piece.key === key)?.shape;
+  }
+
   put(cell: Cell, meshed: readonly MeshedPiece[]): number {
     const pieces = this.byLeaf.get(cell.leaf) ?? [];
     let growth = 0;
-    for (const { key, box, parts } of meshed) {
+    for (const { key, mesh, faces: relit } of meshed) {
       const at = pieces.findLastIndex((piece) => piece.key < key) + 1;
-      while (pieces[at]?.key === key) {
-        const [{ mesh }] = pieces.splice(at, 1);
-        mesh.free();
-        growth -= mesh.bytes;
+      if (relit) {
+        this.atlas.write(pieces[at].firstFace, relit);
+        continue;
       }
-      for (const part of parts) {
-        const mesh = new PooledMesh(part, box, this.vertexPools.poolFor(box, part));
-        pieces.splice(at, 0, { cell, key, mesh });
-        growth += mesh.bytes;
-      }
+      if (pieces[at]?.key === key) growth -= this.free(pieces.splice(at, 1)[0]);
+      if (!mesh) continue;
+      const { faces, ...shape } = mesh;
+      const bytes = meshBytes(mesh);
+      const order = shape.opaqueCount < quadCount(shape) ? new TranslucentOrder(shape) : undefined;
+      const [firstFace, faceCount] = [this.atlas.add(faces), faces.length / FACE_WORDS];
+      pieces.splice(at, 0, { cell, key, shape, firstFace, faceCount, bytes, order });
+      this.quadCount += quadCount(shape);
+      this.version++;
+      growth += bytes;
     }
     this.setPieces(cell.leaf, pieces);
     return growth;
@@ -55,16 +67,23 @@ export class MeshStore implements MeshSink {
 
   remove(cell: Cell): void {
     const pieces = this.byLeaf.get(cell.leaf) ?? [];
-    for (const piece of pieces) if (piece.cell === cell) piece.mesh.free();
+    for (const piece of pieces) if (piece.cell === cell) this.free(piece);
     this.setPieces(
       cell.leaf,
       pieces.filter((piece) => piece.cell !== cell),
     );
   }
 
+  /** Returns the bytes that the piece took. */
+  private free({ shape, firstFace, faceCount, bytes }: Piece): number {
+    this.atlas.remove(firstFace, faceCount);
+    this.quadCount -= quadCount(shape);
+    this.version++;
+    return bytes;
+  }
+
   private setPieces(leaf: number, pieces: Piece[]): void {
     if (pieces.length > 0) this.byLeaf.set(leaf, pieces);
     else this.byLeaf.delete(leaf);
-    this.version++;
   }
 }

@@ -16,7 +16,3 @@ export function flagRange(buffer: BufferAttribute | InterleavedBuffer, start: nu
   buffer.addUpdateRange(start, end - start);
   buffer.needsUpdate = true;
 }
-
-/** Buffers grow by doubling, so that they are seldom uploaded whole. */
-export const capacityFor = (needed: number, least: number): number =>
-  Math.max(least, 2 ** Math.ceil(Math.log2(needed)));

@@ -1,4 +1,5 @@
 import type { DataArrayTexture, DataTexture, Vector4 } from 'three';
+import type { FaceAtlas } from './face-atlas.js';
 
 // The look of a voxel, which adapter/glsl-shading.ts and adapter/node-shading.ts both follow:
 //
@@ -9,6 +10,26 @@ import type { DataArrayTexture, DataTexture, Vector4 } from 'three';
 //
 // `daylight`, 0 to 1, is how strong the scene's own ambient, hemisphere, directional and environment lights are. They
 // stand for the sky, so the baked light gives way to them, and one level is well exposed with or without them.
+
+// A vertex's `voxelData` is two words. The first is the index in the atlas of its quad's first face. The second is:
+//
+//   corner:2 | faces along v, less one:5 | faces along u, less one:5 | look:15 | side:3
+export const LAST_U_SHIFT = 18;
+export const LAST_V_SHIFT = 23;
+export const CORNER_SHIFT = 28;
+
+// Merged quads meet in T-junctions, where a rasteriser's rounding would leave pinholes. So the vertex shader moves each
+// edge of an opaque quad outwards, within its plane, until it lies `GROWTH_PIXELS` further out on the screen. The
+// distance is proportional to the vertex's w, which keeps it right along an edge that passes behind the eye.
+
+/** This covers the rounding of a rasteriser with four subpixel bits, the fewest that WebGL allows. */
+export const GROWTH_PIXELS = 1 / 16;
+
+/** A quad that is seen edge-on grows by at most this many voxels, so that it never reaches through a wall. */
+export const MAX_GROWTH = 0.45;
+
+/** A quad also grows by this share of its distance from the origin, which covers the rounding of 32-bit floats. */
+export const FLOAT_GROWTH = 2 ** -22;
 
 export const SKY_YIELD = 0.85;
 export const FLOOR_YIELD = 0.45;
@@ -39,6 +60,7 @@ export const POINT_SHADOW_STRETCH = 1.006;
 
 /** What both kinds of shader read. */
 export interface ShadingInputs {
+  atlas: FaceAtlas;
   palette: DataTexture;
   tiles?: DataArrayTexture;
   /** Whether any material has holes. Only then does a shader discard, which costs the early depth test. */

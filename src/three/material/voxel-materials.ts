@@ -12,8 +12,9 @@ import { hasHoles } from '../../mesh/patches.js';
 import type { Textures } from '../../pack/content.js';
 import { VoxleafError } from '../../voxels/errors.js';
 import type { Material as VoxelMaterial } from '../../voxels/materials.js';
-import { addGlslBakedLight, addGlslShading, stretchFromLight } from '../adapter/glsl-shading.js';
+import { addGlslBakedLight, addGlslCaster, addGlslShading } from '../adapter/glsl-shading.js';
 import { isWebGpuImported } from '../adapter/renderers.js';
+import { type FaceAtlas, sharedAtlas } from './face-atlas.js';
 import { createPalette, usedTiles } from './palette.js';
 import { SHADOW_SLOPE_BIAS, type ShadingInputs } from './shading.js';
 import { type TextureFilter, setTextureFilter } from './texture-filter.js';
@@ -28,6 +29,8 @@ export interface VoxelMaterialOptions extends TileSource {
    */
   material?: Material | ((kind: FaceKind) => Material);
   textures?: Textures;
+  /** @internal The atlas of a world. The materials dispose of it. */
+  atlas?: FaceAtlas;
   /** Called if a shader cannot be patched, or if textures cannot be loaded. Without it, the latter rejects `create`. */
   onError?: (error: Error) => void;
   skyBrightness?: number;
@@ -41,6 +44,10 @@ export interface VoxelMaterialOptions extends TileSource {
 export class VoxelMaterials {
   readonly opaque: Material;
   readonly translucent: Material;
+  /** @internal */
+  readonly atlas: FaceAtlas;
+  private readonly ownsAtlas: boolean;
+  private renderer: WeakRef<object> | undefined;
   private readonly depth = new MeshDepthMaterial();
   private readonly distance = new MeshDistanceMaterial();
   private readonly inputs: ShadingInputs;
@@ -66,7 +73,10 @@ export class VoxelMaterials {
     options: VoxelMaterialOptions,
   ) {
     const palette = createPalette(materials);
+    this.atlas = options.atlas ?? sharedAtlas();
+    this.ownsAtlas = !!options.atlas;
     this.inputs = {
+      atlas: this.atlas,
       palette,
       tiles,
       holes: !!tiles && materials.some(hasHoles),
@@ -87,12 +97,11 @@ export class VoxelMaterials {
     for (const material of [this.opaque, this.translucent]) {
       // Back faces belong to leaves that the light cannot see, so they are not drawn into its map.
       material.shadowSide = FrontSide;
-      addGlslShading(material, this.inputs);
+      addGlslShading(material, this.inputs, material === this.opaque);
     }
-    this.distance.onBeforeCompile = (shader) => stretchFromLight(shader, this.inputs);
     for (const caster of [this.depth, this.distance]) {
       caster.setValues({ polygonOffset: true, polygonOffsetFactor: SHADOW_SLOPE_BIAS, polygonOffsetUnits: 16 });
-      if (this.inputs.holes) addGlslShading(caster, this.inputs);
+      addGlslCaster(caster, this.inputs);
     }
   }
 
@@ -165,9 +174,17 @@ export class VoxelMaterials {
     material.addEventListener('dispose', forget);
   }
 
-  /** @internal Notices a `WebGPURenderer` that was imported after `create`. Voxels are left out until its shading has loaded. */
+  /** @internal Call this before each draw. */
   useRenderer(renderer: object): void {
-    if (this.nodeShading || !('isWebGPURenderer' in renderer)) return;
+    if (renderer === this.renderer?.deref()) return;
+    this.renderer = new WeakRef(renderer);
+    this.atlas.uploadAllPages();
+    if ('isWebGPURenderer' in renderer) this.requireNodeShading();
+  }
+
+  /** @internal For a `WebGPURenderer` that `create` did not foresee. Voxels are left out until its shading has loaded. */
+  requireNodeShading(): void {
+    if (this.nodeShading) return;
     this.opaque.visible = this.translucent.visible = false;
     void this.loadNodeShading().then(() => (this.opaque.visible = this.translucent.visible = true));
   }
@@ -175,11 +192,13 @@ export class VoxelMaterials {
   dispose(): void {
     const { palette, tiles } = this.inputs;
     for (const owned of [this.opaque, this.translucent, this.depth, this.distance, palette, tiles]) owned?.dispose();
+    if (this.ownsAtlas) this.atlas.texture.dispose();
   }
 
   private loadNodeShading(): Promise<void> {
     return (this.nodeShading = import('../adapter/node-shading.js').then(({ addNodeBakedLight, addNodeShading }) => {
-      for (const material of [this.opaque, this.translucent]) addNodeShading(material, this.inputs);
+      for (const material of [this.opaque, this.translucent])
+        addNodeShading(material, this.inputs, material === this.opaque);
       this.addNodeLight = (material) => addNodeBakedLight(material, this.inputs);
       this.awaitingNodes.forEach(this.addNodeLight);
       this.awaitingNodes.clear();

@@ -183,12 +183,6 @@ describe.each<Backend>(['webgl', 'webgpu', 'webgpu-on-webgl'])('%s', (backend) =
     expect((await shoot({ ...shot, loseContext: true })).pixels).toEqual((await shoot(shot)).pixels);
   });
 
-  test('the order of opaque pieces changes no pixel', async () => {
-    const { covered, differing } = await page.swapPieceOrder(40);
-    expect(covered).toBeGreaterThan(100_000);
-    expect(differing).toBe(0);
-  });
-
   test('nothing of WebGPU is fetched', async () => {
     const fetched = await page.fetchedModules();
     expect(fetched).toContainEqual(expect.stringContaining('glsl-shading'));

@@ -1,12 +1,12 @@
 import * as THREE from 'three';
+import { joinPieces } from '../../../src/bake/draft/chunk-mesh.js';
 import { bakeLight } from '../../../src/light/bake-light.js';
-import { VERTEX_SCALE } from '../../../src/mesh/vertex-format.js';
-import { attachVoxelAttributes } from '../../../src/three/material/attributes.js';
+import type { PieceMesh } from '../../../src/mesh/piece-mesh.js';
+import { attachVoxelAttributes } from '../../../src/three/draw/attach-attributes.js';
 import { type VoxelMaterialOptions, VoxelMaterials } from '../../../src/three/material/voxel-materials.js';
-import { type Vec3, vec3 } from '../../../src/voxels/box.js';
+import type { Vec3 } from '../../../src/voxels/box.js';
 import type { Material } from '../../../src/voxels/materials.js';
-import { seededRandom } from '../../../src/voxels/random.js';
-import { MATERIALS, type Piece, meshScene, randomScene, sceneOf } from '../../mesh/scenes.js';
+import { MATERIALS, meshScene, sceneOf } from '../../mesh/scenes.js';
 
 export type Backend = 'webgl' | 'webgpu' | 'webgpu-on-webgl';
 
@@ -49,19 +49,18 @@ export async function start(chosen: Backend) {
   renderer.shadowMap.enabled = true;
 }
 
-export function meshesOf(pieces: Piece[], materials: VoxelMaterials): THREE.Mesh[] {
-  return pieces.flatMap(({ mesh: { vertices, indices, ranges } }) =>
-    (['opaque', 'translucent'] as const).flatMap((kind) => {
-      const part = kind === 'opaque' ? indices.slice(0, ranges[6]) : indices.slice(ranges[6]);
-      const mesh = new THREE.Mesh(new THREE.BufferGeometry().setIndex(new THREE.BufferAttribute(part, 1)));
-      attachVoxelAttributes(mesh.geometry, vertices.buffer);
-      materials.applyTo(mesh, kind);
-      mesh.scale.setScalar(VERTEX_SCALE);
-      mesh.castShadow = kind === 'opaque';
-      mesh.receiveShadow = true;
-      return part.length > 0 ? [mesh] : [];
-    }),
-  );
+/** Draws meshes as a draft hands them out. */
+function meshesOf(pieces: PieceMesh[], materials: VoxelMaterials): THREE.Mesh[] {
+  const { vertices, indices, translucentFrom } = joinPieces(pieces)!;
+  return (['opaque', 'translucent'] as const).flatMap((kind) => {
+    const part = kind === 'opaque' ? indices.slice(0, translucentFrom) : indices.slice(translucentFrom);
+    const mesh = new THREE.Mesh(new THREE.BufferGeometry().setIndex(new THREE.BufferAttribute(part, 1)));
+    attachVoxelAttributes(mesh.geometry, vertices);
+    materials.applyTo(mesh, kind);
+    mesh.castShadow = kind === 'opaque';
+    mesh.receiveShadow = true;
+    return part.length > 0 ? [mesh] : [];
+  });
 }
 
 const removeBlue: THREE.Material['onBeforeCompile'] = (shader) => {
@@ -150,34 +149,6 @@ function readPixels() {
   const context = new OffscreenCanvas(SIZE, SIZE).getContext('2d')!;
   context.drawImage(renderer.domElement, 0, 0);
   return new Uint8Array(context.getImageData(0, 0, SIZE, SIZE).data);
-}
-
-/** Draws random scenes of cubes and shapes with their pieces in both orders, and counts pixels. */
-export async function swapPieceOrder(scenes: number) {
-  const materials = await VoxelMaterials.create(MATERIALS);
-  const opaqueIds = [...MATERIALS.keys()].filter((id) => MATERIALS[id].kind === 'opaque');
-  const counts = { covered: 0, differing: 0 };
-  for (let seed = 0; seed < scenes; seed++) {
-    const voxels = randomScene(seed, opaqueIds);
-    const meshes = meshesOf(meshScene(voxels), materials);
-    const scene = new THREE.Scene().add(...meshes);
-    const centre = new THREE.Vector3(...voxels.around.min).addScalar(4.5);
-    const random = seededRandom(seed);
-    const camera = new THREE.PerspectiveCamera(60, 1, 0.1, 1000);
-    camera.position
-      .set(...vec3(() => random() - 0.5))
-      .setLength(9)
-      .add(centre);
-    camera.lookAt(centre);
-    const [forward, backward] = [1, -1].map((sign) => {
-      meshes.forEach((mesh, index) => (mesh.renderOrder = sign * index));
-      renderer.render(scene, camera);
-      return new Uint32Array(readPixels().buffer);
-    });
-    counts.covered += forward.filter((pixel) => (pixel & 0xffffff) !== 0).length;
-    counts.differing += forward.filter((pixel, at) => pixel !== backward[at]).length;
-  }
-  return counts;
 }
 
 /** The colour of a grey voxel whose materials were made before 'three/webgpu' was imported. */

@@ -1,0 +1,96 @@
+import { type Box, vec3 } from '../voxels/box.js';
+import * as Format from './piece-mesh.js';
+import * as Points from './points.js';
+import { type Scratch, fixedInts } from './scratch.js';
+
+const { Cluster, voxelsAlong } = Format;
+const { LOW, HIGH, STYLE, FIRST_FACE, WORDS } = Format.Quad;
+const { coordinate, uAxis, vAxis } = Points;
+
+/** A piece has this many cubes of 8 voxels. The opaque quads whose middles lie in one cube are a cluster. */
+const CUBES = 64;
+
+/** For each cube: first its number of quads, and then where its next quad goes. */
+const slots = fixedInts(CUBES);
+
+function cubeOf(low: number, high: number): number {
+  let cube = 0;
+  for (let axis = 0; axis < 3; axis++)
+    cube |= Math.min((coordinate(low, axis) + coordinate(high, axis) - 32) >> 8, 3) << (2 * axis);
+  return cube;
+}
+
+/** Sorts merged quads into clusters, numbers their faces, and copies them out of the scratch list. */
+export function clusterQuads(
+  box: Box,
+  { values, length }: Scratch,
+  opaqueCount: number,
+  sortAxes: readonly number[],
+): Format.PieceShape {
+  const opaqueEnd = WORDS * opaqueCount;
+  let clusterCount = 0;
+  slots.fill(0);
+  for (let at = 0; at < opaqueEnd; at += WORDS) {
+    // The face is not numbered yet, so its word holds the cube meanwhile.
+    const cube = (values[at + FIRST_FACE] = cubeOf(values[at + LOW], values[at + HIGH]));
+    if (slots[cube]++ === 0) clusterCount++;
+  }
+  const buffer = new ArrayBuffer(4 * (length + Cluster.WORDS * clusterCount));
+  const quads = new Int32Array(buffer, 0, length);
+  const clusters = new Int32Array(buffer, 4 * length);
+  for (let cube = 0, end = 0, at = 0; at < clusters.length; cube++) {
+    const count = slots[cube];
+    if (count === 0) continue;
+    slots[cube] = end;
+    clusters[at + Cluster.END] = end += count;
+    at += Cluster.WORDS;
+  }
+  for (let at = 0; at < length; at += WORDS) {
+    const to = at < opaqueEnd ? WORDS * slots[values[at + FIRST_FACE]]++ : at;
+    quads[to + LOW] = values[at + LOW];
+    quads[to + HIGH] = values[at + HIGH];
+    quads[to + STYLE] = values[at + STYLE];
+  }
+  for (let at = 0, face = 0; at < length; face += faceCountOf(quads, at), at += WORDS) quads[at + FIRST_FACE] = face;
+
+  let [low, high] = [lowest(quads, opaqueEnd, length), highest(quads, opaqueEnd, length)];
+  for (let at = 0, from = 0; at < clusters.length; at += Cluster.WORDS) {
+    const to = WORDS * clusters[at + Cluster.END];
+    low = lower(low, (clusters[at + Cluster.LOW] = lowest(quads, from, to)));
+    high = higher(high, (clusters[at + Cluster.HIGH] = highest(quads, from, to)));
+    from = to;
+  }
+  const min = vec3((axis) => box.min[axis] - 1 + (coordinate(low, axis) >> 4));
+  const max = vec3((axis) => box.min[axis] - 1 + ((coordinate(high, axis) + 15) >> 4));
+  return { box, bounds: { min, max }, quads, clusters, opaqueCount, sortAxes };
+}
+
+function faceCountOf(quads: Int32Array, at: number): number {
+  const axis = (quads[at + STYLE] & 7) >> 1;
+  const [low, high] = [quads[at + LOW], quads[at + HIGH]];
+  return Math.imul(voxelsAlong(low, high, uAxis(axis)), voxelsAlong(low, high, vAxis(axis)));
+}
+
+/** The number of faces in all of a mesh's quads. */
+export const faceCount = (quads: Int32Array): number =>
+  quads[quads.length - WORDS + FIRST_FACE] + faceCountOf(quads, quads.length - WORDS);
+
+const [X, Y, Z] = [1023, 1023 << 10, 1023 << 20];
+
+const lower = (a: number, b: number): number =>
+  Math.min(a & X, b & X) | Math.min(a & Y, b & Y) | Math.min(a & Z, b & Z);
+
+const higher = (a: number, b: number): number =>
+  Math.max(a & X, b & X) | Math.max(a & Y, b & Y) | Math.max(a & Z, b & Z);
+
+function lowest(quads: Int32Array, from: number, to: number): number {
+  let point = X | Y | Z;
+  for (let at = from; at < to; at += WORDS) point = lower(point, quads[at + LOW]);
+  return point;
+}
+
+function highest(quads: Int32Array, from: number, to: number): number {
+  let point = 0;
+  for (let at = from; at < to; at += WORDS) point = higher(point, quads[at + HIGH]);
+  return point;
+}

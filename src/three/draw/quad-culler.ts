@@ -1,0 +1,79 @@
+import { Cluster, type PieceShape, Quad } from '../../mesh/piece-mesh.js';
+import { coordinate } from '../../mesh/points.js';
+import type { VisibleLeaves } from '../../stream/visible-leaves.js';
+import { grown } from '../../voxels/grown.js';
+import { SIDES } from '../../voxels/materials.js';
+
+const T = (name: string, value: number): number => Number(globalThis.process?.env[name] ?? value); //TUNE
+/** Within this many voxels of an eye, the quads of a visible cluster are also tested one by one. */
+const NEAR = T('NEAR', 48);
+
+/** Chooses the opaque quads of a piece that a pass must draw. */
+export class QuadCuller {
+  /** The result of `cull`, ascending. */
+  kept = new Int32Array(1024);
+  /** For each side, in sixteenths within the piece: a quad faces an eye if its plane is on the near side of this. */
+  private readonly limits = new Float64Array(SIDES.length);
+  private shape!: PieceShape;
+
+  constructor(private readonly visible: VisibleLeaves) {}
+
+  /** Returns how many quads it kept. */
+  cull(shape: PieceShape): number {
+    const { clusters, quads, opaqueCount } = (this.shape = shape);
+    const { mode } = this.visible;
+    if (opaqueCount > this.kept.length) this.kept = grown(this.kept, opaqueCount);
+    const { kept, limits } = this;
+    this.findLimits();
+    let count = 0;
+    for (let cluster = 0, quad = 0; cluster < clusters.length; cluster += Cluster.WORDS) {
+      const end = clusters[cluster + Cluster.END];
+      const [low, high] = [clusters[cluster + Cluster.LOW], clusters[cluster + Cluster.HIGH]];
+      if (mode !== 'off' && clusters.length > Cluster.WORDS && !this.sees(low, high)) quad = end;
+      const testsEach = mode === 'full' && quad < end && this.isNear(low, high);
+      for (; quad < end; quad++) {
+        const at = Quad.WORDS * quad;
+        const side = quads[at + Quad.STYLE] & 7;
+        const plane = coordinate(quads[at + Quad.LOW], side >> 1);
+        if (side & 1 ? plane > limits[side] : plane < limits[side]) continue;
+        if (!testsEach || this.sees(quads[at + Quad.LOW], quads[at + Quad.HIGH])) kept[count++] = quad;
+      }
+    }
+    return count;
+  }
+
+  private findLimits(): void {
+    const { views, mode } = this.visible;
+    const { min } = this.shape.box;
+    for (let axis = 0; axis < 3; axis++) {
+      let [lowest, highest] = mode === 'off' ? [-Infinity, Infinity] : [Infinity, -Infinity];
+      for (const { orthographic, eye, direction } of views) {
+        const at = orthographic ? (direction[axis] > 0 ? -Infinity : Infinity) : 16 * (eye[axis] - min[axis] + 1);
+        lowest = Math.min(lowest, at);
+        highest = Math.max(highest, at);
+      }
+      this.limits[2 * axis] = lowest;
+      this.limits[2 * axis + 1] = highest;
+    }
+  }
+
+  private isNear(low: number, high: number): boolean {
+    let squared = 0;
+    for (let axis = 0; axis < 3; axis++)
+      squared += ((coordinate(low, axis) + coordinate(high, axis)) / 2 - this.limits[2 * axis]) ** 2;
+    return squared < (16 * NEAR) ** 2;
+  }
+
+  /** Tests the whole-numbered box around two points. */
+  private sees(low: number, high: number): boolean {
+    const [x, y, z] = this.shape.box.min;
+    return this.visible.seesBox(
+      x - 1 + (coordinate(low, 0) >> 4),
+      y - 1 + (coordinate(low, 1) >> 4),
+      z - 1 + (coordinate(low, 2) >> 4),
+      x - 1 + ((coordinate(high, 0) + 15) >> 4),
+      y - 1 + ((coordinate(high, 1) + 15) >> 4),
+      z - 1 + ((coordinate(high, 2) + 15) >> 4),
+    );
+  }
+}

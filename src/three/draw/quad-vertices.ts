@@ -1,0 +1,66 @@
+import { BufferAttribute, type BufferGeometry, InterleavedBuffer, InterleavedBufferAttribute } from 'three';
+import { type PieceShape, Quad, voxelsAlong } from '../../mesh/piece-mesh.js';
+import { along, coordinate, uAxis, vAxis } from '../../mesh/points.js';
+import { CORNER_SHIFT, LAST_U_SHIFT, LAST_V_SHIFT } from '../material/shading.js';
+import { flagRange } from './upload.js';
+
+/** Four vertices for each quad, with the attributes that any three.js material reads, and `voxelData` for ours. */
+export class QuadVertices {
+  private readonly positions: Float32Array;
+  /** Each word is a normal of three signed bytes. WebGPU aligns vertices to four bytes. */
+  private readonly normals: Int32Array;
+  private readonly data: Uint32Array;
+  private readonly buffers: [BufferAttribute, InterleavedBuffer, BufferAttribute];
+
+  /** Gives a geometry the attributes of `capacity` quads. */
+  constructor(
+    geometry: BufferGeometry,
+    readonly capacity: number,
+  ) {
+    const position = new BufferAttribute((this.positions = new Float32Array(12 * capacity)), 3);
+    const normals = new InterleavedBuffer(new Int8Array((this.normals = new Int32Array(4 * capacity)).buffer), 4);
+    const data = new BufferAttribute((this.data = new Uint32Array(8 * capacity)), 2);
+    this.buffers = [position, normals, data];
+    geometry.setAttribute('position', position);
+    geometry.setAttribute('normal', new InterleavedBufferAttribute(normals, 3, 0, true));
+    geometry.setAttribute('voxelData', data);
+  }
+
+  get bytes(): number {
+    return this.positions.byteLength + this.normals.byteLength + this.data.byteLength;
+  }
+
+  /** Writes a mesh's quads from `from` up to `to`, starting at `slot`. `firstFace` is the mesh's place in the atlas. */
+  write(slot: number, mesh: Pick<PieceShape, 'box' | 'quads'>, firstFace: number, from: number, to: number): void {
+    const { positions, normals, data } = this;
+    const { quads } = mesh;
+    const [x, y, z] = mesh.box.min;
+    for (let at = Quad.WORDS * from, vertex = 4 * slot; at < Quad.WORDS * to; at += Quad.WORDS) {
+      const low = quads[at + Quad.LOW];
+      const high = quads[at + Quad.HIGH];
+      const style = quads[at + Quad.STYLE];
+      const axis = (style & 7) >> 1;
+      const across = (high - low) & along(uAxis(axis), 1023);
+      const up = high - low - across;
+      const lastU = voxelsAlong(low, high, uAxis(axis)) - 1;
+      const lastV = voxelsAlong(low, high, vAxis(axis)) - 1;
+      for (let corner = 0; corner < 4; corner++, vertex++) {
+        const point = low + (corner & 1 ? across : 0) + (corner & 2 ? up : 0);
+        positions[3 * vertex] = x - 1 + coordinate(point, 0) / 16;
+        positions[3 * vertex + 1] = y - 1 + coordinate(point, 1) / 16;
+        positions[3 * vertex + 2] = z - 1 + coordinate(point, 2) / 16;
+        normals[vertex] = ((style & 1 ? 127 : -127) & 255) << (8 * axis);
+        data[2 * vertex] = firstFace + quads[at + Quad.FIRST_FACE];
+        data[2 * vertex + 1] = style | (lastU << LAST_U_SHIFT) | (lastV << LAST_V_SHIFT) | (corner << CORNER_SHIFT);
+      }
+    }
+  }
+
+  /** Marks the quads in a range of slots for upload. */
+  flag(from: number, to: number): void {
+    for (const buffer of this.buffers) {
+      const numbers = buffer.array.length / this.capacity;
+      flagRange(buffer, numbers * from, numbers * (to - from));
+    }
+  }
+}

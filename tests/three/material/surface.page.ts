@@ -1,0 +1,88 @@
+import * as PMNDRS from 'postprocessing';
+import * as THREE from 'three';
+import { EffectComposer } from 'three/addons/postprocessing/EffectComposer.js';
+import { GTAOPass } from 'three/addons/postprocessing/GTAOPass.js';
+import { OutputPass } from 'three/addons/postprocessing/OutputPass.js';
+import { RenderPass } from 'three/addons/postprocessing/RenderPass.js';
+import type { Vec3 } from '../../../src/voxels/box.js';
+import { type Backend, Picture } from '../../support/picture.js';
+import type { Pose } from '../../support/picture-path.js';
+
+/** The picture test's background, as a word of pixel data. */
+const MAGENTA = 0xffff00ff;
+
+/** Looks around a sealed level, where a pixel of the background can only be a crack. */
+export async function countCracks(pack: Uint8Array, poses: Pose[], backend: Backend, override: boolean) {
+  const picture = await Picture.open(pack, { backend, width: 240, height: 135 });
+  if (override) for (const { scene } of picture.sides) scene.overrideMaterial = new THREE.MeshNormalMaterial();
+  // On r186 the shading for WebGPU starts to load at the first frame.
+  await picture.frame();
+  while (picture.sides.some(({ world }) => !world.materials.opaque.visible)) await new Promise(requestAnimationFrame);
+  picture.tally.differingPixels = 0;
+  let cracks = 0;
+  for (const pose of poses) {
+    picture.place(pose);
+    await picture.ready();
+    await picture.frame();
+    cracks += picture.pixels[0].filter((pixel) => pixel === MAGENTA).length;
+  }
+  await picture.dispose();
+  return { cracks, differingPixels: picture.tally.differingPixels };
+}
+
+/** Renders one view plainly, with an override material, and with two kinds of ambient occlusion, and returns the colours at some points. */
+export async function postProcess(pack: Uint8Array, pose: Pose, points: Vec3[]) {
+  const picture = await Picture.open(pack);
+  const { renderer, camera } = picture;
+  const { width, height } = renderer.domElement;
+  picture.place(pose);
+  await picture.ready();
+  const colours = () =>
+    points.map((point) => {
+      const { x, y } = new THREE.Vector3(...point).project(camera);
+      const pixel = Math.floor(((1 + x) * width) / 2) + width * Math.floor(((1 - y) * height) / 2);
+      return [...new Uint8Array(picture.pixels[0].buffer, 4 * pixel, 3)];
+    });
+  await picture.frame();
+  const plain = colours();
+
+  const override = new THREE.MeshNormalMaterial();
+  for (const { scene } of picture.sides) scene.overrideMaterial = override;
+  await picture.frame();
+  const [normals, triangles] = [colours(), [renderer.info.render.triangles, picture.sides[1].world.stats.triangles]];
+
+  // The passes make their noise at random, so both worlds go through the same ones, in one scene.
+  const scene = new THREE.Scene();
+  const occluded = [];
+  for (const composer of [threeComposer(renderer, scene, camera), pmndrsComposer(renderer, scene, camera)]) {
+    await picture.frame(camera, ({ world }) => {
+      scene.clear().add(world);
+      world.update(camera);
+      composer.render();
+    });
+    occluded.push(colours());
+  }
+  await picture.dispose();
+  const { differingPixels } = picture.tally;
+  return { plain, normals, triangles, occluded, differingPixels, revision: THREE.REVISION };
+}
+
+export function threeComposer(renderer: THREE.WebGLRenderer, scene: THREE.Scene, camera: THREE.Camera) {
+  const [composer, gtao] = [new EffectComposer(renderer), new GTAOPass(scene, camera)];
+  for (const pass of [new RenderPass(scene, camera), gtao, new OutputPass()]) composer.addPass(pass);
+  gtao.updateGtaoMaterial({ radius: 1.5 });
+  return composer;
+}
+
+export function pmndrsComposer(renderer: THREE.WebGLRenderer, scene: THREE.Scene, camera: THREE.Camera) {
+  const [composer, normals] = [new PMNDRS.EffectComposer(renderer), new PMNDRS.NormalPass(scene, camera)];
+  const ssao = new PMNDRS.SSAOEffect(camera, normals.texture, {
+    samples: 16,
+    intensity: 2,
+    worldProximityThreshold: 3,
+    worldProximityFalloff: 1,
+  });
+  for (const pass of [new PMNDRS.RenderPass(scene, camera), normals, new PMNDRS.EffectPass(camera, ssao)])
+    composer.addPass(pass);
+  return composer;
+}
