@@ -1,5 +1,6 @@
 import { fileURLToPath } from 'node:url';
 import { type ViteUserConfig, defineConfig } from 'vitest/config';
+import { aliasesFor } from './tests/support/aliases.ts';
 
 const fromRoot = (path: string): string => fileURLToPath(new URL(path, import.meta.url));
 
@@ -31,12 +32,7 @@ const page = (name: string): ViteUserConfig => ({
 
 export default defineConfig(({ command, mode }) => ({
   ...(command === 'build' && page(mode)),
-  resolve: {
-    alias: [
-      { find: /^voxleaf$/, replacement: fromRoot('src/level/index.ts') },
-      { find: /^voxleaf\/(three|bake)$/, replacement: fromRoot('src/$1/index.ts') },
-    ],
-  },
+  resolve: { alias: aliasesFor(mode) },
   test: {
     include: ['tests/**/*.test.ts'],
     // These need the npm registry, and have a config of their own.

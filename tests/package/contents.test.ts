@@ -23,7 +23,7 @@ describe('the tarball', () => {
   });
 
   test('holds the library, the command, the pages and the licence, and no more', () => {
-    const expected = /^(dist\/src\/.*\.(js|d\.ts)|dist\/tools\/.*\.js|dist\/app\/.*)$/;
+    const expected = /^(dist\/src\/.*\.(js|d\.ts)|dist\/tools\/.*\.js|dist\/(app|browser)\/.*)$/;
     expect(files.filter((file) => !expected.test(file))).toEqual([
       'LICENSE',
       'README.md',
@@ -37,7 +37,16 @@ describe('the tarball', () => {
   test('credits the libraries that it carries', () => {
     for (const page of ['viewer', 'editor'])
       expect(core.read(`${INSTALLED}/dist/app/${page}/licenses.md`)).toMatch(/^## three /m);
-    expect(core.read(`${INSTALLED}/dist/src/three/furnish/model-bvh.js`)).toMatch(/three-mesh-bvh\.\s+MIT License/);
+    for (const name of ['three', 'three-mesh-bvh', 'comlink'])
+      expect(core.read(`${INSTALLED}/dist/browser/licenses.md`)).toMatch(new RegExp(`^## ${name} .*\\s+\\S`, 'm'));
+  });
+
+  test('holds workers that import nothing, each started so that any origin will do', () => {
+    const starts = modules.flatMap((file) => core.read(`${INSTALLED}/${file}`).match(/^[^*\n]*new Worker.*/gm) ?? []);
+    expect(starts.filter((line) => line.includes('new URL')).filter((line) => !/\(Worker\S*\) =>/.test(line))).toEqual(
+      [],
+    );
+    expect(importsOf('dist/src/stream/mesh-worker.js')).toEqual([]);
   });
 
   test('holds nothing that an older build left in dist/', () => {

@@ -11,6 +11,8 @@ export const checkout = new Project(folders.checkout);
 export const core = new Project(folders.core);
 export const git = new Project(folders.git);
 export const app = new Project(folders.app);
+export const effects = new Project(folders.effects);
+export const old = new Project(folders.old);
 
 const HOUSE = modelFromPlan(
   `

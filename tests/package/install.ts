@@ -9,9 +9,10 @@ declare module 'vitest' {
   interface ProvidedContext {
     /**
      * `checkout` is a copy of this one, after `npm pack`. `core` has installed the tarball alone, and `git` the git
-     * URL with three. `app` has the tarball, three, Vite and React.
+     * URL with three. `app` has the tarball, three, Vite, webpack and React. `effects` has the tarball and
+     * postprocessing, with whichever three that asks for, and `old` has a three that is too old.
      */
-    folders: Record<'checkout' | 'core' | 'git' | 'app', string>;
+    folders: Record<'checkout' | 'core' | 'git' | 'app' | 'effects' | 'old', string>;
   }
 }
 
@@ -25,7 +26,7 @@ const REACT = [
 
 /** Commits a copy of the working tree, so that changes are tested before they are committed here. */
 async function copyCheckout(from: string, checkout: Project) {
-  const filter = (path: string) => !['.git', 'node_modules', 'dist'].includes(basename(path));
+  const filter = (path: string) => !['.git', 'node_modules', 'dist', 'built'].includes(basename(path));
   cpSync(from, checkout.folder, { recursive: true, filter });
   await checkout.run('git', 'init');
   await checkout.run('git', 'add', '.');
@@ -48,7 +49,9 @@ async function installAll(root: string, folders: Record<string, string>) {
       .run('npm', 'install', '--prefer-offline', ...specs);
   await install('core', tarball, ...locked('@types/node'));
   await install('git', `git+${pathToFileURL(checkout.folder).href}`, ...locked('three'));
-  await install('app', tarball, ...locked('three', '@types/three', 'vite'), ...REACT);
+  await install('app', tarball, ...locked('three', '@types/three', 'vite'), ...REACT, 'webpack@5');
+  await install('effects', tarball, 'postprocessing');
+  await install('old', tarball, 'three@0.160.1');
 }
 
 /** Vitest's global set-up. */
@@ -61,6 +64,8 @@ export async function setup(project: TestProject) {
     core: join(top, 'core'),
     git: join(top, 'from git'),
     app: join(top, 'my app'),
+    effects: join(top, 'effects'),
+    old: join(top, 'old'),
   };
   await installAll(project.config.root, folders).catch((error: unknown) => {
     remove();

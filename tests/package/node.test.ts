@@ -1,5 +1,5 @@
 import { describe, expect, test } from 'vitest';
-import { HOUSE_FILES, app, checkout, core, git } from './fixtures.js';
+import { HOUSE_FILES, app, checkout, core, effects, git, old } from './fixtures.js';
 import type { Project } from './project.js';
 
 /** TypeScript, so that the same lines are type-checked and then run. */
@@ -49,9 +49,21 @@ describe('plain Node', () => {
     expect(await runScript(project, CORE_SCRIPT)).toEqual({ samePack: true, dug: [true, 0], typedError: true });
   });
 
-  test.each(Object.entries({ app, git }))('meshes a level and collides with its prop (%s)', async (_, project) => {
-    await project.write(HOUSE_FILES).run('npx', '--no', 'voxleaf', 'bake', 'house.level.json');
-    expect(await runScript(project, THREE_SCRIPT)).toEqual({ drawn: true, missing: [], blocks: true });
+  test.each(Object.entries({ app, git, effects }))(
+    'meshes a level and collides with its prop (%s)',
+    async (_, project) => {
+      await project.write(HOUSE_FILES).run('npx', '--no', 'voxleaf', 'bake', 'house.level.json');
+      expect(await runScript(project, THREE_SCRIPT)).toEqual({ drawn: true, missing: [], blocks: true });
+    },
+  );
+
+  test('with a three that is too old, says so in one line that points to voxleaf/cull', async () => {
+    const script = `
+      import { VoxelWorld } from 'voxleaf/three';
+      console.log(JSON.stringify(await VoxelWorld.load('house.voxleaf').catch(({ message }) => message)));`;
+    expect(await runScript(old, script)).toMatch(
+      /^voxleaf\/three needs three r186 or later, not r160.*voxleaf\/cull.*$/,
+    );
   });
 
   test('finds the schema and loads the core with require', async () => {

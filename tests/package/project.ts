@@ -26,6 +26,10 @@ export class Project {
     return readFileSync(this.path(name), 'utf8');
   }
 
+  readBytes(name: string) {
+    return readFileSync(this.path(name));
+  }
+
   write(files: Record<string, string | Uint8Array | object>) {
     for (const [name, data] of Object.entries(files)) {
       mkdirSync(dirname(this.path(name)), { recursive: true });

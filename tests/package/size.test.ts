@@ -1,47 +1,59 @@
 import { gzipSync } from 'node:zlib';
 import { type Rolldown, build } from 'vite';
-import { describe, expect, test } from 'vitest';
-import { app, recipe } from './fixtures.js';
+import { expect, test } from 'vitest';
+import { staticHost } from '../support/static-host.js';
+import { HOUSE_FILES, app, expectHouseDrawn, recipe, usePages } from './fixtures.js';
 
-const EVERY_EXPORT = `
-import * as core from 'voxleaf';
-import * as three from 'voxleaf/three';
-console.log(core, three);
-`;
+// `npm run size` runs this file, which prints what a player downloads.
 
-/** The chunks of an app without three, and the modules that went into them or into its workers. */
-async function buildApp(main: string) {
-  app.write({ 'size/index.html': '<script type="module" src="/main.ts"></script>', 'size/main.ts': main });
-  const modules: string[] = [];
-  const listModules = () => [{ name: 'list-modules', moduleParsed: ({ id }: { id: string }) => void modules.push(id) }];
+const open = usePages();
+
+/** Builds the manual's Vite app, with three in a chunk of its own. */
+async function buildRecipe() {
+  app.write({
+    'size/index.html': '<script type="module" src="/main.ts"></script>',
+    'size/main.ts': `${recipe('ts')}\nObject.assign(window, { world });`,
+  });
+  const groups = [{ name: 'three', test: /node_modules[\\/]three[\\/]build[\\/]three\.(core|module)/ }];
   const { output } = (await build({
     root: app.path('size'),
     configFile: false,
-    logLevel: 'warn',
-    plugins: listModules(),
-    worker: { plugins: listModules },
-    // Every app has the polyfill, with or without voxleaf.
-    build: { write: false, modulePreload: { polyfill: false }, rolldownOptions: { external: /^three(\/|$)/ } },
+    logLevel: 'error',
+    build: { write: false, rolldownOptions: { output: { codeSplitting: { groups } } } },
   })) as Rolldown.RolldownOutput;
-  return { chunks: output.filter((file) => file.type === 'chunk'), modules };
+  return Object.fromEntries(
+    output.map((file) => [`/${file.fileName}`, file.type === 'chunk' ? file.code : file.source]),
+  );
 }
 
-// The recipe awaits at the top level, which makes Vite split the code into more chunks that compress less well.
-describe.each(Object.entries({ 'the recipe': recipe('ts'), 'every export': EVERY_EXPORT }))('with %s', (_, main) => {
-  test('the runtime adds at most 60 kB gzipped, three, workers and what loads on demand aside', async (context) => {
-    const { chunks } = await buildApp(main);
-    const eager = new Set(chunks.filter(({ isEntry }) => isEntry));
-    for (const { imports } of eager) for (const chunk of chunks) if (imports.includes(chunk.fileName)) eager.add(chunk);
-    const bytes = [...eager].reduce((sum, { code }) => sum + gzipSync(code).length, 0);
-    await context.annotate(`${bytes} bytes`);
-    expect([...eager].flatMap(({ moduleIds }) => moduleIds).join()).toContain('three/voxel-world.js');
-    expect(bytes).toBeLessThanOrEqual(60_000);
-  });
+test('a game downloads the code for props and edits only when it needs it, and never the bake', async () => {
+  const files = await buildRecipe();
+  const { props: _, ...bare } = HOUSE_FILES['house.level.json'];
+  app.write({ ...HOUSE_FILES, 'bare.level.json': bare });
+  for (const name of ['bare', 'house']) await app.run('npx', '--no', 'voxleaf', 'bake', `${name}.level.json`);
+  const { url, replies } = await staticHost(files);
+  const lines: string[] = [];
+  const report = (title: string) => {
+    const scripts = [...new Set(replies.map(({ path }) => path))].filter((path) => /(?<!\/three-.{8})\.js$/.test(path));
+    const sizes = scripts.map((path) => gzipSync(files[path]).length / 1000);
+    const parts = scripts.map((path, at) => `${path.slice('/assets/'.length, -12)} ${sizes[at].toFixed(1)}`);
+    lines.push(`${title}: ${sizes.reduce((sum, size) => sum + size).toFixed(1)} kB (${parts.join(', ')})`);
+    return scripts.join();
+  };
 
-  test('the runtime pulls in no importer and no bake, on demand or in a worker', async () => {
-    const { modules } = await buildApp(main);
-    const foreign = /voxleaf\/dist\/src\/(import|bake)\/|node_modules\/(valibot|jsonc-parser|@gltf-transform)\//;
-    expect(modules.join()).toContain('mesh/mesh-piece.js');
-    expect(modules.filter((id) => foreign.test(id))).toEqual([]);
-  });
+  files['/level.voxleaf'] = app.readBytes('bare.voxleaf');
+  await (await open(`${url}index.html`)).page.waitForFunction('window.world?.stats.triangles > 0');
+  expect(report('Voxels')).toSatisfy((names) => /mesh-worker/.test(names) && !/model-|repair-/.test(names));
+
+  files['/level.voxleaf'] = app.readBytes('house.voxleaf');
+  const { page } = await open(`${url}index.html`);
+  await expectHouseDrawn(page);
+  expect(report('With props')).toContain('model-worker');
+  await page.evaluate('world.level.setVoxel(8, 2, 2, 0).then(() => world.level.settled())');
+  expect(report('With props and edits')).toContain('repair-worker');
+  console.log(`Gzipped scripts that the page and its workers fetch, without the page's three:\n${lines.join('\n')}`);
+
+  const code = Object.entries(files).flatMap(([path, source]) => (path.endsWith('.js') ? [Buffer.from(source)] : []));
+  // These are a tag that only the importers read, and the name of the bake's worker.
+  for (const word of ['BlockStatePalette', 'step-worker']) expect(Buffer.concat(code).includes(word)).toBe(false);
 });

@@ -5,6 +5,7 @@ import { fileURLToPath, pathToFileURL } from 'node:url';
 import type { Browser, Page } from 'playwright-core';
 import { type Plugin, type ViteDevServer, createServer } from 'vite';
 import { afterAll, afterEach, beforeAll, expect } from 'vitest';
+import { aliasesFor } from './aliases.js';
 import { launchChromium } from './chromium.js';
 
 const ROOT = fileURLToPath(new URL('../..', import.meta.url));
@@ -51,13 +52,7 @@ export class TestBrowser {
       appType: 'mpa',
       logLevel: 'error',
       plugins: [blankPage, ...(this.options.plugins ?? [])],
-      resolve: {
-        alias: [
-          ...(this.options.oldestThree ? [{ find: /^three(?=\/|$)/, replacement: 'three-r186' }] : []),
-          { find: /^voxleaf$/, replacement: join(ROOT, 'src/level/index.ts') },
-          { find: /^voxleaf\/(three|bake)$/, replacement: join(ROOT, 'src/$1/index.ts') },
-        ],
-      },
+      resolve: { alias: aliasesFor(this.options.oldestThree ? 'three-r186' : import.meta.env.MODE) },
       // A private cache and no discovery: runs in parallel share nothing, and no page reloads mid-test.
       cacheDir: join(this.folder, 'cache'),
       optimizeDeps: { noDiscovery: true, include: ['three', 'three/webgpu', 'three/tsl', 'stats.js'] },

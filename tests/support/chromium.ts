@@ -1,8 +1,8 @@
 import { execFileSync } from 'node:child_process';
-import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import type { Browser } from 'playwright-core';
 import { findChromium, startChromium } from '../../tools/bench/chromium.js';
+import { canInstallPackages, installPackages } from './system-packages.js';
 
 const WEBGPU_FLAGS = [
   '--enable-unsafe-webgpu',
@@ -12,15 +12,9 @@ const WEBGPU_FLAGS = [
 ];
 
 function installChromium(): void {
-  const env = { ...process.env, DEBIAN_FRONTEND: 'noninteractive' };
-  const run = (command: string, ...args: string[]) => execFileSync(command, args, { stdio: 'inherit', env });
-  if (process.getuid?.() === 0 && existsSync('/etc/debian_version')) {
-    run('apt-get', 'update');
-    run('apt-get', 'install', '--yes', '--no-install-recommends', 'chromium');
-  } else {
-    const cli = join(import.meta.dirname, '../../node_modules/playwright-core/cli.js');
-    run(process.execPath, cli, 'install', '--no-shell', 'chromium');
-  }
+  if (canInstallPackages()) return installPackages('chromium');
+  const cli = join(import.meta.dirname, '../../node_modules/playwright-core/cli.js');
+  execFileSync(process.execPath, [cli, 'install', '--no-shell', 'chromium'], { stdio: 'inherit' });
 }
 
 /** Vitest's global set-up: installs Chromium if there is none, once, before test files start in parallel. */

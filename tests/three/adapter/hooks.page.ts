@@ -33,3 +33,5 @@ export async function errorsAfter(pack: Uint8Array, change: keyof typeof CHANGES
   await world.dispose();
   return messages;
 }
+
+export const revision = () => THREE.REVISION;

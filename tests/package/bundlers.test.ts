@@ -1,5 +1,7 @@
+import { existsSync } from 'node:fs';
 import type { Page } from 'playwright-core';
 import { beforeAll, describe, expect, test } from 'vitest';
+import { staticHost } from '../support/static-host.js';
 import { HOUSE_FILES, app, checkout, expectHouseDrawn, recipe, serve, shown, usePages } from './fixtures.js';
 
 /** Reads a level file and a voxel file, bakes them in a worker, and digs: every other worker and lazy import. */
@@ -106,5 +108,50 @@ describe.each(Object.entries(MODES))('vite %s, with no configuration', (_, start
     await expectHouseDrawn(page);
     await setUrl(page, '');
     await expect.poll(() => page.workers()).toHaveLength(0);
+  });
+});
+
+const WEBPACK = `
+import webpack from 'webpack';
+const [name] = process.argv.slice(2);
+const config = { mode: 'production', entry: \`./\${name}/main.js\`, output: { path: \`\${process.cwd()}/\${name}/cdn\` } };
+// These two are for glTF-Transform, as docs/install.md says.
+config.externals = { 'node:fs': '{}', 'node:path': '{}' };
+webpack(config, (error, stats) => {
+  if (error || stats.hasErrors()) throw error ?? new Error(stats.toString('errors-only'));
+});
+`;
+
+/** Each builds an app into its folder `cdn`, and gives a page that loads it from that address. */
+const CDN_BUILDS = {
+  async vite(name: string, cdn: string) {
+    await app.run(app.path('node_modules/.bin/vite'), 'build', name, '--base', cdn, '--outDir', 'cdn');
+    return app.read(`${name}/cdn/index.html`);
+  },
+  async webpack(name: string, cdn: string) {
+    app.write({ 'webpack.js': WEBPACK, [`${name}/main.js`]: app.read(`${name}/main.ts`).replace(': string', '') });
+    await app.run(process.execPath, 'webpack.js', name);
+    return `<!doctype html><body style="margin:0"><script defer src="${cdn}main.js"></script>`;
+  },
+};
+
+describe.each(Object.entries(CDN_BUILDS))('a %s build whose scripts are on another origin', (_, build) => {
+  async function openApp(name: string) {
+    const from = (folder: string) => (path: string) =>
+      existsSync(app.path(folder + path)) ? app.readBytes(folder + path) : undefined;
+    const page = await build(name, (await staticHost(from(`${name}/cdn`))).url);
+    const site = await staticHost((path) => (path === '/index.html' ? page : from(`${name}/public`)(path)));
+    return open(`${site.url}index.html`);
+  }
+
+  test('draws a level that workers mesh', async () => {
+    const { page, workers } = await openApp('walking');
+    await expectHouseDrawn(page);
+    expect(workers).toContainEqual(expect.stringMatching(/^blob:/));
+  });
+
+  test('bakes and edits a level in workers', async () => {
+    const { page } = await openApp('baking');
+    await expect.poll(() => page.title()).toBe('1,true,0');
   });
 });

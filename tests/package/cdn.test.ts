@@ -1,0 +1,90 @@
+import { existsSync, readFileSync } from 'node:fs';
+import { pathToFileURL } from 'node:url';
+import type { Page } from 'playwright-core';
+import { beforeAll, describe, expect, onTestFinished, test } from 'vitest';
+import { launchFirefox } from '../support/firefox.js';
+import { staticHost } from '../support/static-host.js';
+import { HOUSE_FILES, app, checkout, usePages } from './fixtures.js';
+
+const open = usePages();
+
+/** What Playwright's and Puppeteer's pages have in common. */
+interface AnyPage {
+  evaluate(script: string): Promise<unknown>;
+  keyboard: Record<'down' | 'up' | 'press', (key: 'w' | 'e') => Promise<void>>;
+}
+
+beforeAll(() => app.write(HOUSE_FILES).run('npx', '--no', 'voxleaf', 'bake', 'house.level.json'));
+
+/** The example, with its CDN replaced by a loopback port that serves the installed packages. */
+async function example() {
+  const cdn = await staticHost((path) => {
+    const file = app.path(`node_modules${path.replace(/@[\d.]+/, '')}`);
+    return existsSync(file) ? readFileSync(file) : undefined;
+  });
+  const html = checkout.read('examples/one-file/index.html').replaceAll('https://cdn.jsdelivr.net/npm/', cdn.url);
+  expect(html).not.toContain('https:');
+  return html;
+}
+
+async function walkAndDig(page: AnyPage) {
+  const eventually = (script: string) => expect.poll(() => page.evaluate(script));
+  await eventually('window.world?.stats.triangles > 0 && walker.grounded').toBe(true);
+  await page.evaluate(`
+    window.start = [...walker.position];
+    window.errors = [];
+    window.changes = 0;
+    world.on('error', ({ message }) => errors.push(message));
+    void world.level.on('change', () => changes++);`);
+  await page.keyboard.down('w');
+  await eventually('Math.hypot(...walker.position.map((at, axis) => at - start[axis]))').toBeGreaterThan(1);
+  await page.keyboard.up('w');
+  await page.keyboard.press('e');
+  await eventually('changes').toBe(1);
+  await page.evaluate('world.level.settled()');
+  await eventually('[world.missingLeaves, errors]').toEqual([[], []]);
+  // A frame's picture can be read only until that frame ends.
+  const colours = `new Promise(requestAnimationFrame).then(() => {
+    const context = new OffscreenCanvas(64, 36).getContext('2d');
+    context.drawImage(document.querySelector('canvas'), 0, 0, 64, 36);
+    return new Set(new Uint32Array(context.getImageData(0, 0, 64, 36).data.buffer)).size;
+  })`;
+  await eventually(colours).toBeGreaterThan(20);
+}
+
+/** Loads a pack with a prop from a third origin, which needs the fetch and model workers too. */
+async function loadHouse(page: AnyPage, gzip: boolean) {
+  const { url } = await staticHost({ '/house.voxleaf': app.readBytes('house.voxleaf') }, { gzip });
+  await page.evaluate(`import('voxleaf/three').then(async ({ VoxelWorld }) => {
+    window.house = await VoxelWorld.load('${url}house.voxleaf');
+  })`);
+  expect(await page.evaluate('house.furnishings.blocks({ min: [3, 1, 1], max: [5, 2, 3] })')).toBe(true);
+}
+
+describe('the one-file example, with its scripts on another origin', () => {
+  const workerNames = (page: Page) => Promise.all(page.workers().map((worker) => worker.evaluate('name')));
+
+  test('loads, walks and digs in Chromium', async () => {
+    const { page } = await open((await staticHost({ '/index.html': await example() })).url + 'index.html');
+    await walkAndDig(page);
+    await loadHouse(page, false);
+    for (const name of ['mesh', 'fetch', 'model']) expect((await workerNames(page)).join()).toContain(`${name}-worker`);
+  });
+
+  test('does so when it is opened from the disk', async () => {
+    app.write({ 'one-file.html': await example() });
+    await walkAndDig((await open(pathToFileURL(app.path('one-file.html')).href)).page);
+  });
+
+  test('loads, walks and digs in Firefox, which also reads a gzipped pack', async () => {
+    const browser = await launchFirefox();
+    onTestFinished(() => browser.close());
+    const page = await browser.newPage();
+    const errors: unknown[] = [];
+    page.on('pageerror', (error) => errors.push(error));
+    await page.goto((await staticHost({ '/index.html': await example() })).url + 'index.html');
+    await walkAndDig(page);
+    for (const gzip of [false, true]) await loadHouse(page, gzip);
+    expect(errors).toEqual([]);
+  });
+});
