@@ -43,7 +43,8 @@ async function bundleWorker(file, others = []) {
   );
   const entry = {
     name: 'worker-entry',
-    resolveId: (id) => (id === 'entry' ? id : undefined),
+    // A worker is imported for its side effect, which package.json says that no module has.
+    resolveId: (id) => (id === 'entry' || workers.includes(id) ? { id, moduleSideEffects: true } : undefined),
     load: (id) => (id === 'entry' ? `${choices.join('')}import(${JSON.stringify(file)});` : undefined),
   };
   const options = { input: others.length > 0 ? 'entry' : file, external: NODE, plugins: [entry], write: false };

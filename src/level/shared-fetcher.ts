@@ -35,7 +35,7 @@ export class SharedFetcher {
   }
 
   /** Returns a port through which another worker can call the fetch worker's `FetchApi`. */
-  async connect(): Promise<MessagePort> {
+  async connect(): Promise<InstanceType<typeof MessagePort>> {
     // From now on the page leaves new blocks to the worker, which is told of the ranges that the page has asked for.
     this.reader.proxy = (refs) => this.ask((worker) => worker.read(refs));
     return this.pool

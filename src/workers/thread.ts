@@ -76,7 +76,8 @@ function startWebWorker({ path, web }: WorkerScript, events: WorkerEvents): Plat
   const worker = web(
     class extends Worker {
       constructor(url: URL, options: WorkerOptions) {
-        super(sameOriginScript(url), { ...options, name: path });
+        const isForeign = url.origin !== globalThis.origin && url.protocol.startsWith('http');
+        super(isForeign ? loaderOf(url) : url, { ...(!isForeign && options), name: path });
       }
     },
   );
@@ -89,11 +90,20 @@ function startWebWorker({ path, web }: WorkerScript, events: WorkerEvents): Plat
 
 const loaders = new Map<string, string>();
 
-/** Browsers start workers only from the page's own origin, but such a worker may import a module from any other. */
-function sameOriginScript({ href, origin, protocol }: URL): string {
-  if (origin === globalThis.origin || !protocol.startsWith('http')) return href;
-  if (!loaders.has(href))
-    loaders.set(href, URL.createObjectURL(new Blob([`import ${JSON.stringify(href)}`], { type: 'text/javascript' })));
+/**
+ * Browsers start workers only from the page's own origin, but such a worker may import a module from any other. The
+ * loader is a classic script, since Chromium refuses a module here in a page that was opened from the disk. It holds
+ * back messages until the module listens.
+ */
+function loaderOf({ href }: URL): string {
+  const script = `
+    const held = [];
+    onmessage = (event) => held.push(event);
+    import(${JSON.stringify(href)}).then(() => {
+      onmessage = null;
+      for (const event of held.splice(0)) dispatchEvent(event);
+    }, reportError);`;
+  if (!loaders.has(href)) loaders.set(href, URL.createObjectURL(new Blob([script], { type: 'text/javascript' })));
   return loaders.get(href)!;
 }
 

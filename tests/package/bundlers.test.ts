@@ -7,7 +7,7 @@ import { HOUSE_FILES, app, checkout, expectHouseDrawn, recipe, serve, shown, use
 /** Reads a level file and a voxel file, bakes them in a worker, and digs: every other worker and lazy import. */
 const BAKING = `
 import { openLevel } from 'voxleaf';
-import { bakeInWorker, readSource } from 'voxleaf/bake';
+import { bakeInWorker, generate, readSource } from 'voxleaf/bake';
 
 const readFile = async (path: string) => new Uint8Array(await (await fetch(path)).arrayBuffer());
 const source = await readSource(await readFile('house.level.json'), 'house.level.json', readFile);
@@ -16,6 +16,8 @@ const before = await level.voxelAt(8, 2, 2);
 await level.setVoxel(8, 2, 2, 0);
 await level.settled();
 await level.save();
+// This is large enough for the bake's worker to start workers of its own.
+await bakeInWorker(generate('caves', { size: [128, 48, 128] }), { threads: 2, quality: 'fine' });
 document.title = [level.content.props.length, before > 0, await level.voxelAt(8, 2, 2)].join();
 `;
 
@@ -151,7 +153,8 @@ describe.each(Object.entries(CDN_BUILDS))('a %s build whose scripts are on anoth
   });
 
   test('bakes and edits a level in workers', async () => {
-    const { page } = await openApp('baking');
+    const { page, workers } = await openApp('baking');
     await expect.poll(() => page.title()).toBe('1,true,0');
+    expect(workers.length).toBeGreaterThanOrEqual(4);
   });
 });

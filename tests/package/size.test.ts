@@ -43,7 +43,7 @@ test('a game downloads the code for props and edits only when it needs it, and n
 
   files['/level.voxleaf'] = app.readBytes('bare.voxleaf');
   await (await open(`${url}index.html`)).page.waitForFunction('window.world?.stats.triangles > 0');
-  expect(report('Voxels')).toSatisfy((names) => /mesh-worker/.test(names) && !/model-|repair-/.test(names));
+  expect(report('Voxels')).toSatisfy((names) => /mesh-worker/.test(names) && !/model-worker|repair-worker/.test(names));
 
   files['/level.voxleaf'] = app.readBytes('house.voxleaf');
   const { page } = await open(`${url}index.html`);

@@ -3,7 +3,7 @@ import { Emitter } from '../../level/emitter.js';
 import type { Level } from '../../level/level.js';
 import type { Entity, Light } from '../../pack/content.js';
 import type { Box } from '../../voxels/box.js';
-import type { ContentLayer, PassView } from '../content-layer.js';
+import type { PassView } from '../content-layer.js';
 import type { VoxelMaterials } from '../material/voxel-materials.js';
 import { Atmosphere } from './atmosphere.js';
 import { Entities } from './entities.js';
@@ -59,7 +59,7 @@ interface FurnishedWorld extends Object3D {
 const eye = new Vector3();
 
 /** A world's props, lights, entities, fog and sky. docs/furnishing.md has the details. */
-export class Furnishings extends Emitter<{ wake: Entity; sleep: Entity }> implements ContentLayer {
+export class Furnishings extends Emitter<{ wake: Entity; sleep: Entity }> {
   /** Holds the lights and the sky, and is the `object` of a ray's hit on a prop. */
   readonly group = new Group();
   /** Multiplies every LOD distance. */
