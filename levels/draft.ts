@@ -41,13 +41,18 @@ export class Draft {
     this.voxelsPerMetre = voxelsPerMetre;
   }
 
+  /** Has a model's file written, and returns its path. */
+  use(model: Model): string {
+    this.models.add(model);
+    return pathOf(model);
+  }
+
   place(placement: Placement): void {
     const { model, position, yaw = 0, alwaysDrawn } = placement;
     const { collides, lod, lamps = [] } = model.options;
     const scale = rounded(this.scaleOf(placement));
-    this.models.add(model);
     this.lists.props.push({
-      model: pathOf(model),
+      model: this.use(model),
       position: rounded(position),
       rotation: yaw % 360 === 0 ? undefined : [0, yaw % 360, 0],
       scale: new Set(scale).size === 1 ? scale[0] : scale,

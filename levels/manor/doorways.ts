@@ -1,4 +1,4 @@
-import { doorFrame } from './furniture/trim.js';
+import { doorFrame, panelledDoor } from './furniture/trim.js';
 import type { House } from './house.js';
 import { STOREY } from './plan.js';
 import { kindOf } from './room-kinds.js';
@@ -60,7 +60,14 @@ function cutDoorway(house: House, room: Room, { wall, beyond }: Bay, along: numb
     const { doors } = house.lists;
     const name = `${kindOf(room).name} ${doors.length + 1}`;
     const box = wall.box(span, [0, DOOR_HEIGHT], [-1, 0]);
-    doors.push({ name, ...box, color: '#6e4226', motion: 'swing', edge: LEFT_EDGES[wall.side], angle: -95 });
+    doors.push({
+      name,
+      ...box,
+      color: '#6e4226',
+      model: house.use(panelledDoor),
+      edge: LEFT_EDGES[wall.side],
+      angle: -95,
+    });
   } else
     house.links.push({
       ends: [house.placeIn(room, 0), house.placeAt(beyond)],

@@ -8,6 +8,7 @@ import { nextTask } from '../workers/platform.js';
 import { type BakeOptions, type BakeProgress, type BakeSettings, type BakeSource, settingsOf } from './bake-options.js';
 import { bakePvs } from './bake-pvs.js';
 import { type LightJob, type LitLevel, lightLevel } from './light-level.js';
+import { bakePrefetchSets } from './prefetch-sets.js';
 import { prepareSource } from './prepare-source.js';
 import { STEP_SCRIPT } from './step-script.js';
 import type { StepApi } from './step-worker.js';
@@ -61,10 +62,22 @@ async function runSteps(source: BakeSource, settings: BakeSettings): Promise<Uin
   const rows = await bakePvs(grid, tree, settings, (share) =>
     onProgress?.({ step: 'visibility', fraction: STEP_STARTS.visibility * (1 - share) + STEP_STARTS.pack * share }),
   );
+  const prefetch = await bakePrefetchSets(source, design.doors, { occluders: grid, tree }, settings);
 
   await begin('pack');
   const { chunks, content } = await lit.result;
-  const pack = writePack({ chunks, materials, bounds, voxelCount, tree, rows, content, quality, attachments });
+  const pack = writePack({
+    chunks,
+    materials,
+    bounds,
+    voxelCount,
+    tree,
+    rows,
+    prefetch,
+    content,
+    quality,
+    attachments,
+  });
   onProgress?.({ step: 'pack', fraction: 1 });
   return pack;
 }

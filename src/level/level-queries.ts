@@ -12,6 +12,7 @@ import { DoorHandle, type DoorOptions } from './door-handle.js';
 import { checkedDoor } from './doors.js';
 import { Emitter } from './emitter.js';
 import type { LevelState } from './level-state.js';
+import { type PrefetchStores, prefetchStores } from './prefetch-store.js';
 import { colliderBoxes } from './query/collider-boxes.js';
 import { type Place, Pvs } from './query/pvs.js';
 import { type RayHit, type RayOptions, castRay, hasLineOfSight, loadAndCastRay } from './query/raycast.js';
@@ -57,6 +58,8 @@ export class LevelQueries extends Emitter<LevelEvents> {
   /** @internal The occluders as they are now: loaded opaque voxels, with their edits, and closed doors. */
   readonly grid: OpacityGrid;
   readonly collision: CollisionWorld;
+  /** @internal */
+  readonly prefetch: PrefetchStores;
   /** @internal Lets a worker fetch the pack's blocks without the main thread. */
   readonly fetcher: SharedFetcher | undefined;
   /** @internal */
@@ -72,6 +75,7 @@ export class LevelQueries extends Emitter<LevelEvents> {
     this.url = url;
     this.name = name;
     this.fetcher = fetcher;
+    this.prefetch = prefetchStores(state.source);
     this.id = description.id;
     this.quality = description.quality;
     this.voxelCount = description.voxelCount;

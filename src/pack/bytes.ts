@@ -75,6 +75,10 @@ export class ByteReader {
     this.bytes = bytes;
   }
 
+  get isAtEnd(): boolean {
+    return this.position >= this.bytes.length;
+  }
+
   get remaining(): number {
     return this.bytes.length - this.position;
   }

@@ -9,12 +9,22 @@ import { LEAVES_PER_PAGE } from './pvs-codec.js';
 
 export const PACK_FORMAT: Format = { magic: 'VOXLEAF\0', version: 1, noun: 'a voxleaf pack' };
 
+/** The tables that streaming reads, in the order in which they are stored. Each has a set of leaves for each leaf. */
+export const PREFETCH_TABLES = ['neighbours', 'closedPvs'] as const;
+
+export type PrefetchTable = (typeof PREFETCH_TABLES)[number];
+
+/** `neighbours` has the leaves that a body can step into, and `closedPvs` the PVS. Doors are closed in both. */
+export type PrefetchSets = Record<PrefetchTable, readonly Int32Array[]>;
+
 export interface PackParts extends Omit<Description, 'id' | 'inner' | 'attachments'> {
   /** The chunks, as `encodeChunks` gives them. */
   chunks: readonly EncodedChunk[];
   tree: LeafTree;
   /** Each leaf's PVS, ascending. */
   rows: readonly Int32Array[];
+  /** Without these, streaming loads the PVS of every nearby leaf. A table may be empty. */
+  prefetch?: PrefetchSets;
   /** Files that travel in the pack, by name. */
   attachments?: ReadonlyMap<string, Uint8Array>;
 }
@@ -24,6 +34,7 @@ export function encodeIndex(
   { quality, bounds, voxelCount, materials, content, tree, chunks }: PackParts,
   pvsPages: readonly Uint8Array[],
   attachments: ReadonlyMap<string, Uint8Array>,
+  prefetchPages: readonly Uint8Array[][],
 ): Uint8Array {
   const geometry = new ByteWriter();
   const numbers = encodeLeafTree(tree);
@@ -41,6 +52,7 @@ export function encodeIndex(
   root.json({ ...description, attachments: [...attachments.keys()] } satisfies Description);
   root.raw(geometryBytes);
   writeBlockTable(root, [...attachments.values()]);
+  for (const pages of prefetchPages) writeBlockTable(root, pages);
   return root.finish();
 }
 
@@ -52,6 +64,8 @@ export class PackIndex {
   readonly chunks: ChunkTable;
   /** The length of the whole pack. */
   readonly byteLength: number;
+  /** The pages of those prefetch tables that the pack has. */
+  readonly prefetchPages = new Map<PrefetchTable, BlockTable>();
   private readonly pvsPages: BlockTable;
   private readonly attachments: BlockTable;
 
@@ -69,9 +83,15 @@ export class PackIndex {
     this.chunks = new ChunkTable(reader, this.pvsPages.end);
     this.attachments = new BlockTable(reader, this.chunks.end);
     this.byteLength = this.attachments.end;
+    for (const name of reader.isAtEnd ? [] : PREFETCH_TABLES) {
+      const table = new BlockTable(reader, this.byteLength);
+      if (table.count > 0) this.prefetchPages.set(name, table);
+      this.byteLength = table.end;
+    }
     const isComplete =
-      this.pvsPages.count === Math.ceil(this.tree.count / LEAVES_PER_PAGE) &&
-      this.attachments.count === this.description.attachments.length;
+      [this.pvsPages, ...this.prefetchPages.values()].every(
+        ({ count }) => count === Math.ceil(this.tree.count / LEAVES_PER_PAGE),
+      ) && this.attachments.count === this.description.attachments.length;
     if (!isComplete) throw damaged('its index does not list every block');
   }
 

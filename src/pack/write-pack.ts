@@ -3,7 +3,7 @@ import { encodeChunk } from './chunk-codec.js';
 import type { EncodedChunk } from './chunk-table.js';
 import { compressBlock } from './compress.js';
 import { writeContainer } from './container.js';
-import { PACK_FORMAT, type PackParts, encodeIndex } from './pack-index.js';
+import { PACK_FORMAT, PREFETCH_TABLES, type PackParts, encodeIndex } from './pack-index.js';
 import { encodePvsPages } from './pvs-codec.js';
 
 /** Encodes the chunks in the pack's order. This needs no leaves or PVS, so it can run while those are being made. */
@@ -27,11 +27,15 @@ export function writePack(parts: PackParts): Uint8Array<ArrayBuffer> {
       .sort(([a], [b]) => (a < b ? -1 : 1))
       .map(([name, file]) => [name, compressBlock(file)]),
   );
-  const root = compressBlock(encodeIndex(parts, pvsPages, attachments));
+  const prefetchPages = PREFETCH_TABLES.map((table) =>
+    encodePvsPages(parts.prefetch?.[table] ?? []).map(compressBlock),
+  );
+  const root = compressBlock(encodeIndex(parts, pvsPages, attachments, prefetchPages));
   return writeContainer(PACK_FORMAT, root, [
     ...pvsPages,
     ...parts.chunks.map(({ block }) => block),
     ...attachments.values(),
+    ...prefetchPages.flat(),
   ]);
 }
 

@@ -2,7 +2,7 @@ import { type Box, boxVolume, growBox, intersectBox } from '../voxels/box.js';
 import { chunkBox, chunkKeysIn } from '../voxels/chunk-store.js';
 
 /** This many voxels count as one load, which is the unit of `loadsPerFrame`. */
-const LOAD_VOLUME = 8192;
+const LOAD_VOLUME = 16_384;
 
 export const loadCost = (box: Box): number => Math.ceil(boxVolume(box) / LOAD_VOLUME);
 

@@ -30,7 +30,7 @@ export class ColliderFeed {
       streamer.on('load', (cell) => this.feed(cell)),
       streamer.on('edit', (cell) => this.feed(cell)),
       streamer.on('unload', (cell) => this.set(cell, [], cell.leaf)),
-      level.on('door', ({ name }) => this.feedDoors(level.doorsNamed(name))),
+      streamer.doors.on('move', (door) => this.feedDoors([door])),
       level.on('doorchange', ({ before, after }) => this.feedDoors([...before, ...after])),
     ];
     this.started = this.catchUp();
@@ -65,7 +65,9 @@ export class ColliderFeed {
   private feedDoors(doors: readonly Door[]): void {
     const { level } = this;
     for (const door of doors) {
-      const isSolid = level.hasDoor(door) && !level.isDoorOpen(door.name);
+      // A door that waits for the room behind it stays solid, since that room has no floor yet.
+      const isSolid = level.hasDoor(door) && (!level.isDoorOpen(door.name) || this.streamer.doors.isWaiting(door));
+      if (isSolid === this.removers.has(door)) continue;
       this.set(door, isSolid ? [{ min: door.min, max: door.max }] : [], level.leafAt(...centreVoxel(door).min));
     }
   }

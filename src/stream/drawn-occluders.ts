@@ -6,6 +6,7 @@ import { type Box, intersectBox } from '../voxels/box.js';
 import { chunkBox, chunkKeysIn } from '../voxels/chunk-store.js';
 import { OpacityGrid } from '../voxels/opacity-grid.js';
 import type { DrawnDoors } from './drawn-doors.js';
+import type { LeafGraph } from './leaf-graph.js';
 import type { Opacity } from './mesh-worker.js';
 import type { Occluders } from './visible-leaves.js';
 
@@ -29,7 +30,7 @@ export function liveOccluders(level: Level): Occluders {
  */
 export class DrawnOccluders implements Occluders {
   readonly tree: LeafTree;
-  readonly culler: Culler;
+  readonly culler: Occluders['culler'];
   private readonly grid: OpacityGrid;
   /** For each chunk, how many resident or loading cells lie in or beside it. */
   private readonly users = new Map<number, number>();
@@ -38,18 +39,33 @@ export class DrawnOccluders implements Occluders {
   private readonly undrawnEdits = new Set<Box>();
   /** The PVS of recent leaves. The level may shrink its own for a new wall that is not drawn yet. */
   private readonly pvsCache = new Map<number, Int32Array>();
+  /** For each of those, the part that no shut door hides. */
+  private unblocked = new WeakMap<Int32Array, Int32Array>();
+  private doorChanges = 0;
 
   constructor(
     private readonly level: Level,
     private readonly doors: DrawnDoors,
+    private readonly graph: LeafGraph,
   ) {
     this.tree = level.tree;
     this.grid = new OpacityGrid(level.tree.inner);
-    this.culler = new Culler(this.grid, level.tree, (leaf) => this.pvsOf(leaf));
+    let heedsDoors = false;
+    const culler = new Culler(this.grid, level.tree, (leaf) => {
+      const pvs = this.pvsOf(leaf);
+      return pvs && heedsDoors && this.undrawnEdits.size === 0 ? this.unblockedPart(leaf, pvs) : pvs;
+    });
+    this.culler = {
+      sourceLeaves: (view) => culler.sourceLeaves(view),
+      cull: (view, mode, into) => {
+        heedsDoors = mode === 'full';
+        culler.cull(view, mode, into);
+      },
+    };
   }
 
   get version(): number {
-    return this.grid.version + this.level.visibilityVersion;
+    return this.grid.version + this.level.visibilityVersion + this.doorChanges;
   }
 
   /** Whether it has the opacity of a chunk, which it keeps for as long as the chunk is retained. */
@@ -81,6 +97,8 @@ export class DrawnOccluders implements Occluders {
 
   /** Follows a door that has shut, begun to open, come or gone. Other doors may overlap it. */
   updateDoor(door: Door): void {
+    this.unblocked = new WeakMap();
+    this.doorChanges++;
     for (const key of this.keptChunksIn(door)) {
       this.grid.fill(intersectBox(door, chunkBox(key)), false);
       this.fillShutDoors(key);
@@ -96,6 +114,7 @@ export class DrawnOccluders implements Occluders {
     for (const box of boxes) this.undrawnEdits.delete(box);
     for (const key of new Set(boxes.flatMap((box) => this.keptChunksIn(box)))) this.copy(key);
     this.pvsCache.clear();
+    this.unblocked = new WeakMap();
   }
 
   private keptChunksIn(box: Box): number[] {
@@ -133,5 +152,15 @@ export class DrawnOccluders implements Occluders {
       this.pvsCache.set(leaf, pvs);
     }
     return pvs;
+  }
+
+  private unblockedPart(leaf: number, pvs: Int32Array): Int32Array {
+    let part = this.unblocked.get(pvs);
+    if (part) return part;
+    const lacking = new Set<number>();
+    const unblocked = this.graph.unblocked([leaf], this.doors.isOpen, lacking);
+    if (lacking.size > 0) return pvs;
+    this.unblocked.set(pvs, (part = unblocked ? pvs.filter((other) => unblocked.has(other)) : pvs));
+    return part;
   }
 }

@@ -1,17 +1,20 @@
 // These functions load what a promise waits for, such as `world.ready`, as fast as they can and without frames.
 import type { Level } from '../level/level.js';
 import type { Progress } from '../pack/pack-reader.js';
+import { View } from '../visibility/view.js';
+import type { Vec3 } from '../voxels/box.js';
 import { type Cell, firstCosting } from './cell.js';
-import type { Cells } from './cells.js';
 import type { Demand } from './demand.js';
+import type { LeafGraph } from './leaf-graph.js';
 import { requestFor } from './request.js';
 import { MAX_IN_FLIGHT, type Scheduler } from './scheduler.js';
 import type { StreamSettings } from './stream-settings.js';
-import { type PrefetchOrigin, WorkingSet, reachableLeaves } from './working-set.js';
 
-/** The most loads that are awaited around an eye: of what turning can show, and of what moving can show. */
-const TURNING_LOADS = 2048;
-const MOVING_LOADS = 512;
+/** The most loads that are awaited of what turning can show. The rest of a wide view streams in afterwards. */
+export const TURNING_LOADS = 2048;
+
+/** The first wave has this many loads, and each later one twice as many as the one before, up to `MAX_IN_FLIGHT`. */
+const FIRST_WAVE = 32;
 
 /** This is about as many chunks as the fetch worker caches. */
 const MAX_PREFETCHED_CHUNKS = 256;
@@ -25,41 +28,42 @@ export interface ReadyOptions {
 /** What the loads of one promise share. */
 export interface ReadyContext {
   readonly level: Level;
-  readonly cells: Cells;
+  readonly graph: LeafGraph;
   readonly scheduler: Scheduler;
   readonly settings: StreamSettings;
   readonly signal: AbortSignal;
+  createDemand(): Demand;
   /** Adds to the counts of the progress. */
   count?(loaded: number, total: number): void;
 }
 
-/**
- * Loads what an eye may see in its first moments, and resolves with the leaves that it may see without moving. The rest
- * of a wide view streams in afterwards.
- */
-export async function loadAround(context: ReadyContext, origin: PrefetchOrigin): Promise<Set<number>> {
-  const { level, cells, settings } = context;
-  // Only the PVS of the nearest leaves tells whether the outside is within reach, so this takes two rounds.
-  for (let round = 0; round < 2; round++) await loadPvs(level, reachableLeaves(level, origin));
-  const nearest = (reach: number): Cell[] => {
-    const workingSet = new WorkingSet(level, cells);
-    Array.from(workingSet.add({ ...origin, reach }));
-    return workingSet.nearestFirst();
-  };
-  const turning = new Set(firstCosting(nearest(0), TURNING_LOADS));
-  const moving = nearest(origin.reach).filter((cell) => !turning.has(cell));
-  await loadCells(context, [...turning, ...firstCosting(moving, MOVING_LOADS)], settings.memoryBudget);
-  return new Set(Array.from(turning, ({ leaf }) => leaf));
+/** Loads what an eye sees by turning on the spot, and resolves with those leaves. */
+export async function loadAround(context: ReadyContext, eye: Vec3, range: number): Promise<number[]> {
+  const view = new View();
+  view.setPoint(...eye, range);
+  const demand = context.createDemand();
+  const { visible } = demand;
+  await loadVisible(context, demand, () => visible.cull([view], 'full'), TURNING_LOADS);
+  return Array.from(visible.leaves.subarray(0, visible.count));
 }
 
 /** Loads until a view has no holes. What has not loaded hides nothing, so `cull` narrows the view after each wave. */
-export async function loadVisible(context: ReadyContext, demand: Demand, cull: () => void): Promise<void> {
-  const { level, scheduler, settings } = context;
+export async function loadVisible(
+  context: ReadyContext,
+  demand: Demand,
+  cull: () => void,
+  maxLoads = Infinity,
+): Promise<void> {
+  const { level, graph, scheduler, settings } = context;
   cull();
   const lacking = demand.lackingPvs(level);
-  if (lacking.length > 0) await loadPvs(level, lacking).then(cull);
-  for (; demand.missingLeaves.length > 0 && scheduler.bytes < demand.byteLimit(settings); cull())
-    await loadCells(context, firstCosting(demand.missingCells(), MAX_IN_FLIGHT), demand.byteLimit(settings));
+  if (lacking.length > 0) await Promise.all(lacking.map((leaf) => graph.load(leaf))).then(cull);
+  const isDone = (): boolean => demand.missingLeaves.length === 0 || scheduler.bytes >= demand.byteLimit(settings);
+  for (let wave = FIRST_WAVE, loads = 0; loads < maxLoads && !isDone(); wave = Math.min(2 * wave, MAX_IN_FLIGHT)) {
+    await loadCells(context, firstCosting(demand.missingCells(), wave), demand.byteLimit(settings));
+    loads += wave;
+    cull();
+  }
 }
 
 /** Stops waiting for a task as soon as a signal aborts. */
@@ -72,10 +76,7 @@ export function abortable<Result>(task: Promise<Result>, signal: AbortSignal): P
   });
 }
 
-const loadPvs = (level: Level, leaves: number[]): Promise<unknown> =>
-  Promise.all(leaves.filter((leaf) => !level.peekRow(leaf)).map((leaf) => level.loadRow(leaf)));
-
-function loadCells(context: ReadyContext, cells: Cell[], byteLimit: number): Promise<void> {
+export function loadCells(context: ReadyContext, cells: Cell[], byteLimit: number): Promise<void> {
   const request = requestFor(cells, byteLimit);
   const chunks = new Set([...request.cells].flatMap((cell) => cell.chunks));
   context.level.fetcher?.prefetch([...chunks].slice(0, MAX_PREFETCHED_CHUNKS));

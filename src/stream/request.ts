@@ -3,12 +3,12 @@ import type { Cell } from './cell.js';
 /**
  * The priorities of the queue, from the highest, and the budgets that each obeys.
  *
- * | Priority  | The cells are                             | Uploads a frame | Starts a frame | Prefetch time |
- * | --------- | ----------------------------------------- | --------------- | -------------- | ------------- |
- * | `awaited` | awaited by a promise, as in `world.ready` |                 |                |               |
- * | `visible` | holes in the last frame                   | yes             |                |               |
- * | `turning` | visible if a camera merely turns          | yes             | yes            |               |
- * | `moving`  | visible only after a camera has moved     | yes             | yes            | yes           |
+ * | Priority  | The cells are                             | `loadsPerFrame` | `prefetchTime` |
+ * | --------- | ----------------------------------------- | --------------- | -------------- |
+ * | `awaited` | awaited by a promise, as in `world.ready` |                 |                |
+ * | `visible` | holes in the last frame                   | yes             |                |
+ * | `turning` | visible if a camera merely turns          | yes             |                |
+ * | `moving`  | visible only after a camera has moved     | yes             | yes            |
  */
 export const PRIORITIES = ['awaited', 'visible', 'turning', 'moving'] as const;
 

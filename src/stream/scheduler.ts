@@ -5,7 +5,7 @@ import type { StreamSettings } from './stream-settings.js';
 /** The most loads in flight: enough to hide a network's latency, and few enough to change course quickly. */
 export const MAX_IN_FLIGHT = 256;
 
-/** Prefetching may use this share of the loads in flight and of `loadsPerFrame`. The rest is kept for holes. */
+/** Prefetching may use this share of the loads in flight. The rest is kept for holes. */
 const PREFETCH_SHARE = 0.5;
 
 /** A failed cell waits this many milliseconds, and twice as long after each further failure. */
@@ -30,6 +30,8 @@ export interface SchedulerHost {
   now(): number;
   load(cell: Cell): Promise<MeshedCell>;
   unload(cell: Cell): void;
+  /** The memory of what is loaded and freed along with cells, such as models. */
+  contentBytes(): number;
   /** Called before the cell's `MeshedCell` is released. */
   onResident(cell: Cell): void;
   onError(error: unknown): void;
@@ -39,8 +41,8 @@ export interface SchedulerHost {
 
 /** The one priority queue of streaming. It moves cells through their states, within the budgets of time and memory. */
 export class Scheduler {
-  /** The memory that resident cells take. */
-  bytes = 0;
+  /** The memory that resident cells take, without the content that they hold. */
+  cellBytes = 0;
   /** The total cost of the cells in flight. */
   costInFlight = 0;
   /** Increases whenever a cell becomes resident or is unloaded. */
@@ -49,9 +51,8 @@ export class Scheduler {
   /** The cells in flight, in the order in which they started. The value is undefined until the cell is meshed. */
   private readonly inFlight = new Map<Cell, MeshedCell | undefined>();
   private readonly residents = new Set<Cell>();
-  /** What is left of this frame's budgets, in loads. A large cell can overdraw them, and the next frame pays. */
+  /** What is left of this frame's uploads, in loads. A large cell can overdraw them, and the next frame pays. */
   private uploadsLeft = 0;
-  private startsLeft = 0;
 
   constructor(
     private readonly settings: StreamSettings,
@@ -60,6 +61,11 @@ export class Scheduler {
 
   get resident(): ReadonlySet<Cell> {
     return this.residents;
+  }
+
+  /** All the memory that counts towards the budget. */
+  get bytes(): number {
+    return this.cellBytes + this.host.contentBytes();
   }
 
   get hasWork(): boolean {
@@ -101,11 +107,9 @@ export class Scheduler {
     });
   }
 
-  /** Renews the budgets, for a frame that lasted as long as `frames` frames at 60 Hz. */
+  /** Renews the uploads, for a frame that lasted as long as `frames` frames at 60 Hz. */
   beginFrame(frames: number): void {
-    const loads = frames * this.settings.loadsPerFrame;
-    this.uploadsLeft = Math.min(this.uploadsLeft, 0) + loads;
-    this.startsLeft = Math.min(this.startsLeft, 0) + PREFETCH_SHARE * loads;
+    this.uploadsLeft = Math.min(this.uploadsLeft, 0) + frames * this.settings.loadsPerFrame;
   }
 
   /** Takes from this frame's uploads, and returns false if there are none left. */
@@ -135,7 +139,7 @@ export class Scheduler {
   /** Records that a resident cell has been meshed again, and has grown or shrunk. */
   resize(cell: Cell, growth: number): void {
     cell.bytes += growth;
-    this.bytes += growth;
+    this.cellBytes += growth;
   }
 
   /**
@@ -177,8 +181,7 @@ export class Scheduler {
         request.onDone?.(cell);
         continue;
       }
-      if (this.costInFlight >= maxInFlight || (isPrefetch && this.startsLeft <= 0) || !mayStep()) return;
-      if (isPrefetch) this.startsLeft -= cell.cost;
+      if (this.costInFlight >= maxInFlight || !mayStep()) return;
       void this.load(cell);
     }
   }
@@ -204,7 +207,7 @@ export class Scheduler {
     Object.assign(cell, { state: 'resident', bytes, wantedAt: this.host.now(), retry: undefined });
     cell.uploads++;
     this.residents.add(cell);
-    this.bytes += bytes;
+    this.cellBytes += bytes;
     this.version++;
     this.host.onResident(cell);
     this.endFlight(cell);
@@ -231,7 +234,7 @@ export class Scheduler {
   private unload(cell: Cell): void {
     if (!this.residents.delete(cell)) return;
     cell.state = 'unloaded';
-    this.bytes -= cell.bytes;
+    this.cellBytes -= cell.bytes;
     this.version++;
     this.host.unload(cell);
   }

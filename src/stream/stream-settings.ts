@@ -4,7 +4,7 @@ export interface StreamSettings {
   checkInterval: number;
   /** The fastest that a camera is expected to move, in voxels a second. What it can reach is prefetched. */
   speed: number;
-  /** The most loads that are uploaded in a frame at 60 Hz. A leaf counts as one load for each 8,192 voxels. */
+  /** The most loads that are uploaded in a frame at 60 Hz. A leaf counts as one load for each 16,384 voxels. */
   loadsPerFrame: number;
   /** The prefetch budget, in milliseconds of the main thread for each frame at 60 Hz. */
   prefetchTime: number;

@@ -1,20 +1,22 @@
 import { Emitter } from '../level/emitter.js';
 import type { Level } from '../level/level.js';
+import type { Door } from '../pack/content.js';
 import { type Box, growBox, vec3 } from '../voxels/box.js';
 import { CellLoader, type MeshSink } from './cell-loader.js';
-import type { Cell } from './cell.js';
+import { type Cell, firstCosting } from './cell.js';
 import { Cells } from './cells.js';
 import { Demand } from './demand.js';
 import { DrawnDoors } from './drawn-doors.js';
 import { DrawnOccluders, liveOccluders } from './drawn-occluders.js';
+import { LeafGraph } from './leaf-graph.js';
 import { MeshWorkers } from './mesh-workers.js';
-import { type ReadyContext, type ReadyOptions, abortable, loadVisible } from './ready.js';
+import { type ReadyContext, type ReadyOptions, TURNING_LOADS, abortable, loadCells, loadVisible } from './ready.js';
 import { Remesher } from './remesher.js';
 import { requestFor } from './request.js';
 import { MAX_IN_FLIGHT, Scheduler } from './scheduler.js';
 import type { StreamSettings } from './stream-settings.js';
 import { type Occluders, VisibleLeaves } from './visible-leaves.js';
-import { type PrefetchOrigin, WorkingSet, distinctOrigins, reachableLeaves } from './working-set.js';
+import { type PrefetchOrigin, WorkingSet, distinctOrigins } from './working-set.js';
 
 /** The milliseconds that are allowed for the cells of a plan to be fetched and meshed. */
 const LOAD_TIME = 300;
@@ -33,6 +35,10 @@ export interface StreamerHost {
   readonly meshes: MeshSink;
   /** Returns the demands of the views in use. */
   demands(): Demand[];
+  /** The memory of what is loaded and freed along with leaves, such as models. */
+  contentBytes(): number;
+  /** Resolves when that content has loaded for some resident leaves. */
+  loadContent(leaves: number[]): Promise<unknown>;
   onError(error: unknown): void;
 }
 
@@ -43,6 +49,7 @@ export interface StreamerHost {
 export class Streamer extends Emitter<{ load: Cell; unload: Cell; edit: Cell }> {
   readonly doors: DrawnDoors;
   private readonly cells: Cells;
+  private readonly graph: LeafGraph;
   private readonly drawnOccluders: DrawnOccluders;
   private readonly workers: MeshWorkers;
   private readonly loader: CellLoader;
@@ -79,12 +86,18 @@ export class Streamer extends Emitter<{ load: Cell; unload: Cell; edit: Cell }> 
     super();
     const { meshes, signal } = host;
     const cells = (this.cells = new Cells(level));
-    this.doors = new DrawnDoors(level, { now: () => host.now(), isNear: (door) => this.touchesResident(door) });
-    const occluders = (this.drawnOccluders = new DrawnOccluders(level, this.doors));
+    this.graph = new LeafGraph(level);
+    this.doors = new DrawnDoors(level, {
+      now: () => host.now(),
+      isNear: (door) => this.touchesResident(door),
+      loadBehind: (door) => this.loadBehind(door)?.catch((error: unknown) => host.onError(error)),
+    });
+    const occluders = (this.drawnOccluders = new DrawnOccluders(level, this.doors, this.graph));
     const workers = (this.workers = new MeshWorkers(level, settings));
     const loader = (this.loader = new CellLoader(level, workers, occluders, meshes));
     const scheduler = (this.scheduler = new Scheduler(settings, {
       now: () => host.now(),
+      contentBytes: () => host.contentBytes(),
       load: (cell) => loader.load(cell),
       unload: (cell) => {
         loader.unload(cell);
@@ -117,9 +130,8 @@ export class Streamer extends Emitter<{ load: Cell; unload: Cell; edit: Cell }> 
         else this.remesher.markRelit(box);
         this.isPlanDue ||= voxels;
       }),
-      level.on('doorchange', ({ before, after }) => {
-        for (const door of [...before, ...after]) occluders.updateDoor(door);
-      }),
+      level.on('doorchange', ({ before, after }) => this.followDoors([...before, ...after])),
+      level.on('door', ({ name }) => this.followDoors(level.doorsNamed(name))),
       this.doors.on('shutchange', (door) => occluders.updateDoor(door)),
     ];
   }
@@ -229,8 +241,18 @@ export class Streamer extends Emitter<{ load: Cell; unload: Cell; edit: Cell }> 
   }
 
   private get readyContext(): ReadyContext {
-    const { level, cells, scheduler, settings, host } = this;
-    return { level, cells, scheduler, settings, signal: host.signal };
+    const { level, graph, scheduler, settings, host } = this;
+    const createDemand = (): Demand => {
+      const visible = new VisibleLeaves(this.drawnOccluders);
+      visible.maxHeight = settings.maxHeight;
+      return this.demandOf(visible);
+    };
+    return { level, graph, scheduler, settings, createDemand, signal: host.signal };
+  }
+
+  private followDoors(doors: readonly Door[]): void {
+    for (const door of doors) this.drawnOccluders.updateDoor(door);
+    this.isPlanDue = true;
   }
 
   private followSettings(): void {
@@ -288,11 +310,11 @@ export class Streamer extends Emitter<{ load: Cell; unload: Cell; edit: Cell }> 
 
   /** Plans again when the PVS of these leaves has arrived. Returns whether any of it is on its way. */
   private requestPvs(leaves: number[]): boolean {
-    const { requestedPvs, level } = this;
+    const { requestedPvs, graph } = this;
     const load = async (leaf: number): Promise<void> => {
       requestedPvs.set(leaf, 'loading');
       try {
-        await level.loadRow(leaf);
+        await graph.load(leaf);
         requestedPvs.delete(leaf);
         this.replan();
       } catch (error) {
@@ -300,7 +322,7 @@ export class Streamer extends Emitter<{ load: Cell; unload: Cell; edit: Cell }> 
         this.host.onError(error);
       }
     };
-    for (const leaf of leaves) if (!requestedPvs.has(leaf) && !level.peekRow(leaf)) void load(leaf);
+    for (const leaf of leaves) if (!requestedPvs.has(leaf) && !graph.has(leaf)) void load(leaf);
     return leaves.some((leaf) => requestedPvs.get(leaf) === 'loading');
   }
 
@@ -319,11 +341,12 @@ export class Streamer extends Emitter<{ load: Cell; unload: Cell; edit: Cell }> 
     const demands = host.demands();
     this.plannedEyes = new Map(demands.map((demand) => [demand, [...demand.visible.eye]]));
     const origins = distinctOrigins(demands.map(({ visible }) => this.originOf(visible)));
-    this.requestPvs(origins.flatMap((origin) => reachableLeaves(level, origin)));
-    const workingSet = new WorkingSet(level, cells);
+    const workingSet = new WorkingSet(level, cells, this.graph, this.doors.isOpen);
     for (const origin of origins) yield* workingSet.add(origin);
+    this.requestPvs([...workingSet.lacking]);
 
-    const wanted = workingSet.within(settings.memoryBudget);
+    // Cells get the share of the budget that they have now, and the content that they hold gets the rest.
+    const wanted = workingSet.within(settings.memoryBudget * (scheduler.cellBytes / scheduler.bytes || 1));
     const lacking = workingSet.nearestFirst(wanted.filter((cell) => !cell.isResident));
     const turning = lacking.filter((cell) => workingSet.turning.has(cell));
     scheduler.replace('turning', [requestFor(turning, settings.memoryBudget)]);
@@ -335,6 +358,24 @@ export class Streamer extends Emitter<{ load: Cell; unload: Cell; edit: Cell }> 
     scheduler.evict([...wanted, ...host.demands().flatMap((demand) => demand.residentCells())]);
     cells.prune(
       (cell) => cell.isResident || cell.isInFlight || workingSet.distances.has(cell) || scheduler.isQueued(cell),
+    );
+  }
+
+  /** Loads what the eyes may see through a door that is about to open. Returns undefined if it is all there. */
+  private loadBehind(door: Door): Promise<unknown> | undefined {
+    const { level, cells, graph, host } = this;
+    const origins = distinctOrigins(host.demands().map(({ visible }) => ({ ...this.originOf(visible), reach: 0 })));
+    const workingSet = new WorkingSet(level, cells, graph, this.doors.isOpen);
+    const behind = graph.unblocked(graph.leavesAt(door), this.doors.isOpen, workingSet.lacking);
+    if (!behind) return undefined;
+    for (const origin of origins) Array.from(workingSet.add(origin));
+    if (workingSet.lacking.size > 0)
+      return Promise.all([...workingSet.lacking].map((leaf) => graph.load(leaf))).then(() => this.loadBehind(door));
+    const missing = workingSet.nearestFirst([...workingSet.turning].filter(({ leaf }) => behind.has(leaf)));
+    if (missing.length === 0) return undefined;
+    const awaited = firstCosting(missing, TURNING_LOADS);
+    return loadCells(this.readyContext, awaited, this.settings.memoryBudget).then(() =>
+      host.loadContent(awaited.map(({ leaf }) => leaf)),
     );
   }
 

@@ -7,7 +7,7 @@ import type { Box } from '../voxels/box.js';
 /** The voxels, doors and PVS that views are culled against. */
 export interface Occluders {
   readonly tree: LeafTree;
-  readonly culler: Culler;
+  readonly culler: Pick<Culler, 'cull' | 'sourceLeaves'>;
   /** Increases whenever `culler` may give another answer for the same view. */
   readonly version: number;
 }

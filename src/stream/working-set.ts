@@ -3,17 +3,18 @@ import type { Level } from '../level/level.js';
 import { AXES, type Box, type Vec3, growBox } from '../voxels/box.js';
 import type { Cell } from './cell.js';
 import type { Cells } from './cells.js';
-import { distanceToBox, distanceToLeaf, nearestLeaves } from './nearest.js';
+import type { DoorTest, LeafGraph } from './leaf-graph.js';
+import { distanceToBox, distanceToLeaf } from './nearest.js';
 import type { VisibleLeaves } from './visible-leaves.js';
-
-/** The PVS of at most this many leaves around one eye is used. */
-const MAX_SOURCE_LEAVES = 128;
 
 /** The PVS of the outside holds every room with a window. Until an eye is outside, only those this near count. */
 const OUTSIDE_RANGE = 128;
 
 /** Each voxel that an eye must move before it can see a cell makes the cell count as this many voxels farther. */
 const DETOUR_WEIGHT = 16;
+
+/** A shut door counts as open within this share of an eye's reach, so that it opens with no wait. */
+const DOOR_REACH_SHARE = 0.5;
 
 const LEAVES_A_STEP = 256;
 
@@ -37,30 +38,42 @@ interface Source {
   detour: number;
 }
 
-/** The cells that eyes may soon see, whichever way they move and turn, and whichever doors open. */
+/** The cells that eyes may soon see, whichever way they move and turn, and whichever door beside them opens. */
 export class WorkingSet {
   /** Maps each cell to its distance from the nearest eye, with the penalty for a detour. */
   readonly distances = new Map<Cell, number>();
   /** The cells that are in the PVS of a leaf with an eye in it. */
   readonly turning = new Set<Cell>();
+  /** The leaves whose sets are needed but not loaded. Until they are, this lacks cells. */
+  readonly lacking = new Set<number>();
 
   constructor(
     private readonly level: Level,
     private readonly cells: Cells,
+    private readonly graph: LeafGraph,
+    private readonly isOpen: DoorTest,
   ) {}
 
   /** Adds the cells of every loaded PVS within an eye's reach. It yields often, so that frames can share the work. */
   *add(origin: PrefetchOrigin): Generator<void> {
     const { tree } = this.level;
     const isListed = new Uint8Array(tree.count);
-    for (const { leaf, detour } of sourcesOf(this.level, origin)) {
+    const doorRange = origin.orthographic ? -1 : DOOR_REACH_SHARE * origin.reach;
+    const mayOpen: DoorTest = (door) => distanceToBox(origin.eye, door) < doorRange || this.isOpen(door);
+    const sources = this.sourcesOf(origin, mayOpen);
+    const unblocked = this.graph.unblocked(
+      sources.map(({ leaf }) => leaf),
+      mayOpen,
+      this.lacking,
+    );
+    for (const { leaf, detour } of sources) {
       const isCutShort = leaf === tree.firstOutside && !origin.orthographic && !isOutside(tree, origin.eye);
       const range = origin.reach + Math.min(origin.range, isCutShort ? OUTSIDE_RANGE : Infinity);
       const pvs = this.level.peekRow(leaf) ?? [];
       for (let at = 0; at < pvs.length; at++) {
         // Sources come by rising detour, so the first to list a leaf gives its lowest distance.
-        if (isListed[pvs[at]] === 0 && this.addLeaf(pvs[at], origin, range, detour) && !isCutShort)
-          isListed[pvs[at]] = 1;
+        const isNew = isListed[pvs[at]] === 0 && (unblocked?.has(pvs[at]) ?? true);
+        if (isNew && this.addLeaf(pvs[at], origin, range, detour) && !isCutShort) isListed[pvs[at]] = 1;
         if (at % LEAVES_A_STEP === 0) yield;
       }
     }
@@ -76,6 +89,24 @@ export class WorkingSet {
     if (all.reduce((sum, { bytes }) => sum + bytes, 0) <= budget) return all;
     let bytes = 0;
     return this.nearestFirst().filter((cell) => (bytes += cell.bytes) <= budget);
+  }
+
+  /** Returns the leaves that an eye can get to, by rising detour. */
+  private sourcesOf({ eye, reach, orthographic }: PrefetchOrigin, mayOpen: DoorTest): Source[] {
+    const { level, graph } = this;
+    const near = orthographic?.sourceLeaves() ?? graph.near(eye, reach);
+    for (const leaf of near) if (!graph.has(leaf)) this.lacking.add(leaf);
+    if (orthographic) return near.map((leaf) => ({ leaf, detour: 0 }));
+    const reachable = graph.reachable(eye, near, mayOpen);
+    // Where the pack lists no neighbours, this keeps an eye in a sealed building from loading what the outside sees.
+    const { firstOutside } = level.tree;
+    const seesOut = (leaf: number): boolean =>
+      leaf < firstOutside && (level.peekRow(leaf)?.at(-1) ?? 0) >= firstOutside;
+    const getsOut = isOutside(level.tree, eye) || reachable.some(seesOut);
+    return reachable
+      .filter((leaf) => leaf < firstOutside || getsOut)
+      .map((leaf) => ({ leaf, detour: detourTo(level.tree, eye, leaf) }))
+      .sort((a, b) => a.detour - b.detour);
   }
 
   /** Returns whether the leaf is in range. */
@@ -98,18 +129,6 @@ export class WorkingSet {
   }
 }
 
-/** Returns the leaves that an eye can reach. All outside leaves share a PVS, so the first stands for them. */
-export function reachableLeaves(level: Level, { eye, reach, orthographic }: PrefetchOrigin): number[] {
-  if (orthographic) return orthographic.sourceLeaves();
-  const { tree } = level;
-  const around = tree.leavesIn(growBox({ min: eye, max: eye }, reach + 1));
-  const leaves = nearestLeaves(eye, tree, around, MAX_SOURCE_LEAVES);
-  const inside = leaves.filter((leaf) => leaf < tree.firstOutside);
-  const seesOut = (leaf: number): boolean => (level.peekRow(leaf)?.at(-1) ?? 0) >= tree.firstOutside;
-  const getsOut = inside.length < leaves.length && (isOutside(tree, eye) || inside.some(seesOut));
-  return getsOut ? [...inside, tree.firstOutside] : inside;
-}
-
 /** Drops each origin that an earlier one covers, as the first face of a cube camera covers the other five. */
 export function distinctOrigins(origins: PrefetchOrigin[]): PrefetchOrigin[] {
   return origins.filter(({ eye, orthographic, range }, at) => {
@@ -119,12 +138,6 @@ export function distinctOrigins(origins: PrefetchOrigin[]): PrefetchOrigin[] {
       AXES.every((axis) => Math.abs(eye[axis] - other.eye[axis]) < 0.5);
     return orthographic !== undefined || origins.findIndex(covers) === at;
   });
-}
-
-function sourcesOf(level: Level, origin: PrefetchOrigin): Source[] {
-  return reachableLeaves(level, origin)
-    .map((leaf) => ({ leaf, detour: origin.orthographic ? 0 : detourTo(level.tree, origin.eye, leaf) }))
-    .sort((a, b) => a.detour - b.detour);
 }
 
 function detourTo(tree: LeafTree, eye: Vec3, leaf: number): number {

@@ -134,6 +134,9 @@ export class VoxelWorld extends Object3D<WorldEventMap> {
       signal: this.lifetime.signal,
       meshes: this.meshes,
       demands: () => this.cameras.live.map(({ demand }) => demand),
+      contentBytes: () => this.contentLayers.reduce((sum, { bytes }) => sum + bytes, 0),
+      loadContent: (leaves) =>
+        Promise.all(this.contentLayers.map((layer) => this.main && layer.ready(this.main, leaves))),
       onError: fail,
     });
     this.leafCheck = new LeafCheck(level.tree, this.cameras, events);
@@ -141,10 +144,11 @@ export class VoxelWorld extends Object3D<WorldEventMap> {
     const culling = new ObjectCulling(this, cameras);
     const isResident = (leaf: number): boolean => streamer.isResident(leaf);
     this.objects = new GameObjects({ world: this, level, materials, cameras, culling, events, isResident });
-    this.doors = new Doors({ level, streamer, culling, materials, layers, onError: fail });
     this.passHook = new PassHook(this, level.bounds, (frustum, camera) => this.beginPass(frustum, camera), fail);
-    this.add(this.passHook, this.doors);
-    this.furnishings = new Furnishings(this, options, this.now, fail);
+    this.add(this.passHook);
+    const furnishings = (this.furnishings = new Furnishings(this, options, this.now, fail));
+    this.doors = new Doors({ level, streamer, culling, materials, layers, furnishings, onError: fail });
+    this.add(this.doors);
     this.contentLayers = [this.furnishings];
     this.stops.add(level.on('error', fail));
     events.forwardTo(this);
@@ -211,6 +215,7 @@ export class VoxelWorld extends Object3D<WorldEventMap> {
     const frame = this.main && cameras.frame;
     this.updateWorldMatrix(true, false);
     streamer.doors.advance(this.now());
+    this.doors.update();
     const pass = (this.main = cameras.update(camera));
     if (cameras.frame !== frame) {
       this.level.step(settings.lightStepsPerFrame);
@@ -232,10 +237,9 @@ export class VoxelWorld extends Object3D<WorldEventMap> {
     const look = (): CameraVisibility => pass.visible.look(camera, this.culling);
     this.updateWorldMatrix(true, false);
     await streamer.wait(options, async (context) => {
-      const [around] = await Promise.all([
-        loadAround(context, streamer.originOf(look())),
-        loadVisible(context, pass.demand, look),
-      ]);
+      const { eye, range, orthographic } = streamer.originOf(look());
+      const around = orthographic ? [] : await loadAround(context, eye, range);
+      await loadVisible(context, pass.demand, look);
       look();
       await Promise.all(this.contentLayers.map((layer) => layer.ready(pass, around)));
       const shadow = cameras.detachedPass(undefined);
@@ -321,7 +325,7 @@ export class VoxelWorld extends Object3D<WorldEventMap> {
       this.lifetime.abort(new DOMException('The world has been disposed', 'AbortError'));
       this.streamer.dispose();
       for (const stop of this.stops) stop();
-      for (const part of [...this.contentLayers, this.objects, this.doors, this.cameras, this.materials])
+      for (const part of [this.doors, ...this.contentLayers, this.objects, this.cameras, this.materials])
         part.dispose();
       for (const lists of Object.values(this.drawLists))
         for (const [pass, list] of lists) if (lists.delete(pass)) list.dispose();
@@ -381,12 +385,7 @@ function loadStart(
   return streamer.wait(
     { signal, onProgress: (leaves) => onProgress?.({ ...leaves, step: 'leaves' }) },
     async (context) => {
-      await loadAround(context, {
-        eye,
-        reach: streamer.reach,
-        range: settings.viewDistance,
-        maxHeight: settings.maxHeight,
-      });
+      await loadAround(context, eye, settings.viewDistance);
     },
   );
 }

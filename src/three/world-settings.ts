@@ -42,7 +42,7 @@ export function createSettings(
     prefetchTime: given.prefetchTime ?? 0.5,
     lightStepsPerFrame: given.lightStepsPerFrame ?? 4096,
     memoryBudget: given.memoryBudget ?? 256 * 2 ** 20,
-    unloadDelay: given.unloadDelay ?? 10_000,
+    unloadDelay: given.unloadDelay ?? 3000,
     smoothLight: given.smoothLight ?? true,
     ambientOcclusion: given.ambientOcclusion ?? true,
     sortTranslucent: given.sortTranslucent ?? true,

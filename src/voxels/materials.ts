@@ -48,3 +48,13 @@ export const occludes = (material: Material): boolean => material.kind === 'opaq
 /** 1 at the id of each material that occludes. */
 export const occluderTable = (materials: readonly Material[]): Uint8Array =>
   Uint8Array.from(materials, (material) => Number(occludes(material)));
+
+const MIDDLE = SHAPE_UNITS / 2;
+
+/** Whether a material fills the middle of its voxel above half height. Slabs, carpets and open doors do not. */
+export const blocksWalk = ({ solid, shape }: Material): boolean =>
+  solid &&
+  (shape?.some(
+    ([x0, , z0, x1, y1, z1]) => y1 > MIDDLE && x0 <= MIDDLE && x1 >= MIDDLE && z0 <= MIDDLE && z1 >= MIDDLE,
+  ) ??
+    true);

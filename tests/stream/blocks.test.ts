@@ -43,9 +43,10 @@ test('leaves that workers decode are drawn, and hide what is behind them, as tho
   expect(meshLoaded).toHaveBeenCalled();
   expect(drawn(streamed.world)).toEqual(drawn(copied.world));
   expect(streamed.world.stats.drawn).toBe(copied.world.stats.drawn);
-  expect(streamed.world.isResident(CELLAR)).toBe(true);
   const closed = streamed.world.stats.drawn;
   for (const { world } of [streamed, copied]) world.level.setDoor('cellar', true);
+  for (const { run } of [streamed, copied]) await run(500, camera);
+  expect(streamed.world.isResident(CELLAR)).toBe(true);
   expect(drawn(streamed.world)).toEqual(drawn(copied.world));
   expect(streamed.world.stats.drawn).toBeGreaterThan(closed);
 });

@@ -54,7 +54,10 @@ test('the Rapier recipe: a ball rests on the floor, stops at a closed door, and 
     return [x, y].map((value) => Math.round(10 * value) / 10);
   };
   expect(roll(180)).toEqual([23.6, 1.4]);
+  await run(100, cameraAt(k, h));
   world.setDoor('cellar', true);
+  expect(roll(10)).toEqual([23.6, 1.4]);
+  await run(500, cameraAt(k, h));
   expect(roll(300)).toEqual([35.6, 1.4]);
   await network.during(world.level.fillBox({ min: [34, 0, 5], max: [36, 1, 9] }, 0));
   await run(100, aim(cameraAt(k, h), h, v));

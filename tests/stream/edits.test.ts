@@ -26,7 +26,7 @@ test('a new wall hides the room behind only once it is drawn, even if the rows h
   const { world, ready, run, network } = await drive(pack);
   const camera = cameraAt(k, h);
   await ready(camera);
-  world.update(camera);
+  await run(1000, camera);
   await network.during(world.level.fillBox(DOORWAY, 1).then(() => world.level.settled()));
   expect(await world.level.visibleFrom(KITCHEN)).not.toContain(HALL);
   const frames: unknown[] = [];
@@ -36,7 +36,7 @@ test('a new wall hides the room behind only once it is drawn, even if the rows h
     await run(50, camera);
   }
   expect(frames).toEqual([
-    [true, 36],
+    [true, undefined],
     [false, 12],
   ]);
 });

@@ -17,6 +17,7 @@ function setUp(given: Partial<StreamSettings> = {}) {
   const loads = new Map<Cell, (error?: Error) => void>();
   const scheduler = new Scheduler(settings, {
     now: () => log.time,
+    contentBytes: () => 0,
     load: async (cell) => {
       log.started.push(cell.leaf);
       await new Promise<void>((resolve, reject) => loads.set(cell, (error) => (error ? reject(error) : resolve())));
@@ -50,10 +51,10 @@ test('holes go first, and only what an eye must move to see waits for time', asy
   scheduler.replace('turning', [request([2, 3, 4])]);
   scheduler.replace('visible', [request([5, 6, 7])]);
   frame(false);
-  expect(log.started).toEqual([5, 6, 7, 2, 3]);
+  expect(log.started).toEqual([5, 6, 7, 2, 3, 4]);
   await endLoads();
   frame(false);
-  expect([log.resident, log.started.slice(5)]).toEqual([[5, 6, 7, 2], [4]]);
+  expect([log.resident, log.started.slice(6)]).toEqual([[5, 6, 7, 2], []]);
   await endLoads();
   frame();
   expect([log.resident.slice(4), log.started.slice(6)]).toEqual([

@@ -24,7 +24,7 @@ describe('loading', () => {
     const progress: WorldProgress[] = [];
     const copy = pack.slice();
     const world = await VoxelWorld.load(copy, { speed: 0, onProgress: (event) => progress.push(event) });
-    expect([KITCHEN, HALL, CELLAR, VAULT].map((leaf) => world.isResident(leaf))).toEqual([true, true, true, false]);
+    expect([KITCHEN, HALL, CELLAR, VAULT].map((leaf) => world.isResident(leaf))).toEqual([true, true, false, false]);
     expect(progress.at(-1)).toEqual({ step: 'leaves', loaded: world.stats.resident, total: world.stats.resident });
     expect(copy).toEqual(pack);
     await world.dispose();
@@ -114,9 +114,9 @@ describe('what is drawn', () => {
   });
 
   test('a door hides the cellar until it opens', async () => {
-    const { world, ready } = await drive(pack);
-    const camera = cameraAt(h, c);
-    await ready(camera);
+    const { world, run } = await drive(pack);
+    const camera = cameraAt([22, 2.5, 7], c);
+    await run(1000, camera);
     const look = () => {
       world.update(camera);
       return [world.drawnLeaves.includes(CELLAR), collect(world, camera).some(({ name }) => name === 'cellar')];
@@ -165,9 +165,10 @@ describe('what is drawn', () => {
   });
 
   test('the view distance limits a camera, and not a shadow', async () => {
-    const { world, ready } = await drive(pack, { viewDistance: 3 });
+    const { world, ready } = await drive(pack);
     const camera = cameraAt(k, h);
     await ready(camera);
+    world.settings.viewDistance = 3;
     world.update(camera);
     expect(world.drawnLeaves).toEqual([KITCHEN]);
     const [near] = collect(world, camera);

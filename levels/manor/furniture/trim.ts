@@ -70,6 +70,27 @@ export const doorFrame = variants(
   FLUSH,
 );
 
+/** Six raised panels and a knob on each face. It is hinged towards -x. */
+export const panelledDoor = new Model('panelled-door', (m) => {
+  m.box(darken(MAHOGANY, 0.35), [1.22, 2.22, 0.03]);
+  for (const x of [-0.53, 0, 0.53]) m.box(MAHOGANY, [x === 0 ? 0.12 : 0.16, 2.22, 0.07], [x, 0, 0]);
+  for (const [y, height] of [
+    [0, 0.24],
+    [0.84, 0.2],
+    [1.66, 0.12],
+    [2.08, 0.14],
+  ])
+    m.box(MAHOGANY, [0.9, height, 0.066], [0, y, 0]);
+  for (const [y, height] of [
+    [0.29, 0.5],
+    [1.09, 0.52],
+    [1.83, 0.2],
+  ])
+    m.mirrored(() => m.box(darken(MAHOGANY, 0.1), [0.29, height, 0.056], [0.255, y, 0]));
+  m.box(BRASS, [0.06, 0.2, 0.08], [0.53, 0.86, 0]);
+  for (const z of [-0.085, 0.085]) m.ball(BRASS, 0.04, [0.53, 1, z], 8);
+});
+
 /** For an opening four voxels wide and six high, standing on its sill. */
 export const sash = new Model(
   'sash',

@@ -1,7 +1,7 @@
 import { type Box, type Vec3, boxContains, boxOf, growBox, intersectBox, vec3 } from '../../voxels/box.js';
 import { ChunkStore } from '../../voxels/chunk-store.js';
 import { VoxleafError } from '../../voxels/errors.js';
-import { AIR, type Material, SHAPE_UNITS } from '../../voxels/materials.js';
+import { AIR, blocksWalk } from '../../voxels/materials.js';
 import { nextTask } from '../../workers/platform.js';
 import type { LevelState } from '../level-state.js';
 import { SLICE_MS } from '../time-slicer.js';
@@ -22,16 +22,6 @@ export interface ReachedLeaf {
 // The lengths of steps are whole numbers, so that the priority queue can be a ring of lists.
 const STRAIGHT = 5;
 const DIAGONAL = 7;
-
-const MIDDLE = SHAPE_UNITS / 2;
-
-/** Whether a material fills the middle of its voxel above half height. Slabs, carpets and open doors do not. */
-const blocksWalk = ({ solid, shape }: Material): boolean =>
-  solid &&
-  (shape?.some(
-    ([x0, , z0, x1, y1, z1]) => y1 > MIDDLE && x0 <= MIDDLE && x1 >= MIDDLE && z0 <= MIDDLE && z1 >= MIDDLE,
-  ) ??
-    true);
 
 /** The leaves that can be walked into from a point within a distance, nearest first. */
 export async function leavesWithin(

@@ -2,6 +2,7 @@ import type { LeafTree } from '../../leaves/leaf-tree.js';
 import type { ChunkLayers } from '../../pack/chunk-codec.js';
 import type { ChunkTable } from '../../pack/chunk-table.js';
 import type { Description } from '../../pack/description.js';
+import type { PrefetchTable } from '../../pack/pack-index.js';
 import type { SharedFetcher } from '../shared-fetcher.js';
 
 /** Where a `Level` gets its unedited data: a pack (`PackSource`) or a voxel model in memory (`ModelSource`). */
@@ -24,6 +25,8 @@ export interface LevelSource {
   readChunk(key: number): Promise<Uint8Array | undefined>;
   /** The encoded PVS of each leaf in a page. A source without this method has no PVS, so any leaf may see any other. */
   readPvsPage?(page: number): Promise<Uint8Array>;
+  /** Returns what reads the pages of a table that helps streaming, if the source has that table. */
+  prefetchPages?(table: PrefetchTable): ((page: number) => Promise<Uint8Array>) | undefined;
   /** Takes one of the names in `description.attachments`. */
   readAttachment(name: string): Promise<Uint8Array>;
   /** Called once frames are running. From then on the source may fetch more than it is asked for. */

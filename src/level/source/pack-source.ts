@@ -3,6 +3,7 @@ import { unpackBlock } from '../../pack/block.js';
 import { inFile } from '../../pack/bytes.js';
 import type { ChunkTable } from '../../pack/chunk-table.js';
 import type { Description } from '../../pack/description.js';
+import type { PrefetchTable } from '../../pack/pack-index.js';
 import type { PackReader } from '../../pack/pack-reader.js';
 import type { SharedFetcher } from '../shared-fetcher.js';
 import type { LevelSource } from './level-source.js';
@@ -36,6 +37,11 @@ export class PackSource implements LevelSource {
 
   readPvsPage(page: number): Promise<Uint8Array> {
     return this.reader.read(this.reader.index.pvsPage(page));
+  }
+
+  prefetchPages(table: PrefetchTable): ((page: number) => Promise<Uint8Array>) | undefined {
+    const pages = this.reader.index.prefetchPages.get(table);
+    return pages && ((page) => this.reader.read(pages.ref(page)));
   }
 
   async readAttachment(name: string): Promise<Uint8Array> {

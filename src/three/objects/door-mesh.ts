@@ -1,4 +1,5 @@
 import {
+  type Box3,
   BoxGeometry,
   BufferAttribute,
   BufferGeometry,
@@ -85,7 +86,8 @@ export class DoorMesh extends Mesh<BufferGeometry, Material> {
   }
 
   /** Returns the matrix that stretches a model with these bounds over the panel, in the level's coordinates. */
-  modelMatrix(centre: Vector3, size: Vector3): Matrix4 {
+  modelMatrix(bounds: Box3): Matrix4 {
+    const size = bounds.getSize(new Vector3());
     // A model that is modelled facing x is turned to face z.
     const isTurned = size.z > size.x;
     const widthScale = this.opening.x / Math.max(size.x, size.z);
@@ -94,7 +96,7 @@ export class DoorMesh extends Mesh<BufferGeometry, Material> {
       .multiply(this.panel!.matrix)
       .scale(new Vector3(widthScale, this.opening.y / size.y, widthScale))
       .multiply(new Matrix4().makeRotationY(isTurned ? Math.PI / 2 : 0))
-      .multiply(new Matrix4().makeTranslation(centre.clone().negate()));
+      .multiply(new Matrix4().makeTranslation(bounds.getCenter(new Vector3()).negate()));
   }
 
   setLight(light: number): void {

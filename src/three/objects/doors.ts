@@ -4,6 +4,8 @@ import { centreVoxel } from '../../light/body-light.js';
 import type { Door } from '../../pack/content.js';
 import type { Streamer } from '../../stream/streamer.js';
 import { type Box, boxesOverlap, growBox } from '../../voxels/box.js';
+import type { Furnishings } from '../furnish/furnishings.js';
+import type { PropHandle } from '../furnish/handles.js';
 import type { VoxelMaterials } from '../material/voxel-materials.js';
 import { DoorMesh } from './door-mesh.js';
 import type { ObjectCulling } from './object-culling.js';
@@ -17,6 +19,7 @@ export interface DoorsHost {
   readonly culling: ObjectCulling;
   readonly materials: VoxelMaterials;
   readonly layers: Layers;
+  readonly furnishings: Furnishings;
   onError(error: unknown): void;
 }
 
@@ -24,10 +27,11 @@ export interface DoorsHost {
 export class Doors extends Group {
   override name = 'doors';
   private readonly stops: (() => void)[];
-  private readonly shown = new Map<Door, { mesh: DoorMesh; releases: (() => void)[] }>();
+  private readonly shown = new Map<Door, { mesh: DoorMesh; model?: PropHandle; releases: (() => void)[] }>();
   private readonly materials = new Map<number, MeshLambertMaterial>();
   /** The light that the bake found in each doorway. It holds until an edit comes near. */
   private readonly bakedLight: Map<Door, number | undefined>;
+  private readonly unfitted = new Set<Door>();
   private readonly relighting = new Set<Promise<void>>();
 
   constructor(private readonly host: DoorsHost) {
@@ -49,8 +53,14 @@ export class Doors extends Group {
     if (level.doorCount <= FEW_DOORS) this.follow(level.doorsIn());
   }
 
+  /** Fits the models that have loaded to their doorways. */
+  update(): void {
+    for (const door of this.unfitted) if (!this.shown.get(door)!.model!.modelBounds.isEmpty()) this.move(door);
+  }
+
   /** Resolves when every mesh has its light. */
   async ready(): Promise<void> {
+    this.update();
     await Promise.all(this.relighting);
   }
 
@@ -76,7 +86,7 @@ export class Doors extends Group {
       part.layers = this.layers;
       return this.host.culling.cull(part);
     });
-    this.shown.set(door, { mesh, releases });
+    this.shown.set(door, { mesh, model: this.addModel(mesh), releases });
     this.add(mesh);
     this.move(door);
     this.findLight(mesh);
@@ -86,13 +96,28 @@ export class Doors extends Group {
     const shown = this.shown.get(door);
     if (!shown) return;
     this.shown.delete(door);
+    this.unfitted.delete(door);
+    shown.model?.remove();
     for (const release of shown.releases) release();
     for (const { geometry } of shown.mesh.parts) geometry.dispose();
     this.remove(shown.mesh);
   }
 
+  /** A model has no size until it has loaded and been fitted to the doorway. */
+  private addModel({ door, position }: DoorMesh): PropHandle | undefined {
+    if (!door.model) return undefined;
+    this.unfitted.add(door);
+    const { model, name } = door;
+    const options = { model, name, position, scale: 1e-6, anchor: door, collides: false, animation: false as const };
+    return this.host.furnishings.addProp(options);
+  }
+
   private move(door: Door): void {
-    this.shown.get(door)?.mesh.setOpenness(this.host.streamer.doors.opennessOf(door));
+    const { mesh, model } = this.shown.get(door) ?? {};
+    mesh?.setOpenness(this.host.streamer.doors.opennessOf(door));
+    if (!mesh || !model || model.modelBounds.isEmpty()) return;
+    this.unfitted.delete(door);
+    model.setMatrix(mesh.modelMatrix(model.modelBounds));
   }
 
   private findLight(mesh: DoorMesh): void {

@@ -99,6 +99,7 @@ export class GameObjects {
 
   /** Raises events for the objects that have come into the view of some camera, or gone out of the view of all. */
   update(pass: Pass): void {
+    if (this.entries.size + this.inView.length === 0) return;
     this.updates++;
     this.host.culling.followWorld();
     this.findEntering(pass);

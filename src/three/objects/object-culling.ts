@@ -67,8 +67,8 @@ export class ObjectCulling {
     };
   }
 
-  /** A camera that does not draw the world sees all that is in its frustum. */
-  testsOf({ camera, visible }: Pass): BoxTests {
+  /** What a camera sees in any culling mode. One that does not draw the world sees all that is in its frustum. */
+  testsOf({ camera, unoccluded: visible }: Pass): BoxTests {
     if (this.isWorldShown && camera?.layers.test(this.world.layers)) return visible;
     return { spans: () => true, seesBox: (...box) => visible.views.some((view) => view.meetsBox(...box)) };
   }

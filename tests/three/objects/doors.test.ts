@@ -51,10 +51,11 @@ test.each([
 
 test('a swinging door hides the room only while it is fully shut', async () => {
   let time = 0;
-  const { world, ready } = await drive(await bakeHouse(), { now: () => time });
+  const { world, ready } = await drive(await bakeHouse(), { now: () => time, culling: 'off' });
   const camera = cameraAt(h, c);
   world.level.door('cellar').set({ motion: 'swing', duration: 400 });
   await ready(camera);
+  Object.assign(world, { culling: 'full' }).settings.unloadDelay = Infinity;
   const lookAfter = (milliseconds: number) => {
     time += milliseconds;
     world.update(camera);
