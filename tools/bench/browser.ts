@@ -5,6 +5,7 @@ import { type LocalServer, type Route, startServer } from '../server/server.js';
 import { startChromium } from './chromium.js';
 import { bundleOtherBuild } from './other-build.js';
 import type { BenchPage } from './page/main.js';
+import { type LinkSpeed, SlowLink } from './slow-link.js';
 
 /** Calls a function of the benchmark's page. */
 export type Call = <Name extends keyof BenchPage>(
@@ -59,22 +60,28 @@ export class BenchBrowser {
   }
 
   urlOf(file: string): string {
-    return `${this.server.url}levels/${relative(this.folder, file).split(sep).map(encodeURIComponent).join('/')}`;
+    return `/levels/${relative(this.folder, file).split(sep).map(encodeURIComponent).join('/')}`;
   }
 
-  /** Gives `work` a fresh page. An error there fails it, since its figures would be of a broken picture. */
-  async withPage<Result>(work: (call: Call, page: Page) => Promise<Result>): Promise<Result> {
+  /**
+   * Gives `work` a fresh page. An error there fails it, since its figures would be of a broken picture. With a `speed`,
+   * all that the page fetches after its first script comes over a link that slow.
+   */
+  async withPage<Result>(work: (call: Call, page: Page) => Promise<Result>, speed?: LinkSpeed): Promise<Result> {
+    const link = speed && new SlowLink(Number(new URL(this.server.url).port));
     const page = await this.chromium.newPage();
     const errors: Error[] = [];
     page.on('pageerror', (error) => errors.push(error));
     const call: Call = (name, ...args) => page.evaluate(`bench.${name}(...${JSON.stringify(args)})`);
     try {
-      await page.goto(this.server.url);
+      await page.goto((await link?.open()) ?? this.server.url);
+      if (link) link.speed = speed;
       const result = await work(call, page);
       if (errors.length > 0) throw errors[0];
       return result;
     } finally {
       await page.close();
+      link?.close();
     }
   }
 

@@ -2,7 +2,7 @@
 export const LEVEL_SUITES = ['bakes', 'frames', 'culling', 'streaming', 'meshing', 'queries', 'edits'] as const;
 
 /** These suites run when no input is given. */
-export const DEFAULT_SUITES = [...LEVEL_SUITES, 'objects', 'level-tool', 'import', 'commands'] as const;
+export const DEFAULT_SUITES = [...LEVEL_SUITES, 'loading', 'objects', 'level-tool', 'import', 'commands'] as const;
 
 /** The last two bake 50,000 rooms, and run only when asked for. */
 export const SUITE_NAMES = [...DEFAULT_SUITES, 'scale', 'threads'] as const;

@@ -1,5 +1,5 @@
 import type { PerspectiveCamera } from 'three';
-import { VoxelWorld } from 'voxleaf/three';
+import { VoxelWorld, type WorldStats } from 'voxleaf/three';
 import { FRAME_MS, type Pose, cameraFor, openDoors, setPose } from '../pose.js';
 import { type Frame, type Resolution, TimedRenderer, cullWorld, nextFrame } from './timed-renderer.js';
 
@@ -23,6 +23,17 @@ export async function openWorld({ pack, pose }: { pack: string; pose: Pose }): P
   visit = { world, camera: setPose(cameraFor(world.level), pose), clock };
   openDoors(world.level);
   await world.ready(visit.camera);
+}
+
+/** Times `load` and `ready` at the level's own start. */
+export async function firstFrame(pack: string): Promise<WorldStats & { seconds: number }> {
+  const began = performance.now();
+  const world = await VoxelWorld.load(pack, { edits: false });
+  const { position, height } = world.level.content.start;
+  const camera = cameraFor(world.level);
+  camera.position.set(...position).y += 0.9 * height;
+  await world.ready(camera);
+  return { ...world.stats, seconds: (performance.now() - began) / 1000 };
 }
 
 /** Moves through the world from `openWorld`, streaming only through `update`. Each frame leaves marks in the trace. */
