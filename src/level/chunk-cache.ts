@@ -24,7 +24,8 @@ export class ChunkCache {
   private readonly holds = new ChunkHolds((key) => {
     if (!this.source.inMemory) this.evict(key);
   });
-  private readonly slicer = new TimeSlicer();
+  /** Paces the work on whole chunks that the main thread has to do. */
+  readonly slicer = new TimeSlicer();
   /** Each loaded chunk's voxels as they were baked. An edit replaces the array in `voxels`, and never writes to it. */
   private readonly loaded = new Map<number, Chunk | undefined>();
   private readonly loading = new Map<number, Promise<void>>();
@@ -99,6 +100,13 @@ export class ChunkCache {
     this.directory.add(key, true);
     this.voxels.chunks.set(key, voxels);
     this.onVoxels(key);
+  }
+
+  /** Replaces the light of a loaded chunk. Without any, it lies under the open sky. */
+  replaceLight(key: number, light: Chunk | undefined): void {
+    this.markEdited(key);
+    if (light) this.light.chunks.set(key, light);
+    else this.light.chunks.delete(key);
   }
 
   /**

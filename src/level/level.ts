@@ -100,9 +100,14 @@ export class Level extends LevelQueries {
     if (!this.disposal) this.log.stepLight(budget);
   }
 
-  /** Resolves when all edits are in the level, the PVS has been recomputed and the light is final. */
+  /** Resolves when all edits are in the level, the light is final, and no work on the PVS is under way. */
   settled(): Promise<void> {
     return this.log.settled();
+  }
+
+  /** Recomputes every PVS that edits have left larger than it need be. That can take longer than a bake. */
+  async tightenPvs(): Promise<void> {
+    await this.liveLog.tightenPvs();
   }
 
   /** @internal A copy of the light in the loaded chunks, once it has settled. */

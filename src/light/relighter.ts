@@ -1,4 +1,4 @@
-import { type Box, boxSize, isEmptyBox, unionBox, voxelBox } from '../voxels/box.js';
+import { type Box, boxSize, boxVolume, isEmptyBox, unionBox, voxelBox } from '../voxels/box.js';
 import { ChunkStore, chunkKeyAt, chunkKeysIn } from '../voxels/chunk-store.js';
 import { growTo } from '../voxels/grow-to.js';
 import { type Material, occluderTable } from '../voxels/materials.js';
@@ -35,6 +35,8 @@ const COLUMN_VOXELS_PER_STEP = 8;
  * same rule makes light spread and retreat, so edits and loads can come in any order and at any time.
  */
 export class Relighter {
+  /** Counts the voxels that have been edited or queued. */
+  work = 0;
   private readonly world: LightWorld;
   private readonly occluders: Uint8Array;
   private readonly emissions: Uint16Array;
@@ -67,6 +69,7 @@ export class Relighter {
   changed(box: Box): void {
     if (isEmptyBox(box)) return;
     this.extent = unionBox(this.extent, box);
+    this.work += boxVolume(box);
     this.edits.push({ box: structuredClone(box), done: 0 });
   }
 
@@ -197,6 +200,7 @@ export class Relighter {
 
   private queue(x: number, y: number, z: number): void {
     if (this.queued.get(x, y, z)) return;
+    this.work++;
     this.queued.set(x, y, z, 1);
     this.nextRound.push(x, y, z);
   }

@@ -24,6 +24,8 @@ interface EditsDescription {
   walls: Box[];
   /** The dirty leaves, whose PVS had been widened but not yet recomputed. */
   loose: number[];
+  /** Whether those leaves are waiting for later edits, and so are not recomputed when the file is opened. */
+  isPvsAtRest?: boolean;
   /** Present in a journal: the stamps of the saves that it may be replayed on, and whether it begins with a revert. */
   journal?: { follows: string[]; reverts: boolean };
 }

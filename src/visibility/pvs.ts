@@ -13,11 +13,12 @@ export class PvsSweep {
   private readonly openings: Openings;
   private readonly region: RegionSweep;
 
-  constructor(grid: OpacityGrid, tree: LeafTree, quality: Quality) {
+  /** A beam that has done `workLimit` work sees all that lies ahead of it. The default suits a bake. */
+  constructor(grid: OpacityGrid, tree: LeafTree, quality: Quality, workLimit?: number) {
     this.tree = tree;
     this.orientations = Orientation.all(grid);
     this.openings = new Openings(this.orientations);
-    this.region = new RegionSweep(this.orientations[0], tree, quality);
+    this.region = new RegionSweep(this.orientations[0], tree, quality, workLimit);
   }
 
   /** Grows with the time spent, and is the same on every machine. */

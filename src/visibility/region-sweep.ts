@@ -49,10 +49,10 @@ export class RegionSweep {
   private mayHalve = false;
   private forksLeft = 0;
 
-  constructor(orientation: Orientation, tree: LeafTree, quality: Quality) {
+  constructor(orientation: Orientation, tree: LeafTree, quality: Quality, workLimit?: number) {
     this.tree = tree;
     this.effort = EFFORTS[quality];
-    this.workLimit = WORK_LIMIT + WORK_LIMIT_PER_LEAF * tree.firstOutside;
+    this.workLimit = workLimit ?? WORK_LIMIT + WORK_LIMIT_PER_LEAF * tree.firstOutside;
     this.beam = new Beam(orientation);
     this.stack = new BeamStack(this.beam);
     this.finder = new LeafFinder(tree, this.beam, (leaf, box) => this.isDoubtful(leaf, box));

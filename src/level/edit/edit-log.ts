@@ -11,10 +11,11 @@ import type { Edit } from './edit.js';
 import { importBrush } from './import-edit.js';
 import { Lighting } from './lighting.js';
 import { PvsRepair } from './pvs-repair.js';
+import { RepairThread } from './repair-thread.js';
 import { Transaction } from './transaction.js';
 
 /** Brushes share one transaction, and so one PVS update, until they cover this many chunks. */
-const BATCH_CHUNKS = 16;
+const BATCH_CHUNKS = 256;
 
 export interface EditLogHooks {
   signal: AbortSignal;
@@ -55,19 +56,18 @@ export class EditLog {
   ) {
     const { signal, onError } = hooks;
     this.autosave = new Autosave(state, slot, () => this.snapshot(), onError);
-    this.repair = new PvsRepair(state, slot?.saved, signal);
-    this.lighting = new Lighting(state, signal, (box) => {
-      this.autosave.noteChange();
-      hooks.onChange(box, false);
+    const thread = new RepairThread(state, signal);
+    this.repair = new PvsRepair(state, thread, slot?.saved);
+    this.lighting = new Lighting(state, thread, {
+      signal,
+      betweenEdits: (task) => this.inTurn(task),
+      onLight: (box) => {
+        this.autosave.noteChange();
+        hooks.onChange(box, false);
+      },
     });
-    this.pvsJob = this.backgroundJob(
-      () => this.repair.isDone,
-      () => this.repair.step(),
-    );
-    this.lightJob = this.backgroundJob(
-      () => this.lighting.unlit.size === 0,
-      () => this.lighting.work(),
-    );
+    this.pvsJob = this.backgroundJob(this.repair);
+    this.lightJob = this.backgroundJob(this.lighting);
     for (const box of slot?.saved?.unlit ?? []) this.lighting.changed(box);
     this.pvsJob.start();
     this.lightJob.start();
@@ -111,10 +111,15 @@ export class EditLog {
   }
 
   async settled(): Promise<void> {
-    for (let turn; turn !== this.lastTurn || !this.repair.isDone || this.lighting.unlit.size > 0;) {
+    for (let turn; turn !== this.lastTurn || !this.repair.isDone || !this.lighting.isDone;) {
       await (turn = this.lastTurn);
       await Promise.all([this.pvsJob.finish(), this.lightJob.finish()]);
     }
+  }
+
+  async tightenPvs(): Promise<void> {
+    await this.inTurn(() => this.repair.addBudget(Infinity));
+    await this.pvsJob.finish();
   }
 
   private get hasPvs(): boolean {
@@ -166,17 +171,15 @@ export class EditLog {
 
   private commit(transaction: Transaction): void {
     const { state } = this;
-    for (const box of transaction.boxes('built')) state.bounds = unionBox(state.bounds, box);
-    for (const [key, { voxels, changed }] of transaction.chunks) {
-      state.chunks.replaceVoxels(key, voxels);
-      this.lighting.changed(changed);
-    }
+    if (transaction.built) state.bounds = unionBox(state.bounds, transaction.built);
+    for (const [key, { voxels }] of transaction.chunks) state.chunks.replaceVoxels(key, voxels);
+    for (const box of transaction.boxes('changed')) this.lighting.changed(box);
     this.autosave.noteChange();
     this.autosave.saveSoon();
     this.pvsJob.start();
     this.lightJob.start();
     // Listeners are called last, so that they find the whole edit in place.
-    for (const { changed } of transaction.chunks.values()) this.hooks.onChange(changed, true);
+    for (const { changed } of transaction.chunks.values()) this.hooks.onChange(changed.boxes.reduce(unionBox), true);
   }
 
   private revertBrush(key: number): Brush {
@@ -190,14 +193,14 @@ export class EditLog {
   }
 
   /** Any save says what PVS and light work is left, so a job's results are saved only once it is done. */
-  private backgroundJob(isDone: () => boolean, work: () => Promise<void>): BackgroundJob {
+  private backgroundJob(task: { isDone: boolean; work(): Promise<void> }): BackgroundJob {
     const workAndSave = async (): Promise<void> => {
-      await work();
-      if (!isDone()) return;
+      await task.work();
+      if (!task.isDone) return;
       this.autosave.noteChange();
       this.autosave.saveSoon();
     };
-    return new BackgroundJob(isDone, workAndSave, this.hooks.onError);
+    return new BackgroundJob(() => task.isDone, workAndSave, this.hooks.onError);
   }
 
   /** An edits file of the level as it is at this instant. */
@@ -210,6 +213,7 @@ export class EditLog {
       unlit: [...this.lighting.unlit.values()],
       walls: this.repair.walls,
       loose: [...this.repair.dirty],
+      isPvsAtRest: this.repair.isDone,
       pvs: pvs.edited,
       chunks: chunks.encodeEdits(),
     };

@@ -1,11 +1,13 @@
+import { FULL_SKY, MAX_LIGHT } from '../../light/light-value.js';
 import { Relighter } from '../../light/relighter.js';
 import { sleep } from '../../pack/retry.js';
-import { type Box, unionBox } from '../../voxels/box.js';
-import { chunkBox, chunkKeyAt } from '../../voxels/chunk-store.js';
+import { type Box, growBox, unionBox } from '../../voxels/box.js';
+import { type Chunk, chunkBox, chunkKeyAt, chunkKeysIn } from '../../voxels/chunk-store.js';
 import { nextTask } from '../../workers/platform.js';
 import type { Hold } from '../chunk-cache.js';
 import type { LevelState } from '../level-state.js';
 import { SLICE_MS } from '../time-slicer.js';
+import type { RepairThread } from './repair-thread.js';
 
 /** If `step` has not been called for this long, no game loop is driving the light, and it goes on by itself. */
 const UNDRIVEN_MS = 100;
@@ -13,27 +15,40 @@ const UNDRIVEN_MS = 100;
 /** The clock is read after this many steps, which is often enough to stop soon after a time slice ends. */
 const STEPS_PER_CHECK = 256;
 
-/** Spreads and withdraws light after edits, loading the chunks that it runs into. */
+/** Baking the light anew costs about as much as relighting this many voxels, and this many more for each chunk. */
+const BAKE_COST = 50_000;
+const BAKE_COST_PER_CHUNK = 500;
+
+interface LightingHooks {
+  signal: AbortSignal;
+  onLight: (box: Box) => void;
+  /** Runs a task during which no voxel changes. */
+  betweenEdits: (task: () => Promise<void>) => Promise<void>;
+}
+
+/**
+ * Updates the light after edits, voxel by voxel, loading the chunks that it runs into. Once that has cost as much as
+ * baking the light around those edits would, the worker bakes it instead.
+ */
 export class Lighting {
   /** For each chunk, the box around all that has changed since the light last settled. A save resumes from these. */
   readonly unlit = new Map<number, Box>();
-  private readonly state: LevelState;
-  private readonly signal: AbortSignal;
-  private readonly onLight: (box: Box) => void;
   private relighter?: Relighter;
   private readonly holds = new Map<number, Hold>();
   /** The chunks that the relighter is waiting for. */
   private readonly awaited = new Set<number>();
   private lastDriven = -Infinity;
+  /** The relighter has been given up, and the light is waiting to be baked. */
+  private needsBake = false;
 
-  constructor(state: LevelState, signal: AbortSignal, onLight: Lighting['onLight']) {
-    this.state = state;
-    this.signal = signal;
-    this.onLight = onLight;
-  }
+  constructor(
+    private readonly state: LevelState,
+    private readonly thread: RepairThread,
+    private readonly hooks: LightingHooks,
+  ) {}
 
-  get settled(): boolean {
-    return this.relighter?.settled ?? true;
+  get isDone(): boolean {
+    return this.unlit.size === 0;
   }
 
   /** Queues a box, which lies in one chunk, after its voxels have been written. */
@@ -48,29 +63,67 @@ export class Lighting {
   /** Does one frame's work for a game loop. */
   step(budget: number): void {
     this.lastDriven = performance.now();
-    if (!this.settled) this.advance(budget);
+    this.advance(budget);
   }
 
-  /** Waits for chunks or for the game loop, or else does a slice of the work. */
+  /** Bakes the light, waits for chunks or for the game loop, or else does a slice of the work. */
   async work(): Promise<void> {
+    const { signal, betweenEdits } = this.hooks;
+    if (this.needsBake) return betweenEdits(() => this.bake());
     await this.loadAwaited();
     const undrivenIn = this.lastDriven + UNDRIVEN_MS - performance.now();
-    if (undrivenIn > 0) return sleep(Math.min(undrivenIn, UNDRIVEN_MS / 8), this.signal);
+    if (undrivenIn > 0) return sleep(Math.min(undrivenIn, UNDRIVEN_MS / 8), signal);
     await nextTask();
-    this.signal.throwIfAborted();
+    signal.throwIfAborted();
     const end = performance.now() + SLICE_MS;
-    while (!this.settled && this.awaited.size === 0 && performance.now() < end) this.advance(STEPS_PER_CHECK);
+    while (this.advance(STEPS_PER_CHECK) && this.awaited.size === 0 && performance.now() < end);
   }
 
-  private advance(budget: number): void {
-    const boxes = this.relighter!.step(budget);
+  /** Returns whether the relighter had work to do. */
+  private advance(budget: number): boolean {
+    const { relighter, unlit } = this;
+    if (!relighter) return false;
+    this.needsBake ||= relighter.work > BAKE_COST + BAKE_COST_PER_CHUNK * unlit.size;
+    if (this.needsBake) return false;
+    this.report(relighter.step(budget));
+    if (relighter.settled) this.finish();
+    return true;
+  }
+
+  /** Light travels less than a chunk sideways, but shade falls any distance, so whole columns of chunks are baked. */
+  private async bake(): Promise<void> {
+    const { chunks } = this.state;
+    const columns = columnsNear(this.unlit.values());
+    const sources = columnsNear(columns).flatMap((column) => chunks.directory.keysIn(column));
+    const light = await this.thread.run((worker) => worker.bakeLight(sources, columns));
+    const keys = new Set([...light.keys(), ...columns.flatMap((column) => chunks.directory.keysIn(column))]);
+    const replace = (key: number): void => {
+      if (!isSameLight(chunks.light.chunks.get(key), light.get(key))) {
+        chunks.replaceLight(key, light.get(key));
+        this.report([chunkBox(key)]);
+      }
+    };
+    const updates = Array.from(keys, (key) =>
+      chunks.with([chunkBox(key)], () => chunks.slicer.run(() => replace(key))),
+    );
+    // No edit may follow while a chunk is still waiting for its light, even if another has failed to load.
+    await Promise.allSettled(updates);
+    await Promise.all(updates);
+    this.finish();
+  }
+
+  private report(boxes: Box[]): void {
     for (const box of boxes) {
       this.note(box);
       this.state.chunks.markEdited(chunkKeyAt(...box.min));
     }
     // Listeners may release chunks, so they are called only once every relit chunk is marked.
-    for (const box of boxes) this.onLight(box);
-    if (!this.settled) return;
+    for (const box of boxes) this.hooks.onLight(box);
+  }
+
+  private finish(): void {
+    this.relighter = undefined;
+    this.needsBake = false;
     this.unlit.clear();
     for (const hold of this.holds.values()) hold.release();
     this.holds.clear();
@@ -97,3 +150,19 @@ export class Lighting {
     for (const key of keys) this.awaited.delete(key);
   }
 }
+
+/** The endless columns of chunks that light can reach from any of the boxes. */
+function columnsNear(boxes: Iterable<Box>): Box[] {
+  const keys = new Set<number>();
+  for (const box of boxes) {
+    const { min, max } = growBox(box, MAX_LIGHT);
+    for (const key of chunkKeysIn({ min: [min[0], 0, min[2]], max: [max[0], 1, max[2]] })) keys.add(key);
+  }
+  return [...keys].map(chunkBox).map(({ min, max }) => ({
+    min: [min[0], -Infinity, min[2]],
+    max: [max[0], Infinity, max[2]],
+  }));
+}
+
+const isSameLight = (a: Chunk | undefined, b: Chunk | undefined): boolean =>
+  (a ?? b)?.every((_, at) => (a?.[at] ?? FULL_SKY) === (b?.[at] ?? FULL_SKY)) ?? true;

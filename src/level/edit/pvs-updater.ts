@@ -24,14 +24,18 @@ export class PvsUpdater {
   readonly sweep: PvsSweep;
   /** The leaves that got their first PVS from this tree, which therefore already holds every leaf that they see. */
   private readonly complete = new Set<number>();
+  /** A flag for each leaf, all clear between calls. */
+  private readonly marks: Uint8Array;
 
   constructor(
     grid: OpacityGrid,
     private readonly tree: LeafTree,
     quality: Quality,
     private readonly table: PvsTable,
+    workLimit?: number,
   ) {
-    this.sweep = new PvsSweep(grid, tree, quality);
+    this.sweep = new PvsSweep(grid, tree, quality, workLimit);
+    this.marks = new Uint8Array(tree.count);
   }
 
   /** Finds the leaves that lines through the boxes can join. Leaves that are not in `reach` are left out. */
@@ -42,12 +46,15 @@ export class PvsUpdater {
 
   /** Makes the two sides of each pair see each other. Returns the leaves whose PVS grew, which are now dirty. */
   widen(pairs: readonly LeafPair[]): number[] {
-    const grown = new Set<number>();
+    const gains = new Map<number, Int32Array[]>();
+    const gain = (leaves: Int32Array, others: Int32Array): void => {
+      for (const leaf of this.owners(leaves)) if (!gains.get(leaf)?.push(others)) gains.set(leaf, [others]);
+    };
     for (const [ahead, behind] of pairs) {
-      for (const leaf of this.owners(ahead)) if (this.add(leaf, behind)) grown.add(leaf);
-      for (const leaf of this.owners(behind)) if (this.add(leaf, ahead)) grown.add(leaf);
+      gain(ahead, behind);
+      gain(behind, ahead);
     }
-    return [...grown];
+    return [...gains.keys()].filter((leaf) => this.add(leaf, gains.get(leaf)!));
   }
 
   /** Returns the leaves to recompute when the lines between pairs may be blocked: one end of each line is enough. */
@@ -68,7 +75,7 @@ export class PvsUpdater {
     if (!old) {
       table.set(leaf, swept);
       this.complete.add(leaf);
-      for (const other of this.owners(swept)) if (!this.complete.has(other)) this.add(other, Int32Array.of(leaf));
+      for (const other of this.owners(swept)) if (!this.complete.has(other)) this.add(other, [Int32Array.of(leaf)]);
       return;
     }
     const seen = new Set(swept);
@@ -77,12 +84,21 @@ export class PvsUpdater {
   }
 
   /** Returns whether the leaf has a PVS that grew. */
-  private add(leaf: number, others: Int32Array): boolean {
-    const old = this.table.get(leaf);
-    const pvs = old && uniteRows(old, others);
-    if (!pvs || pvs.length === old.length) return false;
-    this.table.set(leaf, pvs);
-    return true;
+  private add(leaf: number, sets: Int32Array[]): boolean {
+    const { table, marks } = this;
+    const old = table.get(leaf);
+    if (!old) return false;
+    const gained: number[] = [];
+    for (const other of old) marks[other] = 1;
+    for (const others of sets)
+      for (const other of others) {
+        if (marks[other] === 0) gained.push(other);
+        marks[other] = 1;
+      }
+    const pvs = gained.length > 0 ? uniteRows(old, Int32Array.from(gained).sort()) : old;
+    for (const other of pvs) marks[other] = 0;
+    if (pvs !== old) table.set(leaf, pvs);
+    return pvs !== old;
   }
 
   private keep(leaf: number, test: (other: number) => boolean): void {

@@ -1,15 +1,10 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { beforeAll, expect, test } from 'vitest';
 import { generate } from '../../../src/bake/index.js';
-import { type Box, type Level, type Vec3, boxContains, boxOf, growBox, vec3 } from '../../../src/level/index.js';
+import { type Box, type Level, boxOf, growBox, vec3 } from '../../../src/level/index.js';
 import { bakeLight } from '../../../src/light/bake-light.js';
-import { PvsSweep } from '../../../src/visibility/pvs.js';
-import { symmetricRows } from '../../../src/visibility/rows.js';
 import { occluderTable } from '../../../src/voxels/materials.js';
-import { OpacityGrid } from '../../../src/voxels/opacity-grid.js';
 import { seededRandom } from '../../../src/voxels/random.js';
-import type { VoxelModel } from '../../../src/voxels/voxel-model.js';
-import { VoxelRay } from '../../../src/voxels/voxel-ray.js';
 import { LAMP, WALL, bakeModel } from '../../support/levels.js';
 import {
   BREACH,
@@ -24,6 +19,7 @@ import {
   house,
   open,
 } from '../fixtures.js';
+import { freshRows, leavesOnLine } from './references.js';
 
 let pack: Uint8Array;
 beforeAll(async () => void (pack = await bakeModel(house(), { leaves: ROOMS })));
@@ -89,6 +85,9 @@ test('building far past the bounds grows them, and what was built can be hit, li
   await level.setVoxels(Array.from({ length: 80 }, (_, i) => [1000 + 32 * i, 0, 0, WALL]).flat());
   await level.settled();
   await level.save();
+  // Using more chunks than stay loaded with no hold pushes out the lamp's.
+  const others = level.hold({ min: [1032, 0, 0], max: [4000, 1, 1] });
+  await others.ready.then(others.release);
   expect([level.peekVoxel(-900, 300, 2000), level.peekVoxel(1000, 0, 0)]).toEqual([undefined, WALL]);
   held.release();
   expect(await level.raycast([-899.5, 0, 2000.5], [0, 1, 0])).toMatchObject({ material: LAMP });
@@ -134,27 +133,6 @@ test.each<[string, string, (level: Level) => Promise<unknown>]>([
   await expect(edit(level)).rejects.toMatchObject({ code, message: expect.stringContaining(message) });
   expect(await level.voxelAt(0, 0, 0)).not.toBe(0);
 });
-
-/** The leaves along the clear line through a point, both ways. */
-function leavesOnLine(level: Level, isOpaque: (x: number, y: number, z: number) => boolean, at: Vec3, along: Vec3) {
-  const space = growBox(level.tree.inner, 2);
-  const leaves = new Set<number>();
-  for (const sign of [1, -1]) {
-    const ray = new VoxelRay().start(...at, ...vec3((axis) => sign * along[axis]));
-    for (; boxContains(space, ray.x, ray.y, ray.z) && !isOpaque(ray.x, ray.y, ray.z); ray.step())
-      leaves.add(level.leafAt(ray.x, ray.y, ray.z));
-  }
-  return [...leaves];
-}
-
-/** The rows of a full bake of these voxels with the level's leaves. */
-function freshRows({ tree, quality }: Level, { voxels, materials }: VoxelModel) {
-  const sweep = new PvsSweep(OpacityGrid.fromVoxels(voxels, occluderTable(materials), tree.inner), tree, quality);
-  return symmetricRows(
-    Array.from({ length: tree.count }, (_, leaf) => sweep.forward(leaf)),
-    tree,
-  );
-}
 
 test('1,000 mixed edits: no ray leaves the PVS after any, and rows and light settle to those of a fresh bake', async () => {
   const model = generate('rooms', { size: [96, 21, 96], seed: 3 });
