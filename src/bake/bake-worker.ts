@@ -1,6 +1,7 @@
 import { transfer } from 'comlink';
 import { type Chunk, ChunkStore } from '../voxels/chunk-store.js';
 import { serve, stopSignal } from '../workers/serve.js';
+import { reviveError } from '../workers/thrown.js';
 import type { BakeOptions, BakeSource } from './bake-options.js';
 import { bake } from './bake.js';
 
@@ -18,7 +19,9 @@ const api = {
         signal: stopSignal,
         onProgress: (progress) => void host.onProgress(progress),
         onWarning: (message) => void host.onWarning(message),
-        readFile: canRead ? (path) => host.readFile(path) : undefined,
+        readFile: canRead
+          ? (path) => host.readFile(path).catch((thrown: unknown) => Promise.reject(reviveError(thrown)))
+          : undefined,
       },
     );
     return transfer(pack, [pack.buffer]);
