@@ -12,6 +12,13 @@ export interface PlacedProps {
   warnings: string[];
 }
 
+export interface MeasuredModel {
+  box: Box;
+  triangles: number;
+  /** A `.vox` model as a GLB file. */
+  glb?: Uint8Array;
+}
+
 /** Stands in for a model that the bake cannot read. The game may still serve it, and the runtime then measures it. */
 const UNKNOWN_SIZE: Box = { min: [-0.5, 0, -0.5], max: [0.5, 1, 0.5] };
 
@@ -19,22 +26,36 @@ const UNKNOWN_SIZE: Box = { min: [-0.5, 0, -0.5], max: [0.5, 1, 0.5] };
 const STEP = 64;
 const ROUNDING_NOISE = 1e-6;
 
-const modelsOf = (prop: Prop): string[] => [prop.model, ...prop.lods.flatMap((lod) => lod.model ?? [])];
+export const modelsOf = (prop: Prop): string[] => [prop.model, ...prop.lods.flatMap((lod) => lod.model ?? [])];
 
 const roundOutwards = ({ min, max }: Box): Box => ({
   min: vec3((axis) => Math.floor(min[axis] * STEP + ROUNDING_NOISE) / STEP + 0),
   max: vec3((axis) => Math.ceil(max[axis] * STEP - ROUNDING_NOISE) / STEP + 0),
 });
 
-async function measure(path: string, readFile: ReadFile): Promise<{ box: Box; glb?: Uint8Array }> {
-  const bytes = await readFile(path);
-  const readBeside: ReadFile = (name) => readFile(path.replace(/[^/]*$/, () => name));
-  // This is loaded on demand, so that a bake without props does not wait for the glTF library.
-  const { gltfBounds } = await import('./props/gltf-bounds.js');
-  if (!isVox(bytes)) return { box: await gltfBounds(bytes, readBeside) };
-  const { voxToGlb } = await import('./props/vox-to-glb.js');
-  const glb = await voxToGlb(await readVoxels(bytes, path));
-  return { box: await gltfBounds(glb, readBeside), glb };
+/** Reads and measures a prop's model. Its error is a warning that names the model. */
+export async function measureModel(path: string, readFile?: ReadFile): Promise<MeasuredModel> {
+  try {
+    if (!readFile) throw new Error('cannot be read without a readFile option');
+    const bytes = await readFile(path);
+    const readBeside: ReadFile = (name) => readFile(path.replace(/[^/]*$/, () => name));
+    // These are loaded on demand, so that a bake without props does not wait for the glTF library.
+    const { measureGltf } = await import('./props/gltf-bounds.js');
+    const glb = isVox(bytes)
+      ? await (await import('./props/vox-to-glb.js')).voxToGlb(await readVoxels(bytes, path))
+      : undefined;
+    return { ...(await measureGltf(glb ?? bytes, readBeside)), glb };
+  } catch (cause) {
+    const why = cause instanceof Error ? cause.message : String(cause);
+    throw new Error(`prop model ${why.includes(path) ? why : `${path}: ${why}`}`, { cause });
+  }
+}
+
+export function placeProp(prop: Prop, models: ReadonlyMap<string, MeasuredModel | undefined>): PlacedProp {
+  const box = modelsOf(prop)
+    .map((path) => models.get(path)?.box ?? UNKNOWN_SIZE)
+    .reduce(unionBox);
+  return { ...prop, bounds: roundOutwards(transformBox(box, propMatrix(prop))) };
 }
 
 /**
@@ -46,25 +67,13 @@ export async function placeProps(
   readFile?: ReadFile,
   doors: readonly Door[] = [],
 ): Promise<PlacedProps> {
-  const boxes = new Map<string, Box>();
+  const models = new Map<string, MeasuredModel | undefined>();
   const attachments = new Map<string, Uint8Array>();
   const warnings: string[] = [];
   for (const path of new Set([...props.flatMap(modelsOf), ...doors.flatMap((door) => door.model ?? [])])) {
-    try {
-      if (!readFile) throw new Error('cannot be read without a readFile option');
-      const { box, glb } = await measure(path, readFile);
-      boxes.set(path, box);
-      if (glb) attachments.set(path, glb);
-    } catch (error) {
-      const cause = error instanceof Error ? error.message : String(error);
-      warnings.push(`prop model ${cause.includes(path) ? cause : `${path}: ${cause}`}`);
-    }
+    const model = await measureModel(path, readFile).catch((error: Error) => void warnings.push(error.message));
+    models.set(path, model);
+    if (model?.glb) attachments.set(path, model.glb);
   }
-  const place = (prop: Prop): PlacedProp => {
-    const box = modelsOf(prop)
-      .map((path) => boxes.get(path) ?? UNKNOWN_SIZE)
-      .reduce(unionBox);
-    return { ...prop, bounds: roundOutwards(transformBox(box, propMatrix(prop))) };
-  };
-  return { props: props.map(place), attachments, warnings };
+  return { props: props.map((prop) => placeProp(prop, models)), attachments, warnings };
 }

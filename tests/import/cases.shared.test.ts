@@ -1,7 +1,7 @@
 import { existsSync, readFileSync } from 'node:fs';
 import { GLTFLoader } from 'three/addons/loaders/GLTFLoader.js';
 import { describe, expect, it, vi } from 'vitest';
-import { gltfBounds } from '../../src/bake/props/gltf-bounds.js';
+import { measureGltf } from '../../src/bake/props/gltf-bounds.js';
 import { readVoxels } from '../../src/import/read-voxels.js';
 import { flatten } from '../../src/three/furnish/model-geometry.js';
 import { boxSize } from '../../src/voxels/box.js';
@@ -12,7 +12,7 @@ import { walksPast } from './walk.js';
 const folder = new URL('../../../shared/cases/', import.meta.url);
 const bytesOf = (file: string) => readFileSync(new URL(file, folder));
 const read = (file: string) => readVoxels(bytesOf(file), file);
-const sizeOf = async (file: string) => boxSize(await gltfBounds(bytesOf(file), async (path) => bytesOf(path)));
+const sizeOf = async (file: string) => boxSize((await measureGltf(bytesOf(file), async (path) => bytesOf(path))).box);
 
 /** `expected` has the name of each block along x, and `air` for a gap. */
 const hasRow = (expected: string) => async (file: string) => {

@@ -1,8 +1,6 @@
-import { type Vec3, vec3 } from 'voxleaf';
 import { isForControl } from 'voxleaf/three';
 import { onHotkeys } from '../ui/hotkeys.js';
 import { withProgress } from '../ui/progress.js';
-import { attempt } from './attempt.js';
 import type { Editor } from './editor.js';
 import {
   NOTHING,
@@ -16,10 +14,12 @@ import {
   shifted,
   withFields,
 } from './model/items.js';
-import type { Action } from './panels/controls.js';
+import { type Action, attempt } from './panels/controls.js';
 import { FINE_STEP, planMove } from './tools/drags.js';
+import type { Plan } from './tools/tool.js';
 import type { Workspace } from './workspace.js';
 
+/** A turn of a prop or of the start, in degrees. */
 const TURN = 45;
 
 /** Everything that buttons and keys can do, apart from choosing a tool. */
@@ -52,19 +52,20 @@ export function createActions(editor: Editor): Record<string, Action> {
       kinds.includes(document.selection.kind);
   const noun = (): string => NOUNS[document.selection.kind];
   return {
-    save: { label: 'Save', keys: ['ctrl+s'], run: () => project.save(), whileWalking: true },
+    save: { label: 'Save', keys: ['ctrl+s'], run: () => project.save(), whileWalking: true, whileTyping: true },
     export: {
       label: 'Export pack',
       keys: ['ctrl+e'],
       run: () => withProgress('Baking the pack', (task) => project.exportPack(task)),
+      whileTyping: true,
       whileWalking: true,
     },
-    undo: { label: 'Undo', keys: ['ctrl+z'], run: () => document.undo(), isEnabled: () => !!document.undoLabel },
+    undo: { label: 'Undo', keys: ['ctrl+z'], run: () => document.undo(), isEnabled: () => document.done.length > 0 },
     redo: {
       label: 'Redo',
       keys: ['ctrl+y', 'ctrl+shift+z'],
       run: () => document.redo(),
-      isEnabled: () => !!document.redoLabel,
+      isEnabled: () => document.undone.length > 0,
     },
     walk: {
       label: 'Walk',
@@ -109,10 +110,10 @@ export function createActions(editor: Editor): Record<string, Action> {
       isEnabled: () => 'index' in document.selection || (document.selection.kind === 'start' && !!document.file.start),
     },
     escape: {
-      label: 'Let go',
+      label: 'Cancel or deselect',
       keys: ['escape'],
       // Each press backs out of one thing: a drag, a half-finished action, the tool, and then the selection.
-      run: () => router.cancel() || toolbox.tool.cancel?.() || toolbox.putDown() || document.select(NOTHING),
+      run: () => router.cancel() || toolbox.tool.cancel?.() || toolbox.reset() || document.select(NOTHING),
     },
   };
 }
@@ -137,15 +138,11 @@ function turn({ document, start }: Workspace): void {
   document.commit('Turn prop', withFields(state, { rotation: [x, (y + TURN) % 360, z] }));
 }
 
-/** Moves the selection one step along the axis nearest to a screen direction, given in quarter turns left from up. */
-function nudge(workspace: Workspace, quarters: number): void {
+/** Plans a step along the axis that is nearest to a screen direction, which is given in quarter turns left from up. */
+function planNudge(workspace: Workspace, quarters: number): Plan {
   const angle = ((Math.round(workspace.cameras.yaw / (Math.PI / 2)) + quarters) * Math.PI) / 2;
-  const way: Vec3 = [-Math.sin(angle), 0, -Math.cos(angle)];
   const step = boxOfSelection(workspace.document.state) ? 1 : FINE_STEP;
-  planMove(
-    workspace,
-    vec3((axis) => step * way[axis]),
-  )?.commit();
+  return planMove(workspace, [-step * Math.sin(angle), 0, -step * Math.cos(angle)]);
 }
 
 export function bindKeys(editor: Editor, actions: Action[]): void {
@@ -153,7 +150,7 @@ export function bindKeys(editor: Editor, actions: Action[]): void {
   const nudges = ['up', 'left', 'down', 'right'].map((way, quarters): Action => ({
     label: way,
     keys: [`arrow${way}`],
-    run: () => nudge(editor.workspace, quarters),
+    run: () => editor.router.apply(planNudge(editor.workspace, quarters)),
   }));
   const press = (action: Action): void => {
     const isCovered = document.querySelector('.progress, dialog[open]') !== null;
@@ -167,15 +164,18 @@ export function bindKeys(editor: Editor, actions: Action[]): void {
     signal,
   );
 
-  // Hotkeys leave a focused control alone, but saving from within a field should take what was typed.
+  // Hotkeys ignore a focused control. Leaving it applies what was typed, unless Escape has just put the old text back.
   const leaveControl = (event: KeyboardEvent): void => {
     if (!isForControl(event)) return;
-    const saves = (event.ctrlKey || event.metaKey) && event.key === 's';
-    if (saves || event.key === 'Escape' || (event.key === 'Enter' && event.target instanceof HTMLInputElement))
+    const isCommand = (event.ctrlKey || event.metaKey) && !event.altKey;
+    const action = actions.find(
+      ({ keys, whileTyping }) => whileTyping && isCommand && keys.includes(`ctrl+${event.key.toLowerCase()}`),
+    );
+    if (action || event.key === 'Escape' || (event.key === 'Enter' && event.target instanceof HTMLInputElement))
       (event.target as HTMLElement).blur();
-    if (!saves) return;
+    if (!action) return;
     event.preventDefault();
-    attempt(() => editor.project.save());
+    press(action);
   };
   addEventListener('keydown', leaveControl, { signal });
 }

@@ -2,8 +2,9 @@ import { type FileSet, pickFiles } from '../ui/files.js';
 import { clearNotices, notify, showError } from '../ui/notices.js';
 import { withProgress } from '../ui/progress.js';
 import { Editor } from './editor.js';
-import { DroppedHome } from './home/dropped-home.js';
-import type { Home } from './home/home.js';
+import { JobQueue } from './job-queue.js';
+import { DroppedFolder } from './project/dropped-folder.js';
+import type { ProjectFolder } from './project/project-folder.js';
 import { createLayout } from './panels/layout.js';
 import { ASSET_FILE } from './session.js';
 
@@ -15,14 +16,25 @@ export class App {
   editor: Editor | undefined;
   private layout: HTMLElement | undefined;
 
-  async open(home: Home): Promise<void> {
+  async open(folder: ProjectFolder): Promise<void> {
     clearNotices();
-    const editor = await withProgress(`Opening ${home.levelFile}`, (task) => Editor.open(home, task));
+    const editor = await withProgress(`Opening ${folder.levelFile}`, (task) => Editor.open(folder, task));
     this.editor?.dispose();
     this.layout?.remove();
     this.editor = editor;
     this.layout = document.body.appendChild(createLayout(editor, () => this.chooseFiles()));
     editor.workspace.reveal();
+  }
+
+  /** Opens a level. If it is broken, this shows why, and tries again whenever one of its files is saved. */
+  async openWhenValid(folder: ProjectFolder): Promise<void> {
+    const [opened, attempts] = [new AbortController(), new JobQueue()];
+    const tryToOpen = async (): Promise<void> => {
+      if (!this.editor) await this.open(folder).catch(showError);
+      if (this.editor) opened.abort();
+    };
+    folder.watch((paths) => paths && void attempts.add(tryToOpen), opened.signal);
+    await attempts.add(tryToOpen);
   }
 
   chooseFiles(): void {
@@ -34,9 +46,13 @@ export class App {
     const { editor } = this;
     const paths = [...files.keys()];
     if (!editor || paths.length === 0) return this.openFiles(files);
-    const { home, document } = editor.project;
-    if (home instanceof DroppedHome && paths.length === 1 && paths[0] === document.file.voxels.replace(/^.*\//, '')) {
-      await home.replace(document.file.voxels, files.get(paths[0])!);
+    const { folder, document } = editor.project;
+    if (
+      folder instanceof DroppedFolder &&
+      paths.length === 1 &&
+      paths[0] === document.file.voxels.replace(/^.*\//, '')
+    ) {
+      await folder.replace(document.file.voxels, files.get(paths[0])!);
       return editor.project.reload();
     }
     if (paths.some((path) => LEVEL_PART.test(path)) || !paths.some((path) => ASSET_FILE.test(path)))
@@ -50,8 +66,8 @@ export class App {
 
   private async openFiles(files: FileSet): Promise<void> {
     const parts = [...files].filter(([path]) => files.size === 1 || LEVEL_PART.test(path) || ASSET_FILE.test(path));
-    const home = await DroppedHome.of(new Map(parts));
-    await this.open(home);
-    await home.remember();
+    const folder = await DroppedFolder.of(new Map(parts));
+    await this.open(folder);
+    await folder.remember();
   }
 }

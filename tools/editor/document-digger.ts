@@ -1,7 +1,7 @@
 import type { Box, Start, VoxelList } from 'voxleaf';
 import { Digger } from '../ui/digger.js';
-import { attempt } from './attempt.js';
 import type { LevelDocument } from './model/document.js';
+import { attempt } from './panels/controls.js';
 import { boxesOfList, fillBoxes } from './model/voxel-edits.js';
 
 /** Digs in a document. Its edits go into the level file, and into the one history that all edits share. */

@@ -1,21 +1,21 @@
 import { type Draft, openDraft } from 'voxleaf/bake';
+import { Display } from '../ui/display.js';
 import { el } from '../ui/dom.js';
 import type { FileSet } from '../ui/files.js';
 import { showError } from '../ui/notices.js';
 import { type Task, withProgress } from '../ui/progress.js';
-import { Display } from '../ui/display.js';
-import type { Home } from './home/home.js';
-import { Project } from './home/project.js';
+import { Analysis } from './model/analysis.js';
 import type { LevelDocument } from './model/document.js';
-import { Insight } from './model/insight.js';
-import { observe } from './observe.js';
+import { ModelLibrary } from './model/model-library.js';
+import type { ProjectFolder } from './project/project-folder.js';
+import { Project } from './project/project.js';
+import { observe, watch } from './signals.js';
 import { Toolbox } from './tools/toolbox.js';
 import { Cameras } from './view/cameras.js';
+import { EditorScene } from './view/editor-scene.js';
 import { LevelView } from './view/level-view.js';
 import { Overlay } from './view/overlay.js';
-import { Picture } from './view/picture.js';
 import { PointerRouter } from './view/pointer-router.js';
-import { PropModels } from './view/prop-models.js';
 import { Walk } from './walk.js';
 import { Workspace } from './workspace.js';
 
@@ -24,24 +24,28 @@ export class Editor {
   readonly document: LevelDocument;
   readonly workspace: Workspace;
   readonly toolbox: Toolbox;
-  readonly picture: Picture;
+  readonly scene: EditorScene;
   readonly router: PointerRouter;
   readonly lifetime = new AbortController();
   walk: Walk | undefined;
   private readonly overlay: Overlay;
 
-  static async open(home: Home, { signal, report }: Task): Promise<Editor> {
+  static async open(folder: ProjectFolder, { signal, report }: Task): Promise<Editor> {
     report('Reading');
-    const [project, draft] = await Promise.all([Project.open(home), openDraft()]);
+    const project = await Project.open(folder);
+    const draft = await openDraft();
     const stop = (): void => draft.dispose();
     signal.addEventListener('abort', stop);
     try {
       signal.throwIfAborted();
-      const insight = new Insight(project.document, draft, showError);
       report('Spreading light and finding rooms');
-      const view = await LevelView.open(project.document, draft, home);
-      const viewport = el('main', 'viewport');
-      return new Editor(project, draft, insight, view, await Display.create(viewport, { antialias: true }), viewport);
+      const models = new ModelLibrary(folder, project.document);
+      const analysis = new Analysis(project.document, models, draft, showError);
+      const view = new LevelView(project.document, models, draft, folder);
+      await Promise.all([view.open(), analysis.findingStart.idle]);
+      signal.throwIfAborted();
+      const display = await Display.create(el('main', 'viewport'), { antialias: true });
+      return new Editor(project, draft, models, analysis, view, display);
     } catch (error) {
       stop();
       throw error;
@@ -54,40 +58,44 @@ export class Editor {
   private constructor(
     readonly project: Project,
     private readonly draft: Draft,
-    insight: Insight,
+    models: ModelLibrary,
+    analysis: Analysis,
     private readonly view: LevelView,
     readonly display: Display,
-    readonly viewport: HTMLElement,
+    readonly viewport = display.element.parentElement!,
   ) {
     const { signal } = this.lifetime;
     observe(this, 'walk');
     this.document = project.document;
-    const models = new PropModels(project.home, this.document, view.shading);
-    this.workspace = new Workspace(this.document, insight, models, new Cameras(display.element, signal), view);
+    this.workspace = new Workspace(this.document, analysis, models, new Cameras(display.element, signal), view);
     this.toolbox = new Toolbox(this.workspace);
-    this.overlay = new Overlay(this.workspace, this.toolbox);
-    this.router = new PointerRouter(this.workspace, this.toolbox, viewport, display.element, this.overlay, signal);
-    this.picture = new Picture(this.workspace, this.toolbox, view, display);
+    this.router = new PointerRouter(this.workspace, this.toolbox, viewport, display.element, signal);
+    this.overlay = new Overlay(this.workspace, this.toolbox, this.router);
+    this.scene = new EditorScene(this.workspace, this.router, view, display);
     viewport.append(this.overlay.element);
-    project.on('assets', (paths) => models.reload(paths));
-    project.follow(signal);
+    watch(
+      () => [this.toolbox.tool],
+      () => this.overlay.update(),
+    );
+    project.follow(signal, (paths) => models.measure(paths));
     display.onFrame = (seconds) => this.frame(seconds);
   }
 
   /** Whether the rebake has finished, and the last frame shows the document as it stands. */
   get isSettled(): boolean {
-    const { insight, models } = this.workspace;
-    return insight.progress === 1 && insight.isCurrent && !models.isLoading && (!!this.walk || this.picture.isCurrent);
+    const { analysis, models } = this.workspace;
+    const isWorking = analysis.progress < 1 || analysis.findingStart.size > 0 || models.loading.size > 0;
+    return !isWorking && analysis.isCurrent && (!!this.walk || this.scene.isCurrent);
   }
 
   /** Copies models into the level's folder, and switches to the prop tool. */
   async addModels(files: FileSet): Promise<void> {
     await this.workspace.models.add(files);
-    await this.toolbox.take(this.toolbox.groups.Furnish[0]);
+    await this.toolbox.activate(this.toolbox.groups.Furnish[0]);
   }
 
   async startWalk(): Promise<void> {
-    this.toolbox.putDown();
+    this.toolbox.reset();
     await withProgress('Baking for a walk', async (task) => {
       const walk = await Walk.load(this.project, this.workspace, this.display, task, () => this.endWalk());
       this.setWalk(walk);
@@ -111,16 +119,16 @@ export class Editor {
 
   private setWalk(walk: Walk | undefined): void {
     this.walk = walk;
-    this.picture.visible = this.workspace.cameras.enabled = this.router.enabled = !walk;
-    this.picture.redraw();
+    this.scene.visible = this.workspace.cameras.enabled = this.router.enabled = !walk;
+    this.scene.redraw();
   }
 
   private frame(seconds: number): void {
     if (this.walk) return this.walk.mode.frame(seconds);
     const { cameras, start } = this.workspace;
     const { min, max } = this.document.bounds;
-    cameras.flight.bodyHeight = start.height;
+    cameras.fly.bodyHeight = start.height;
     cameras.update(seconds, Math.hypot(...cameras.focus.map((at, axis) => Math.max(at - min[axis], max[axis] - at))));
-    if (this.picture.draw()) this.overlay.update();
+    if (this.scene.draw()) this.overlay.update();
   }
 }

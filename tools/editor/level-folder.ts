@@ -8,14 +8,15 @@ import { readInput, writeAtomically } from '../cli/files.js';
 import { FileWatcher } from '../cli/watch.js';
 import { confine, serveFolder } from '../server/files.js';
 import { HttpError, type Routes } from '../server/server.js';
+import { JobQueue } from './job-queue.js';
 import { ASSET_FILE, MODEL_FILE, packNameOf, versionOf } from './session.js';
 
-/** A level may lie in a home folder, which is too large to search. */
+/** The search for models stops after this many folders, since a level may lie in a very large one. */
 const MOST_FOLDERS = 200;
 
 /**
  * What the page may do in a level's folder: read it, listen for changes, save the level file, write its pack, and add
- * models. Nothing else there can be replaced, least of all the voxel file.
+ * models. It cannot replace any other file, such as the voxel file.
  */
 export class LevelFolder {
   readonly routes: Routes = {
@@ -29,7 +30,7 @@ export class LevelFolder {
   private readonly watched = new Map<string, string>();
   private readonly watcher = new FileWatcher((files) => this.tell(files));
   /** Writes run one at a time, so that two tabs cannot both find the file as they expect it. */
-  private writing: Promise<unknown> = Promise.resolve();
+  private readonly writes = new JobQueue();
 
   constructor(
     private readonly folder: string,
@@ -50,14 +51,12 @@ export class LevelFolder {
 
   private async write(request: IncomingMessage, response: ServerResponse, path: string): Promise<void> {
     const bytes = await buffer(request);
-    const written = this.writing.then(async () => {
+    await this.writes.add(async () => {
       const file = await confine(this.folder, path);
       const old = existsSync(file) ? await readInput(file) : undefined;
       await this.checkWrite(path, bytes, old, request.headers['if-match']);
       if (!old || !bytes.equals(old)) await writeAtomically(file, bytes);
     });
-    this.writing = written.catch(() => {});
-    await written;
     response.writeHead(204).end();
   }
 

@@ -1,8 +1,8 @@
 import { onFilesDropped } from '../ui/files.js';
 import { showError } from '../ui/notices.js';
 import { App } from './app.js';
-import { DroppedHome } from './home/dropped-home.js';
-import { ServedHome } from './home/served-home.js';
+import { DroppedFolder } from './project/dropped-folder.js';
+import { ServedFolder } from './project/served-folder.js';
 
 async function start(): Promise<void> {
   const app = new App();
@@ -11,8 +11,8 @@ async function start(): Promise<void> {
   document.querySelector('#no-server')?.remove();
   document.querySelector('#choose')?.addEventListener('click', () => app.chooseFiles());
   onFilesDropped((files) => app.drop(files));
-  const home = (await ServedHome.find()) ?? (await DroppedHome.last());
-  if (home) await app.open(home);
+  const folder = (await ServedFolder.find()) ?? (await DroppedFolder.last());
+  if (folder) await app.openWhenValid(folder);
 }
 
 start().catch(showError);

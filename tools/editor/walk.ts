@@ -1,10 +1,11 @@
+import { effect } from '@preact/signals-core';
 import { type LevelFile, designOf, voxelsBetween } from 'voxleaf/bake';
 import { SkyDome, VoxelWorld } from 'voxleaf/three';
 import { showError } from '../ui/notices.js';
 import type { Task } from '../ui/progress.js';
 import type { Display } from '../ui/display.js';
 import { WalkMode } from '../ui/walk-mode.js';
-import type { Project } from './home/project.js';
+import type { Project } from './project/project.js';
 import type { Workspace } from './workspace.js';
 
 const onlyEditsDiffer = (a: LevelFile, b: LevelFile): boolean =>
@@ -24,15 +25,15 @@ export class Walk {
     task: Task,
     onStale: () => void,
   ): Promise<Walk> {
-    const { document, home } = project;
+    const { document, folder } = project;
     const { signal, report } = task;
     for (;;) {
-      await document.typed;
+      await document.typing.idle;
       const { file, source } = document;
       const pack = await project.pack(task);
       report('Loading rooms');
       const world = await VoxelWorld.load(pack, {
-        ...home.assets,
+        ...folder.assets,
         now: display.now,
         signal,
         start: false,
@@ -76,12 +77,12 @@ export class Walk {
     const { document } = this.workspace;
     const { file, source } = document;
     let { model } = document;
-    return document.on('change', () => {
-      const voxels =
-        document.source === source && onlyEditsDiffer(file, document.file) && voxelsBetween(model, document.model);
+    return effect(() => {
+      const canEdit = document.source === source && onlyEditsDiffer(file, document.file);
+      const voxels = canEdit && voxelsBetween(model, document.model);
       model = document.model;
-      if (voxels) this.world.level.setVoxels(voxels).catch(showError);
-      else onStale();
+      if (!voxels) onStale();
+      else if (voxels.length > 0) this.world.level.setVoxels(voxels).catch(showError);
     });
   }
 }

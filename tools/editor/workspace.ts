@@ -1,17 +1,21 @@
-import { type AuthoredLeaf, type Box, type Level, type Start, type Vec3, growBox } from 'voxleaf';
+import { type AuthoredLeaf, type Box, type Level, type PlacedProp, type Start, type Vec3, growBox } from 'voxleaf';
+import { designOf } from 'voxleaf/bake';
 import { DocumentDigger } from './document-digger.js';
+import type { Analysis } from './model/analysis.js';
 import type { LevelDocument } from './model/document.js';
-import type { Insight } from './model/insight.js';
-import { type Selection, boxOfSelection, centreOf, isLeaf } from './model/items.js';
+import { type Selection, type State, boxOfSelection, centreOf, fieldsOf, isLeaf } from './model/items.js';
+import type { ModelLibrary } from './model/model-library.js';
 import { standingPlace } from './model/pick.js';
-import { observe, track } from './observe.js';
+import { observe } from './signals.js';
 import type { Cameras, ViewKind } from './view/cameras.js';
-import type { PropModels } from './view/prop-models.js';
-import { type Things, thingsOf, thingsUnder } from './view/things.js';
+import { type LevelObject, markersOf } from './view/level-objects.js';
 
 /** Both are in body heights. */
 const EYE_HEIGHT = 0.9;
 const FRAME_MARGIN = 3;
+
+/** Lights and entities still show this many body heights above the cut, because they belong to that storey. */
+const SHOWN_ABOVE_CUT: Partial<Record<Selection['kind'], number>> = { lights: 1, entities: 0.5 };
 
 /** What tools and panels work with: the level that is being edited, and the part of it that is in view. */
 export class Workspace {
@@ -22,12 +26,12 @@ export class Workspace {
 
   constructor(
     readonly document: LevelDocument,
-    readonly insight: Insight,
-    readonly models: PropModels,
+    readonly analysis: Analysis,
+    readonly models: ModelLibrary,
     readonly cameras: Cameras,
-    private readonly voxels: { readonly level: Level; readonly version: number },
+    private readonly view: { readonly level: Level },
   ) {
-    observe(this, 'cutHeight', 'start', 'cut', 'things', 'shownThings', 'storeyLeaves', 'selectedBox');
+    observe(this, 'cutHeight', 'start', 'cut', 'shownMarkers', 'shownProps', 'storeyLeaves', 'selectedBox');
     observe(this.shows, 'leaves', 'heat', 'props');
     this.digger = new DocumentDigger(document, this.start);
     observe(this.digger, 'size', 'material');
@@ -36,13 +40,11 @@ export class Workspace {
 
   /** The document's voxels as a level, for rays and other queries. */
   get level(): Level {
-    // An effect that queries the level must run again when an edit has reached it.
-    track(this.voxels.version);
-    return this.voxels.level;
+    return this.view.level;
   }
 
   get start(): Start {
-    return { ...this.voxels.level.content.start, ...this.document.file.start };
+    return this.startOf(this.document.state);
   }
 
   /** Voxels from this height up are hidden. It is Infinity when nothing is, as in the first-person view. */
@@ -50,12 +52,18 @@ export class Workspace {
     return this.cameras.kind === 'inside' || this.cutHeight >= this.document.bounds.max[1] ? Infinity : this.cutHeight;
   }
 
-  get things(): Things {
-    return thingsOf(this.document.design, this.start, this.models);
+  get shownMarkers(): LevelObject[] {
+    const { cut, start } = this;
+    return markersOf(this.document.design, start).filter(
+      ({ selection, box }) => box.min[1] < cut + (SHOWN_ABOVE_CUT[selection.kind] ?? 0) * start.height,
+    );
   }
 
-  get shownThings(): Things {
-    return thingsUnder(this.shows.props ? this.things : { ...this.things, props: [] }, this.cut, this.start.height);
+  get shownProps(): (LevelObject & { prop: PlacedProp })[] {
+    const { cut } = this;
+    return (this.shows.props ? this.models.props : [])
+      .map((prop, index) => ({ selection: { kind: 'props' as const, index }, box: prop.bounds, prop }))
+      .filter(({ box }) => box.min[1] < cut);
   }
 
   /** The authored leaves that the cut opens, each flattened to its outline at the cut. */
@@ -70,14 +78,16 @@ export class Workspace {
   }
 
   get selectedBox(): Box | undefined {
-    return this.boxOf(this.document.selection);
+    return this.boxOf(this.document.state);
   }
 
-  boxOf(selection: Selection): Box | undefined {
-    if (selection.kind === 'start') return this.things.start[0].box;
-    if (selection.kind === 'props' || selection.kind === 'lights' || selection.kind === 'entities')
-      return this.things[selection.kind][selection.index].box;
-    return boxOfSelection({ file: this.document.file, selection });
+  /** The box around what is selected in a state, which may be one that a tool is only planning. */
+  boxOf(state: State): Box | undefined {
+    const { file, selection } = state;
+    if (selection.kind === 'props') return this.models.place(file.props![selection.index]).bounds;
+    if (selection.kind !== 'lights' && selection.kind !== 'entities' && selection.kind !== 'start')
+      return boxOfSelection(state);
+    return markersOf(designOf({ voxels: '', [selection.kind]: [fieldsOf(state)] }), this.startOf(state))[0].box;
   }
 
   setView(kind: ViewKind): void {
@@ -89,7 +99,7 @@ export class Workspace {
   }
 
   standAt([x, y, z]: Vec3, yaw: number, pitch?: number): void {
-    this.cameras.flight.place([x, y + EYE_HEIGHT * this.start.height, z], yaw, pitch);
+    this.cameras.fly.place([x, y + EYE_HEIGHT * this.start.height, z], yaw, pitch);
   }
 
   /** Finds a place for the feet: under the first-person camera, or else on a floor near the selection or the focus. */
@@ -97,7 +107,7 @@ export class Workspace {
     const { cameras, document, selectedBox, start } = this;
     const [x, y, z] = cameras.focus;
     if (cameras.kind === 'inside') return [x, y - EYE_HEIGHT * start.height, z];
-    const obstacles = [...this.things.doors, ...this.things.props].map(({ box }) => box);
+    const obstacles = [...document.design.doors, ...this.models.props.map(({ bounds }) => bounds)];
     const near: Vec3 = selectedBox ? centreOf(selectedBox) : [x, y, z];
     const cut = Math.min(this.cut, isLeaf(document.selection) ? selectedBox!.max[1] - 1 : Infinity);
     return standingPlace(this.level, cut, near, start.height, obstacles) ?? start.position;
@@ -113,6 +123,12 @@ export class Workspace {
     cameras.frame(
       box ? growBox(box, FRAME_MARGIN * start.height) : { min, max: [max[0], Math.min(max[1], this.cut), max[2]] },
     );
+  }
+
+  /** This is the start that a bake would give. Until a changed start has been checked, it is taken as given. */
+  private startOf({ file }: State): Start {
+    const { found, given } = this.analysis.start!;
+    return given === file.start ? found : { ...found, ...file.start };
   }
 
   /** Cuts at about head height over a floor, which is under the lintels of its doorways. */

@@ -34,10 +34,10 @@ const api = {
   sightline: (from: number, to: number): [Vec3, Vec3] | undefined => leaves.sightline(from, to),
 
   change: (change: ModelChange): void => meshes.change(change),
-  lightAndStart(obstacles: Box[]): { light: Map<number, Chunk>; start: Start } {
+  light: (): Map<number, Chunk> => meshes.light.chunks,
+  findStart(obstacles: Box[], given?: Partial<Start>): Start {
     const { model, light } = meshes;
-    const { bounds } = model.voxels.measure();
-    return { light: light.chunks, start: findStart({ ...model, bounds, light, obstacles }) };
+    return findStart({ ...model, bounds: model.voxels.measure().bounds, light, obstacles }, given);
   },
   mesh(cutaway?: Cutaway, tree?: LeafTreeData): { remeshed: Remeshed[]; left: number; costs?: LeafCosts } {
     if (cutaway) meshes.setCutaway(cutaway);

@@ -3,8 +3,8 @@ import { LeafTree, type LeafTreeData } from '../../leaves/leaf-tree.js';
 import { Emitter } from '../../level/emitter.js';
 import type { Level } from '../../level/level.js';
 import { FULL_SKY } from '../../light/light-value.js';
-import type { LevelDesign } from '../../pack/content.js';
-import type { Vec3 } from '../../voxels/box.js';
+import type { LevelDesign, Start } from '../../pack/content.js';
+import type { Box, Vec3 } from '../../voxels/box.js';
 import { ChunkStore } from '../../voxels/chunk-store.js';
 import type { VoxelModel } from '../../voxels/voxel-model.js';
 import type { WorkerScript } from '../../workers/thread.js';
@@ -105,12 +105,19 @@ export class Draft extends Emitter<DraftEvents> {
     this.paused = false;
   }
 
-  /** Opens the voxels of the last update as a level in memory, with the light and the start that a bake would give. */
+  /** @internal Opens the voxels of the last update as a level in memory, with the light that a bake would give. */
   async openLevel({ textures }: Pick<LevelDesign, 'textures'> = {}): Promise<Level> {
-    const { model, layout } = this.latest;
-    const { light, start } = await this.mesher.run((worker) => worker.lightAndStart(layout.doors));
-    const source = { voxels: model.voxels, materials: model.materials, design: { start, textures } };
-    return levelFromSource(source, { light: new ChunkStore(FULL_SKY, light) });
+    const { voxels, materials } = this.latest.model;
+    const light = new ChunkStore(FULL_SKY, await this.mesher.run((worker) => worker.light()));
+    // Giving a start spares this thread the search for one.
+    const start: Start = { position: [0, 1e6, 0], yaw: 0, height: 1 };
+    return levelFromSource({ voxels, materials, design: { start, textures } }, { light });
+  }
+
+  /** @internal Finds the start that a bake of the last update would, given the boxes of the props that collide. */
+  findStart(props: Box[], given?: Partial<Start>): Promise<Start> {
+    const obstacles = [...this.latest.layout.doors, ...props];
+    return this.mesher.run((worker) => worker.findStart(obstacles, given));
   }
 
   /** The PVS of a leaf inside the level. Like the other questions, it gives undefined if an update overtakes it. */

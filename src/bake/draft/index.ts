@@ -1,15 +1,16 @@
-import { readVoxels } from '../../import/read-voxels.js';
 import type { Draft } from './draft.js';
-
-// Code that only an editor needs is imported on demand, so that a bake does not wait for it.
 
 export type { ChunkMesh } from './chunk-mesh.js';
 export type { Draft, DraftEvents } from './draft.js';
 export type { Cutaway, LeafCosts, Remeshed } from './draft-meshes.js';
+
+/** @internal Only the level tool uses these. */
 export { voxelsBetween } from './model-change.js';
+/** @internal */
+export { type MeasuredModel, measureModel, modelsOf, placeProp } from '../prop-bounds.js';
 
 /**
- * Starts a live rebake, which has nothing to show until its first `update`.
+ * Starts a live rebake, which has nothing to show until its first `update`. Its code is loaded on demand.
  *
  * @example
  * const draft = await openDraft();
@@ -17,8 +18,3 @@ export { voxelsBetween } from './model-change.js';
  * draft.update(source, source.design);
  */
 export const openDraft = async (): Promise<Draft> => new (await import('./draft.js')).Draft();
-
-/** Converts a `.vox` prop to the GLB file that a pack would carry. */
-export async function voxPropToGlb(bytes: Uint8Array, fileName: string): Promise<Uint8Array> {
-  return (await import('../props/vox-to-glb.js')).voxToGlb(await readVoxels(bytes, fileName));
-}

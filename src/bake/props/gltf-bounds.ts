@@ -58,26 +58,30 @@ function accessorBox(accessor: GLTF.IAccessor): Box {
   };
 }
 
-async function sceneBoxes(file: GltfFile): Promise<Box[]> {
+async function measureScene(file: GltfFile): Promise<{ boxes: Box[]; triangles: number }> {
   const { nodes = [], meshes = [], accessors = [] } = file.json;
   const world = worldMatrices(file.json);
   const boxes: Box[] = [];
+  let corners = 0;
   for (const index of world.keys()) {
-    const { mesh } = nodes[index];
+    const { mesh, skin } = nodes[index];
     if (mesh === undefined) continue;
     const matrices = await placements(file, index, world);
-    for (const { attributes } of meshes[mesh].primitives)
-      if (attributes.POSITION !== undefined)
-        for (const matrix of matrices) boxes.push(transformBox(accessorBox(accessors[attributes.POSITION]), matrix));
+    for (const { attributes, indices } of meshes[mesh].primitives) {
+      if (attributes.POSITION === undefined) continue;
+      for (const matrix of matrices) boxes.push(transformBox(accessorBox(accessors[attributes.POSITION]), matrix));
+      corners += accessors[indices ?? attributes.POSITION].count * (skin === undefined ? matrices.length : 1);
+    }
   }
-  return boxes;
+  return { boxes, triangles: Math.floor(corners / 3) };
 }
 
-/** Returns the box around a `.gltf` or `.glb` model. `readFile` reads the buffers of skins and instances beside it. */
-export async function gltfBounds(bytes: Uint8Array, readFile: ReadFile): Promise<Box> {
+/** Measures a `.gltf` or `.glb` model. `readFile` reads the buffers of skins and instances beside it. */
+export async function measureGltf(bytes: Uint8Array, readFile: ReadFile): Promise<{ box: Box; triangles: number }> {
   let boxes: Box[];
+  let triangles: number;
   try {
-    boxes = await sceneBoxes(new GltfFile(bytes, readFile));
+    ({ boxes, triangles } = await measureScene(new GltfFile(bytes, readFile)));
   } catch (cause) {
     throw cause instanceof VoxleafError
       ? cause
@@ -86,5 +90,5 @@ export async function gltfBounds(bytes: Uint8Array, readFile: ReadFile): Promise
   if (boxes.length === 0) throw new VoxleafError('input', 'holds no mesh');
   const bounds = boxes.reduce(unionBox);
   if (![...bounds.min, ...bounds.max].every(Number.isFinite)) throw new VoxleafError('input', 'has no finite size');
-  return bounds;
+  return { box: bounds, triangles };
 }

@@ -1,3 +1,4 @@
+import { decode } from 'fast-png';
 import type { Page } from 'playwright-core';
 import type { Vec3 } from 'voxleaf';
 import type { App } from '../../../tools/editor/app.js';
@@ -17,9 +18,9 @@ export function driveEditor(page: Page) {
   };
   const pixelOf = (point: Vec3) =>
     page.evaluate((position): [number, number] => {
-      const { left, top, width, height } = app.editor!.display.element.getBoundingClientRect();
-      const [x, y] = app.editor!.workspace.cameras.project(position)!;
-      return [left + x * width, top + y * height];
+      const { left, top } = app.editor!.display.element.getBoundingClientRect();
+      const { x, y } = app.editor!.workspace.cameras.project(position)!;
+      return [left + x, top + y];
     }, point);
   const dragPixels = async (from: [number, number], to: [number, number]) => {
     await page.mouse.move(...from);
@@ -33,8 +34,19 @@ export function driveEditor(page: Page) {
     drop,
     choose,
     settled,
+    /** The red, green and blue that the page shows at a point. */
+    colorAt: async (...point: Vec3) => {
+      const [x, y] = await pixelOf(point);
+      return [...decode(await page.screenshot({ clip: { x, y, width: 1, height: 1 } })).data.slice(0, 3)];
+    },
+    doubleClick: async (...point: Vec3) => {
+      await page.mouse.dblclick(...(await pixelOf(point)));
+      await settled();
+    },
     file: () =>
-      page.evaluate(() => app.editor!.document.typed.then(() => JSON.parse(JSON.stringify(app.editor!.document.file)))),
+      page.evaluate(() =>
+        app.editor!.document.typing.idle.then(() => JSON.parse(JSON.stringify(app.editor!.document.file))),
+      ),
     voxelAt: (...voxel: Vec3) => page.evaluate((at) => app.editor!.document.model.voxels.get(...at), voxel),
     button: (name: string | RegExp) => page.getByRole('button', { name, exact: true }),
     press: async (...keys: string[]) => {
@@ -59,7 +71,7 @@ export function driveEditor(page: Page) {
       await page.getByLabel(label, { exact: true }).click({ clickCount: 3 });
       await page.keyboard.type(text);
       await page.keyboard.press('Enter');
-      await page.evaluate(() => app.editor!.document.typed);
+      await page.evaluate(() => app.editor!.document.typing.idle);
       await settled();
     },
     download: async (key: string) => {

@@ -1,7 +1,7 @@
 import { readFileSync } from 'node:fs';
 import { expect, onTestFinished, test } from 'vitest';
 import { openLevel } from 'voxleaf';
-import { writeVox } from 'voxleaf/bake';
+import { modelFromFunction, writeVox } from 'voxleaf/bake';
 import { edit } from '../../../tools/editor/command.js';
 import { servePage } from '../../../tools/server/files.js';
 import { startServer } from '../../../tools/server/server.js';
@@ -112,10 +112,13 @@ test('the PVS, its cost and its sightlines follow merges, materials and digging,
   const start = { position: [13, 1, 6.5], yaw: -90, height: 1.8 };
   const user = await open({ start, leaves: [room('a', 2), room('b', 10), room('c', 18)] });
   const { page, box, file, voxelAt, button, press, click, type } = user;
-  const seen = () => page.evaluate(() => [...app.editor!.picture.shown!.pvs!].filter((leaf) => leaf < 3));
-  const verdict = () => eventually(() => page.locator('.verdict').innerText());
+  const seen = () => page.evaluate(() => [...app.editor!.workspace.analysis.leaves!.pvs!].filter((leaf) => leaf < 3));
+  const verdict = () => eventually(() => page.locator('.explanation').innerText());
   await click(11, 1, 3);
   expect(await seen()).toEqual([0, 1]);
+  const [[red, green, blue], hidden] = [await user.colorAt(6.5, 1, 6.5), await user.colorAt(22.5, 1, 6.5)];
+  expect(green - Math.max(red, blue), 'a leaf in the PVS is green').toBeGreaterThan(30);
+  expect(Math.max(...hidden), 'a hidden leaf is dark').toBeLessThan(green - 30);
   expect(await page.locator('.report tr', { hasText: 'Bytes' }).innerText()).toMatch(
     /Bytes\s+\d+ KiB\s+\d+ KiB\s+\d+%/,
   );
@@ -133,7 +136,7 @@ test('the PVS, its cost and its sightlines follow merges, materials and digging,
   expect((await file()).leaves[0]).toEqual({ name: 'b', min: [2, 1, 2], max: [16, 5, 8] });
   await press('Control+z', 'i');
   await click(16.5, 3, 4.5);
-  await page.getByLabel('Sight').selectOption('See-through');
+  await page.getByLabel('Transparency').selectOption('See-through');
   await type('Glow, 0 to 15', '7');
   expect((await file()).materials).toEqual({ 'color-1': { kind: 'translucent', emissive: 7 } });
   await press('v');
@@ -177,10 +180,7 @@ test('the PVS, its cost and its sightlines follow merges, materials and digging,
 test('things are moved, copied and deleted, the roof is cut away, and first person flies', async () => {
   const props = [{ model: 'house.vox', position: [20, 1, 4], scale: 0.08 }];
   const { page, file, button, press, click, drag, dragHandle, settled } = await open({ leaves: [room('a', 2)], props });
-  const drawnProps = () =>
-    page.evaluate(
-      'app.editor.picture.getObjectByProperty("geometry", app.editor.workspace.models.sizeOf("house.vox").parts[0].geometry).count',
-    );
+  const drawnProps = () => page.evaluate('app.editor.view.world.furnishings.stats.drawn');
   expect(await drawnProps()).toBe(1);
   await click(20, 1, 4);
   await drag([20, 1, 4], [22, 1, 6]);
@@ -260,6 +260,85 @@ test('nothing is lost to a reload, to a voxel file saved again, or to a level fi
 
   box.write('house.level.json', JSON.stringify(theirs));
   await eventually(file).toEqual(theirs);
+});
+
+test('the automatic start follows building, and is the one that is exported', async () => {
+  const { page, box, press, click, type, settled } = await open({
+    props: [{ model: 'gone.glb', position: [3, 1, 3] }],
+  });
+  const shown = () => page.evaluate(() => app.editor!.workspace.start);
+  const before = await shown();
+  const [x, y, z] = before.position;
+  await press('u');
+  await type('Size', '3');
+  await click(x, y, z);
+  const after = await shown();
+  expect(after.position).not.toEqual(before.position);
+
+  const warnings = page.locator('.notice.warning span');
+  expect(await warnings.allInnerTexts()).toEqual(['prop model gone.glb: no such file']);
+  await page.getByRole('button', { name: 'Dismiss' }).click();
+  await page.getByLabel('Search').press('Control+e');
+  await page.getByText('Saved house.voxleaf').waitFor();
+  await settled();
+  expect(await warnings.allInnerTexts(), "the bake's warning").toEqual(['prop model gone.glb: no such file']);
+  expect((await openLevel(box.read('house.voxleaf'))).content.start).toEqual(after);
+  expect(browser.errors.splice(0).filter((error) => !error.includes('404'))).toEqual([]);
+});
+
+test('a double click places one object, and JSON that is refused is neither lost nor called saved', async () => {
+  const { page, file, press, click, doubleClick } = await open({});
+  await press('o');
+  await doubleClick(8.5, 1, 4.5);
+  await click(8.5, 1, 5.5);
+  await page.getByText('The door "door 1" is already here.').first().waitFor();
+  await press('n');
+  await doubleClick(12.5, 1, 4.5);
+  expect(await file()).toMatchObject({ doors: { length: 1 }, entities: { length: 1 } });
+
+  const [data, header] = [page.getByLabel('Data'), page.locator('.title small')];
+  await data.fill('{"hp": 3}');
+  await press('Control+s');
+  await eventually(() => header.innerText()).toBe('Saved');
+  await data.fill('{"hp": 4}');
+  await press('Escape');
+  expect([await data.inputValue(), (await file()).entities[0].data]).toEqual(['{"hp":3}', { hp: 3 }]);
+  await data.fill('{hp: 5}');
+  await press('Control+s', 'ArrowLeft', 'Control+z');
+  expect([await data.inputValue(), await header.innerText()]).toEqual(['{hp: 5}', 'Unsaved changes']);
+  await press('Escape', 'Escape');
+  expect(await page.locator('.notice.warning').innerText()).toMatch(/not applied.*JSON.*\{hp: 5\}/);
+  expect([await header.innerText(), (await file()).entities[0].data]).toEqual(['Saved', { hp: 3 }]);
+
+  const outside = await page.evaluate(() => {
+    const { analysis } = app.editor!.workspace;
+    const { count, firstOutside } = analysis.leaves!.tree;
+    return Array.from({ length: count - firstOutside }, (_, at) => analysis.nameOf(firstOutside + at));
+  });
+  expect(
+    outside
+      .map((name) => name.replace(/^outside \d+, /, ''))
+      .sort()
+      .join(),
+  ).toBe('bottom,east,north,south,top,west');
+});
+
+test('a prop follows its model file, and an override that has lost its material is only a warning', async () => {
+  const props = [{ model: 'toy.vox', position: [13, 1, 5], scale: 0.1 }];
+  const { page, box, settled } = await open({ props, materials: { 'colour-1': { emissive: 3 } } });
+  await page.locator('.notice.warning', { hasText: /house\.level\.json.*colour-1.*did you mean "color-1"/i }).waitFor();
+  const drawn = () => page.evaluate('app.editor.view.world.furnishings.stats.triangles');
+  const counted = () =>
+    page.evaluate(() => app.editor!.workspace.analysis.costs!.propTriangles.reduce((a, b) => a + b));
+  expect(await drawn()).toBe(0);
+  box.write('toy.vox', HOUSE);
+  await eventually(drawn).toBeGreaterThan(12);
+  expect(await counted()).toBe(await drawn());
+  box.write('toy.vox', writeVox(modelFromFunction(() => 1, { size: [1, 1, 1], palette: [0x808080] })));
+  await eventually(drawn).toBe(12);
+  await settled();
+  expect(await counted()).toBe(12);
+  expect(browser.errors.splice(0).filter((error) => !error.includes('404'))).toEqual([]);
 });
 
 test('on a static host, a drop opens and a download saves', async () => {

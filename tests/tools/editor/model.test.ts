@@ -5,8 +5,8 @@ import { type LevelFile, applyLevelFile, formatLevelFile, voxelsBetween } from '
 import { levelFromSource } from '../../../src/bake/level-from-source.js';
 import { LevelDocument } from '../../../tools/editor/model/document.js';
 import { RoomFinder } from '../../../tools/editor/model/fit-room.js';
-import { type Selection, add, remove, withFields } from '../../../tools/editor/model/items.js';
-import { drawLeaf, mergeLeaves, moveBox, resizeBox, splitLeaf } from '../../../tools/editor/model/leaf-edits.js';
+import { type Selection, add, addLeaf, remove, withFields } from '../../../tools/editor/model/items.js';
+import { mergeLeaves, moveBox, resizeBox, splitLeaf } from '../../../tools/editor/model/leaf-edits.js';
 import { pickVoxel, standingPlace } from '../../../tools/editor/model/pick.js';
 import { boxesOfList, fillBoxes } from '../../../tools/editor/model/voxel-edits.js';
 import { FLOOR, GLASS, WALL, modelFromPlan } from '../../support/levels.js';
@@ -80,7 +80,8 @@ describe('leaves', () => {
   });
 
   test('split in two and merge back', () => {
-    const { file } = twoRooms();
+    const document = twoRooms();
+    const { file } = document;
     const split = splitLeaf({ file, selection: leaf(0) }, 2, 3);
     expect(split.file.leaves).toEqual([
       { name: 'kitchen', ...box(1, 1, 1, 8, 5, 3) },
@@ -89,9 +90,8 @@ describe('leaves', () => {
     ]);
     expect(mergeLeaves(split, leaf(2)).file).toEqual(file);
     expect(mergeLeaves({ ...split, selection: leaf(2) }, leaf(0)).selection).toEqual(leaf(1));
-    expect(() => mergeLeaves(split, leaf(1))).toThrow('overlap "kitchen 2"');
-    expect(() => splitLeaf(split, 2, 3)).toThrow('too thin');
-    expect(() => drawLeaf(file, box(7, 1, 1, 10, 2, 2))).toThrow('overlap "kitchen"');
+    expect(() => document.commit('', mergeLeaves(split, leaf(1)))).toThrow('overlap "kitchen 2"');
+    expect(() => document.commit('', addLeaf(file, box(7, 1, 1, 10, 2, 2)))).toThrow('overlap "kitchen"');
   });
 
   test('that are automatic become authored when they are changed', () => {
@@ -138,7 +138,7 @@ describe('a document', () => {
     expect(new Set(looks.map(([text]) => text)).size).toBe(looks.length);
     expect(looks.at(-1)!.slice(2)).toEqual([9, 0]);
     for (const expected of looks.toReversed().slice(1)) expect((document.undo(), look())).toEqual(expected);
-    expect(document.undoLabel).toBeUndefined();
+    expect(document.done).toEqual([]);
     for (const expected of looks.slice(1)) expect((document.redo(), look())).toEqual(expected);
   });
 
@@ -149,11 +149,10 @@ describe('a document', () => {
     const type = (changes: Record<string, unknown>) => document.type('', () => changes);
     await expect(type({ min: [7, 1, 1] })).rejects.toThrow('overlap "kitchen"');
     await expect(type({ min: [9.5, 1, 1] })).rejects.toThrow(/^min\[0\]: must be a whole number/);
-    await expect(type({ min: [16, 1, 1] })).rejects.toThrow('holds no voxel');
     await expect(type({ max: [9000, 5, 6] })).rejects.toThrow('the limit is 4096');
     await expect(type({ fog: { near: 9, far: 3 } })).rejects.toThrow('must be less than');
     await type({ name: 'hall' });
-    expect([document.file === file, document.undoLabel]).toEqual([true, undefined]);
+    expect([document.file === file, document.done]).toEqual([true, []]);
   });
 
   test('reads a typed name as a level file would', async () => {
@@ -172,11 +171,25 @@ describe('a document', () => {
     await expect(rename(1, ' ')).rejects.toThrow('must not be empty');
   });
 
-  test('takes typed corners in either order, and fields typed one after another into an automatic leaf', async () => {
+  test('takes fields typed one after another into an automatic leaf', async () => {
     const document = open();
     document.select({ kind: 'automatic', box: KITCHEN });
-    await Promise.all([document.type('', () => ({ name: 'porch' })), document.type('', () => ({ max: [-2, 5, 6] }))]);
-    expect(document.file.leaves).toEqual([{ name: 'porch', ...box(-2, 1, 1, 1, 5, 6) }]);
+    await Promise.all([document.type('', () => ({ name: 'porch' })), document.type('', () => ({ max: [4, 5, 6] }))]);
+    expect(document.file.leaves).toEqual([{ name: 'porch', ...box(1, 1, 1, 4, 5, 6) }]);
+  });
+
+  test.each([
+    ['min', 50, 'max', 60, [50, 60]],
+    ['max', 60, 'min', 50, [50, 60]],
+    ['max', 20, 'min', 10, [10, 20]],
+    ['min', 47, 'max', 48, [47, 48]],
+  ])('on a leaf from 27 to 47, takes %s x %i and then %s x %i', async (first, a, second, b, [from, to]) => {
+    const document = open({ leaves: [box(27, 1, 1, 47, 5, 6)] });
+    document.select(leaf(0));
+    const typeX = (key: string, x: number) => document.type('', (old) => ({ [key]: (old[key] as Vec3).with(0, x) }));
+    await typeX(first, a);
+    await typeX(second, b);
+    expect(document.file.leaves).toEqual([box(from, 1, 1, to, 5, 6)]);
   });
 
   test('keeps what was authored and dug over a voxel file that was saved again', () => {

@@ -162,6 +162,20 @@ test('work on an older file is offered, and restoring it sets newer work aside',
   expect(await state()).toEqual(['Unsaved changes', [11, 8]]);
 });
 
+test('a broken level file opens as soon as it is mended, with the unsaved work', async () => {
+  const { box, serve, visit, keeps } = await setUp();
+  const { page, place, state, settled, notices } = await visit((await serve()).url);
+  await place(5);
+  await keeps([2, 5]);
+  box.write(LEVEL, '{ "voxels": ');
+  await eventually(state).toEqual(['Changed on disk', [2, 5]]);
+  await page.reload();
+  await page.locator('.notice.error', { hasText: LEVEL }).waitFor();
+  box.write(LEVEL, JSON.stringify(levelWith(2)));
+  await settled();
+  expect([await state(), await notices()]).toEqual([['Unsaved changes', [2, 5]], []]);
+});
+
 test('unsaved work that version 0.1 kept in the browser opens, once', async () => {
   const { box, serve, visit, openTab, keeps } = await setUp();
   const { url } = await serve();

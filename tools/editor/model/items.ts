@@ -35,6 +35,9 @@ export const NOUNS: Record<Selection['kind'], string> = {
   level: 'level',
 };
 
+/** The sides of a box. Side `s` lies across axis `s >> 1`, at the high end if `s` is odd. */
+export const SIDES = ['west', 'east', 'bottom', 'top', 'north', 'south'];
+
 export const sameSelection = (a: Selection, b: Selection): boolean => JSON.stringify(a) === JSON.stringify(b);
 
 export const itemsOf = <Kind extends List>(file: LevelFile, kind: Kind): ItemOf<Kind>[] => file[kind] ?? [];
@@ -48,7 +51,7 @@ export const withItems = (file: LevelFile, kind: List, items: object[]): LevelFi
   [kind]: unlessEmpty(items),
 });
 
-/** The name as given, or with the first number that makes it unique. */
+/** Gives a name the first number that makes it unique in its list. */
 export function freshName(file: LevelFile, kind: List, wanted: string): string {
   const taken = new Set(itemsOf(file, kind).map(({ name }) => name));
   if (/ \d+$/.test(wanted) && !taken.has(wanted)) return wanted;
@@ -78,7 +81,7 @@ export const addLeaf = (file: LevelFile, { min, max }: Box): State =>
 const overrideKey = ({ materials = {} }: LevelFile, name: string): string =>
   Object.keys(materials).find((key) => key === name || `minecraft:${key}` === name) ?? name;
 
-/** The selected thing as the file has it. */
+/** The selected item as the file has it. */
 export function fieldsOf({ file, selection }: State): Fields {
   if ('index' in selection) return itemsOf(file, selection.kind)[selection.index];
   if (selection.kind === 'automatic') return { ...selection.box };
@@ -86,7 +89,7 @@ export function fieldsOf({ file, selection }: State): Fields {
   return selection.kind === 'start' ? (file.start ?? {}) : { fog: file.fog, sky: file.sky };
 }
 
-/** Changes fields of the selected thing, and removes those that are undefined. An automatic leaf becomes authored. */
+/** Changes fields of the selected item, and removes those that are undefined. An automatic leaf becomes authored. */
 export function withFields(state: State, changes: Fields): State {
   const { file, selection } = state;
   if (selection.kind === 'automatic') return withFields(addLeaf(file, selection.box), changes);
@@ -104,7 +107,7 @@ export function withFields(state: State, changes: Fields): State {
   return { file: withItems(file, selection.kind, items.with(selection.index, fields)), selection };
 }
 
-/** Deletes an item, or takes the start or a material back to what it would be by itself. */
+/** Deletes an item, or resets the start or a material to its defaults. */
 export function remove(state: State): State {
   const { file, selection } = state;
   if (!('index' in selection))

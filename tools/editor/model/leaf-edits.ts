@@ -1,10 +1,10 @@
-import { AXES, type Box, type Vec3, VoxleafError, boxSize, boxesOverlap, splitBox, unionBox, vec3 } from 'voxleaf';
+import { AXES, type Box, type Vec3, boxSize, boxesOverlap, splitBox, unionBox, vec3 } from 'voxleaf';
 import type { LevelFile } from 'voxleaf/bake';
 import {
+  type Fields,
   type Selection,
   type State,
   add,
-  addLeaf,
   boxOfSelection,
   freshName,
   isLeaf,
@@ -27,16 +27,25 @@ export function leafInTheWay(file: LevelFile, box: Box, except?: number): string
   return index < 0 ? undefined : nameOf(file, 'leaves', index);
 }
 
-export function refuseOverlap(state: State): State {
+/** If the selected leaf overlaps another authored leaf, this says so. */
+export function overlapIn(state: State): string | undefined {
   const { file, selection } = state;
   const other = selection.kind === 'leaves' && leafInTheWay(file, boxOfSelection(state)!, selection.index);
-  if (other) throw new VoxleafError('input', `That would overlap "${other}". Authored leaves cannot share a voxel.`);
-  return state;
+  return other ? `That would overlap "${other}". Authored leaves cannot share a voxel.` : undefined;
 }
 
-export const drawLeaf = (file: LevelFile, box: Box): State => refuseOverlap(addLeaf(file, box));
+/**
+ * A corner that is typed past the opposite one pushes it along, and leaves one voxel between them. Swapping the two
+ * would move the typed number into the other field, where typing the second corner would overwrite it.
+ */
+export function keepCornersInOrder(old: Fields, changes: Fields): Fields {
+  const { min, max } = { ...old, ...changes } as unknown as Box;
+  if ('min' in changes) return { max: vec3((axis) => Math.max(max[axis], Math.floor(min[axis]) + 1)), ...changes };
+  if ('max' in changes) return { min: vec3((axis) => Math.min(min[axis], Math.ceil(max[axis]) - 1)), ...changes };
+  return changes;
+}
 
-/** How far a side can move outwards before it meets an obstacle. Side `s` is across axis `s >> 1`, high where odd. */
+/** How far a side, numbered as in `SIDES`, can move outwards before it meets an obstacle. */
 function clearance(box: Box, side: number, obstacles: Box[]): number {
   const axis = side >> 1;
   let clear = Infinity;
@@ -64,7 +73,7 @@ export function resizeBox(box: Box, side: number, distance: number, obstacles: B
   return side & 1 ? { min: box.min, max: moved(box.max, outwards) } : { min: moved(box.min, -outwards), max: box.max };
 }
 
-/** Moves a box to where there is room for it, or else slides it until it meets what is in the way. */
+/** Moves a box by an offset. If its new place is taken, it slides towards it until it meets an obstacle. */
 export function moveBox(box: Box, offset: Vec3, obstacles: Box[]): Box {
   const wanted = shiftedBox(box, offset);
   if (!obstacles.some((other) => boxesOverlap(other, wanted))) return wanted;
@@ -77,30 +86,24 @@ export function moveBox(box: Box, offset: Vec3, obstacles: Box[]): Box {
   }, box);
 }
 
-/** Cuts the selected leaf in two authored ones. The low part keeps the name, and stays selected. */
+/** Cuts the selected leaf into two authored leaves. The low part keeps the name, and stays selected. */
 export function splitLeaf(state: State, axis: number, plane: number): State {
-  const box = boxOfSelection(state)!;
-  if (plane <= box.min[axis] || plane >= box.max[axis])
-    throw new VoxleafError('input', 'The leaf is too thin to be split there.');
-  const [low, high] = splitBox(box, axis, plane);
+  const [low, high] = splitBox(boxOfSelection(state)!, axis, plane);
   const { file, selection } = withFields(state, { ...low });
   const { index } = selection as { index: number };
   const name = freshName(file, 'leaves', nameOf(file, 'leaves', index));
   return { file: add(file, 'leaves', { ...itemsOf(file, 'leaves')[index], ...high, name }).file, selection };
 }
 
-export const mergedBox = (state: State, other: Selection): Box =>
-  unionBox(boxOfSelection(state)!, boxOfSelection({ ...state, selection: other })!);
-
-/** Makes one authored leaf of the box around the selected leaf and another. It has the name of the first that has one. */
+/** Makes one authored leaf of the box around the selected leaf and another. It keeps the first authored name. */
 export function mergeLeaves(state: State, other: Selection): State {
-  const box = mergedBox(state, other);
+  const box = unionBox(boxOfSelection(state)!, boxOfSelection({ ...state, selection: other })!);
   const [kept, dropped] = state.selection.kind === 'automatic' ? [other, state.selection] : [state.selection, other];
   const merged = withFields({ ...state, selection: kept }, { ...box });
-  if (!('index' in dropped)) return refuseOverlap(merged);
+  if (!('index' in dropped)) return merged;
   const { index } = merged.selection as { index: number };
-  return refuseOverlap({
+  return {
     file: withItems(merged.file, 'leaves', itemsOf(merged.file, 'leaves').toSpliced(dropped.index, 1)),
     selection: { kind: 'leaves', index: index - Number(dropped.index < index) },
-  });
+  };
 }

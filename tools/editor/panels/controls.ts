@@ -1,6 +1,6 @@
 import { effect } from '@preact/signals-core';
 import { button, cssColor, el } from '../../ui/dom.js';
-import { attempt } from '../attempt.js';
+import { showError } from '../../ui/notices.js';
 
 /** Something that a button or a key does. */
 export interface Action {
@@ -13,12 +13,28 @@ export interface Action {
   isOn?(): boolean;
   /** Whether its keys work during a walk, which has keys of its own. */
   whileWalking?: boolean;
+  /** Whether its key also works in a field. What was typed there is applied first. */
+  whileTyping?: boolean;
+}
+
+export type Child = Node | string | false | undefined;
+
+/** Creates an element whose children are made again whenever a signal that `render` reads changes. */
+export function live(tag: keyof HTMLElementTagNameMap, className: string, render: () => Child[]): HTMLElement {
+  const element = el(tag, className);
+  effect(() => element.replaceChildren(...render().filter((child): child is Node | string => !!child)));
+  return element;
+}
+
+/** Runs an action now, and shows its error if it fails. */
+export function attempt(action: () => unknown): void {
+  (async () => action())().catch(showError);
 }
 
 const KEY_NAMES: Record<string, string> = { pageup: 'PgUp', pagedown: 'PgDn', escape: 'Esc', delete: 'Del' };
 const CONTROL_KEY = /Mac|iP/.test(navigator.userAgent) ? '⌘' : 'Ctrl';
 
-export const keyName = (key: string): string =>
+const keyName = (key: string): string =>
   key
     .split('+')
     .map((part) => (part === 'ctrl' ? CONTROL_KEY : (KEY_NAMES[part] ?? part[0].toUpperCase() + part.slice(1))))
@@ -29,16 +45,23 @@ export function keyCap(key: string): HTMLElement {
 }
 
 /** A button that shows its key, and follows whether its action is on and can be run. */
-export function actionButton(action: Action, className = ''): HTMLButtonElement {
+export function actionButton(action: Action, className = '', ...before: Node[]): HTMLButtonElement {
   const element = button('', () => attempt(() => action.run()));
   element.className = className;
   element.title = `${action.label} (${action.keys.map(keyName).join(' or ')})`;
-  element.append(el('span', '', action.label), keyCap(action.keys[0]));
+  element.append(...before, el('span', '', action.label), keyCap(action.keys[0]));
   effect(() => {
     element.disabled = !(action.isEnabled?.() ?? true);
     element.ariaPressed = action.isOn?.().toString() ?? null;
   });
   return element;
+}
+
+/** A row of a list, with a name on the left and a figure on the right. */
+export function rowButton(className: string, name: string, figure: string, onClick: () => unknown): HTMLElement {
+  const row = el('button', `row ${className}`, el('span', '', name), el('small', '', figure));
+  row.addEventListener('click', () => attempt(onClick));
+  return row;
 }
 
 export function icon(path: string): SVGElement {

@@ -11,7 +11,7 @@ export interface Widget {
   read(): unknown;
 }
 
-/** Leaves alone an input that someone is typing in. */
+/** Shows a value, unless the user is typing in that input. `defaultValue` keeps it for Escape. */
 function showText(element: HTMLInputElement | HTMLTextAreaElement, text: string): void {
   if (element.matches(':focus') && element.value !== element.defaultValue) return;
   element.value = element.defaultValue = text;
@@ -58,7 +58,7 @@ function scaleWidget(): Widget {
   };
 }
 
-/** Gives a name as it was typed. The reader of level files checks every change, and has the one rule for names. */
+/** A name is read as it was typed, because the parser of level files trims and normalises it. */
 function nameWidget(): Widget {
   const element = input('text');
   return {

@@ -2,15 +2,15 @@ import type { Workspace } from '../workspace.js';
 import { type Fields, type Selection, fieldsOf } from '../model/items.js';
 
 export interface Field {
-  /** A key of the selected thing, or one of a key's keys, as in `fog.far`. */
+  /** A key of the selected item, or one of a key's keys, as in `fog.far`. */
   path: string;
   label: string;
   /** A `part` is a box to tick that adds an object, and a `scale` is one number or three. */
   kind: 'name' | 'text' | 'number' | 'vector' | 'scale' | 'color' | 'flag' | 'part' | 'json' | Record<string, string>;
   /** Makes the object that a `part` adds when it is ticked. */
   fresh?(workspace: Workspace): Fields;
-  /** It is given the selected thing with its defaults filled in. */
-  isShown?(thing: Fields): boolean;
+  /** It is given the selected item with its defaults filled in. */
+  isShown?(item: Fields): boolean;
 }
 
 const name: Field = { path: 'name', label: 'Name', kind: 'name' };
@@ -24,7 +24,7 @@ const corners: Field[] = [
 
 const part = (key: string, label: string, fresh: Field['fresh'], members: Field[]): Field[] => [
   { path: key, label, kind: 'part', fresh },
-  ...members.map((field) => ({ ...field, path: `${key}.${field.path}`, isShown: (thing: Fields) => key in thing })),
+  ...members.map((field) => ({ ...field, path: `${key}.${field.path}`, isShown: (item: Fields) => key in item })),
 ];
 
 const fog = (label: string): Field[] =>
@@ -76,7 +76,7 @@ export const FORMS: Record<Selection['kind'], Field[]> = {
     color,
     {
       path: 'kind',
-      label: 'Sight',
+      label: 'Transparency',
       kind: { Opaque: 'opaque', 'See-through': 'translucent', 'Cut out by its texture': 'cutout', Removed: 'air' },
     },
     { path: 'opacity', label: 'Opacity', kind: 'number', isShown: ({ kind }) => kind === 'translucent' },
@@ -94,7 +94,7 @@ export const FORMS: Record<Selection['kind'], Field[]> = {
   ],
 };
 
-/** The selected thing with its defaults filled in. */
+/** The selected item with its defaults filled in. */
 export function resolvedFields({ document, start }: Workspace): Fields {
   const { selection, design, model, state } = document;
   if ('index' in selection) return { ...design[selection.kind][selection.index] };

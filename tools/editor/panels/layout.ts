@@ -2,95 +2,77 @@ import { effect } from '@preact/signals-core';
 import { el } from '../../ui/dom.js';
 import { bindKeys, createActions } from '../actions.js';
 import type { Editor } from '../editor.js';
-import type { Project } from '../home/project.js';
-import type { Toolbox } from '../tools/toolbox.js';
-import { type Action, actionButton, icon, releaseFocusIn } from './controls.js';
+import type { Project } from '../project/project.js';
+import { isDirty } from '../project/save-state.js';
+import type { Tool } from '../tools/tool.js';
+import { type Action, actionButton, icon, live, releaseFocusIn } from './controls.js';
 import { createHelp } from './help.js';
 import { Inspector } from './inspector.js';
 import { Outliner } from './outliner.js';
 import { createStatusBar } from './status-bar.js';
 import { createViewControls } from './view-controls.js';
 
-function toolButtons(toolbox: Toolbox): { element: HTMLElement; actions: Action[] } {
-  const actions: Action[] = [];
-  const groups = Object.entries(toolbox.groups).flatMap(([title, tools]) => [
-    el('h3', '', title),
-    ...tools.map((tool) => {
-      const action = {
-        label: tool.label,
-        keys: [tool.key],
-        run: () => toolbox.take(tool),
-        isOn: () => toolbox.tool === tool,
-      };
-      const element = actionButton(action, 'tool');
-      element.prepend(icon(tool.icon));
-      actions.push(action);
-      return element;
-    }),
-  ]);
-  return { element: el('nav', 'tools', ...groups), actions };
-}
+const WALK_HINT =
+  'O switches occlusion on and off. What you break or place is kept in the level. P goes back to editing.';
 
-function title(project: Project): HTMLElement {
-  const state = el('small');
-  const show = (): void => {
-    const { isDirty, status, name } = project;
-    state.textContent = status;
-    state.className = isDirty ? 'unsaved' : 'muted';
-    document.title = `${isDirty ? '• ' : ''}${name} – voxleaf`;
-  };
-  project.on('status', show);
-  show();
+function createTitle(project: Project, inspector: Inspector, signal: AbortSignal): HTMLElement {
   const logo = Object.assign(el('img'), { src: document.querySelector<HTMLLinkElement>('[rel=icon]')?.href, alt: '' });
-  return el(
-    'div',
-    'title',
-    logo,
-    el('div', '', Object.assign(el('h1', '', project.name), { title: project.home.levelFile }), state),
-  );
+  const name = Object.assign(el('h1', '', project.name), { title: project.folder.levelFile });
+  addEventListener('beforeunload', (event) => inspector.refusedText && event.preventDefault(), { signal });
+  const state = live('div', '', () => {
+    const status = inspector.refusedText && !isDirty(project.status) ? 'Unsaved changes' : project.status;
+    document.title = `${isDirty(status) ? '• ' : ''}${project.name} – voxleaf`;
+    return [name, el('small', isDirty(status) ? 'unsaved' : 'muted', status)];
+  });
+  return el('div', 'title', logo, state);
 }
 
-/** The page around an editor's picture. */
+/** Builds the panels around an editor's viewport, and binds its keys. */
 export function createLayout(editor: Editor, openFiles: () => void): HTMLElement {
-  const { workspace, toolbox, document, viewport } = editor;
+  const { workspace, toolbox, router, document, viewport } = editor;
   const actions = createActions(editor);
-  const tools = toolButtons(toolbox);
   const outliner = new Outliner(workspace);
   const inspector = new Inspector(workspace, [actions.keep, actions.turn, actions.duplicate, actions.remove]);
   const own = {
-    open: { label: 'Open', keys: ['ctrl+o'], run: openFiles },
+    open: { label: 'Open', keys: ['ctrl+o'], run: openFiles, whileTyping: true },
     search: { label: 'Search', keys: ['/'], run: () => outliner.search.select() },
     rename: { label: 'Rename', keys: ['f2'], run: () => inspector.rename() },
     help: { label: 'Help', keys: ['?', 'f1'], run: (): void => help.showModal() },
   };
-  const all = [...tools.actions, ...Object.values(actions), ...Object.values(own)];
+  const choose = (tool: Tool): Action => ({
+    label: tool.label,
+    keys: [tool.key],
+    run: () => toolbox.activate(tool),
+    isOn: () => toolbox.tool === tool,
+  });
+  const all = [...Object.values(toolbox.groups).flat().map(choose), ...Object.values({ ...actions, ...own })];
   const help = createHelp(all);
   bindKeys(editor, all);
 
-  const buttons = (className: string, ...list: Action[]): HTMLElement =>
-    el('div', className, ...list.map((action) => actionButton(action)));
-  const [undo, redo] = [actions.undo, actions.redo].map((action) => actionButton(action));
-  const walk = actionButton(actions.walk);
+  const tools = Object.entries(toolbox.groups).flatMap(([title, group]) => [
+    el('h3', '', title),
+    ...group.map((tool) => actionButton(choose(tool), 'tool', icon(tool.icon))),
+  ]);
+  const buttons = (...list: Action[]): HTMLElement[] => list.map((action) => actionButton(action));
+  const [undo, redo, walk] = buttons(actions.undo, actions.redo, actions.walk);
   const top = el(
     'header',
     'top',
-    title(editor.project),
-    el('div', 'files', buttons('files', own.open, actions.save), undo, redo),
-    buttons('views', actions.orbit, actions.plan, actions.inside),
+    createTitle(editor.project, inspector, editor.lifetime.signal),
+    el('div', 'files', ...buttons(own.open, actions.save), undo, redo),
+    el('div', 'views', ...buttons(actions.orbit, actions.plan, actions.inside)),
     el('div', 'results', walk, actionButton(actions.export, 'primary'), actionButton(own.help)),
   );
   viewport.append(
-    createViewControls(workspace, toolbox, [actions.leaves, actions.heat, actions.props, actions.reveal]),
+    createViewControls(workspace, toolbox, buttons(actions.leaves, actions.heat, actions.props, actions.reveal)),
   );
   const side = el('aside', 'side', outliner.element, inspector.element);
-  const status = createStatusBar(workspace, toolbox, () => !!editor.walk);
-  const layout = el('div', 'editor', top, tools.element, viewport, side, status, help);
+  const status = createStatusBar(workspace, router, () => (editor.walk ? WALK_HINT : toolbox.tool.hint()));
+  const layout = el('div', 'editor', top, el('nav', 'tools', ...tools), viewport, side, status, help);
   releaseFocusIn(layout);
   effect(() => {
-    undo.title = `Undo: ${document.undoLabel ?? 'nothing'} (${undo.lastChild!.textContent})`;
-    redo.title = `Redo: ${document.redoLabel ?? 'nothing'} (${redo.lastChild!.textContent})`;
-  });
-  effect(() => {
+    undo.title = `Undo: ${document.done.at(-1)?.label ?? 'nothing'} (${undo.lastChild!.textContent})`;
+    redo.title = `Redo: ${document.undone.at(-1)?.label ?? 'nothing'} (${redo.lastChild!.textContent})`;
     layout.classList.toggle('walking', !!editor.walk);
     layout.classList.toggle('aiming', !toolbox.tool.showsHandles);
     walk.querySelector('span')!.textContent = editor.walk ? 'Back to editing' : 'Walk';

@@ -1,22 +1,69 @@
 import { effect, signal } from '@preact/signals-core';
-import { button, el, formatCount } from '../../ui/dom.js';
-import type { Workspace } from '../workspace.js';
+import { el, formatCount } from '../../ui/dom.js';
 import { type List, NOTHING, type Selection, itemsOf, nameOf } from '../model/items.js';
-import { heatColor, greatest } from '../view/tints.js';
-import { input, swatch } from './controls.js';
+import { watch } from '../signals.js';
+import { greatest, heatColor } from '../view/tints.js';
+import type { Workspace } from '../workspace.js';
+import { input, rowButton, swatch } from './controls.js';
 
 /** A group shows this many rows when it is opened. */
 const PAGE = 50;
 
 interface Entry {
   name: string;
-  selection(): Selection;
-  isSelected: boolean;
+  selection: Selection;
   color?: number;
   cost?: number;
 }
 
-const LIST_TITLES = { doors: 'Doors', props: 'Props', lights: 'Lights', entities: 'Entities' };
+/** A group may have many thousands of entries, so one is made only when it is shown or searched. */
+interface Group {
+  count: number;
+  /** The index of the selected entry, or -1. */
+  selected: number;
+  entryAt: (index: number) => Entry;
+}
+
+function groupsOf({ document: { file, selection, model }, analysis }: Workspace): Record<string, Group> {
+  const { leaves } = analysis;
+  const heat = analysis.tree && analysis.heat?.tree === leaves?.tree ? analysis.heat?.triangles : undefined;
+  const most = heat ? greatest(heat) : 1;
+  const costOf = (leaf: number): Partial<Entry> =>
+    heat ? { cost: heat[leaf], color: heatColor(heat[leaf] / most).getHex() } : {};
+  const list = (kind: List): Group => ({
+    count: itemsOf(file, kind).length,
+    selected: selection.kind === kind ? selection.index : -1,
+    entryAt: (index) => ({
+      name: nameOf(file, kind, index),
+      selection: { kind, index },
+      ...(kind === 'leaves' && costOf(index)),
+    }),
+  });
+  const automatic = [...Array(leaves?.tree.firstOutside ?? 0).keys()].slice(leaves?.names.length);
+  if (heat) automatic.sort((a, b) => heat[b] - heat[a]);
+  const materials = [...new Map(model.materials.slice(1).map((material) => [material.name, material])).values()];
+  return {
+    'Authored leaves': list('leaves'),
+    'Automatic leaves': {
+      count: automatic.length,
+      selected: automatic.indexOf(leaves?.leaf ?? -1),
+      entryAt: (at) => ({
+        name: analysis.nameOf(automatic[at]),
+        selection: { kind: 'automatic', box: leaves!.tree.box(automatic[at]) },
+        ...costOf(automatic[at]),
+      }),
+    },
+    Doors: list('doors'),
+    Props: list('props'),
+    Lights: list('lights'),
+    Entities: list('entities'),
+    Materials: {
+      count: materials.length,
+      selected: materials.findIndex(({ name }) => selection.kind === 'material' && selection.name === name),
+      entryAt: (at) => ({ ...materials[at], selection: { kind: 'material', name: materials[at].name } }),
+    },
+  };
+}
 
 /** The searchable list of all that is in a level. */
 export class Outliner {
@@ -24,130 +71,71 @@ export class Outliner {
     placeholder: 'Search leaves and objects  ( / )',
     ariaLabel: 'Search',
   });
-  readonly element: HTMLElement;
   private readonly list = el('div', 'list');
+  readonly element = Object.assign(el('section', 'outliner', this.search, this.list), { ariaLabel: 'Contents' });
+  private readonly words = signal<string[]>([]);
   /** How many rows each open group shows. */
   private readonly lengths = signal<Record<string, number>>({ 'Authored leaves': PAGE });
 
   constructor(private readonly workspace: Workspace) {
-    this.element = el('section', 'outliner', this.search, this.list);
-    this.element.ariaLabel = 'Contents';
-    const query = signal('');
-    this.search.addEventListener('input', () => (query.value = this.search.value));
-    let revealed: Selection | undefined;
-    effect(() => {
-      this.show(query.value);
-      if (revealed === workspace.document.selection) return;
-      revealed = workspace.document.selection;
-      this.list.querySelector('[aria-current=true]')?.scrollIntoView({ block: 'nearest' });
-    });
+    this.search.addEventListener(
+      'input',
+      () => (this.words.value = this.search.value.toLowerCase().match(/\S+/g) ?? []),
+    );
+    effect(() => this.show());
+    watch(
+      () => [workspace.document.selection],
+      () =>
+        requestAnimationFrame(() =>
+          this.list.querySelector('[aria-current=true]')?.scrollIntoView({ block: 'nearest' }),
+        ),
+    );
   }
 
-  private groups(): Record<string, Entry[]> {
-    const { document, insight } = this.workspace;
-    const { file, selection, model } = document;
-    const { leaves } = insight;
-    const heat = insight.tree && insight.heat?.tree === leaves?.tree ? insight.heat?.triangles : undefined;
-    const most = heat && greatest(heat);
-    const costOf = (leaf: number): Partial<Entry> =>
-      heat ? { cost: heat[leaf], color: heatColor(heat[leaf] / most!).getHex() } : {};
-    const listed = (kind: List): Entry[] =>
-      itemsOf(file, kind).map((_, index) => ({
-        name: nameOf(file, kind, index),
-        selection: () => ({ kind, index }),
-        isSelected: selection.kind === kind && selection.index === index,
-        ...(kind === 'leaves' && costOf(index)),
-      }));
-    const automatic = Array.from(
-      { length: leaves ? leaves.tree.firstOutside - leaves.names.length : 0 },
-      (_, at): Entry => {
-        const leaf = leaves!.names.length + at;
-        return {
-          name: insight.nameOf(leaf),
-          selection: () => insight.selectionAt(leaves!.tree.box(leaf).min),
-          isSelected: leaf === leaves!.leaf,
-          ...costOf(leaf),
-        };
-      },
-    );
-    const materials = Array.from(
-      new Map(model.materials.slice(1).map(({ name, color }) => [name, color])),
-      ([name, color]): Entry => ({
-        name,
-        color,
-        selection: () => ({ kind: 'material', name }),
-        isSelected: selection.kind === 'material' && selection.name === name,
-      }),
-    );
-    return {
-      '': [
-        { name: 'Level, fog and sky', selection: () => NOTHING, isSelected: selection.kind === 'level' },
-        { name: 'Start position', selection: () => ({ kind: 'start' }), isSelected: selection.kind === 'start' },
-      ],
-      'Authored leaves': listed('leaves'),
-      'Automatic leaves': automatic.sort((a, b) => (b.cost ?? 0) - (a.cost ?? 0)),
-      ...Object.fromEntries(Object.entries(LIST_TITLES).map(([kind, title]) => [title, listed(kind as List)])),
-      Materials: materials,
-    };
-  }
-
-  private show(query: string): void {
-    const words = query.toLowerCase().split(/\s+/).filter(Boolean);
-    const rows = Object.entries(this.groups()).flatMap(([title, all]) => {
-      const entries =
-        words.length > 0
-          ? all.filter(({ name }) => words.every((word) => `${title} ${name}`.toLowerCase().includes(word)))
-          : all;
-      if (!title) return entries.map((entry) => this.row(entry));
-      if (entries.length === 0) return [];
-      const length = this.lengths.value[title] || (words.length > 0 ? PAGE : 0);
-      const heading = this.lengthButton(
-        title,
-        length > 0 ? 0 : PAGE,
-        'row heading',
-        title,
-        formatCount(entries.length),
-      );
-      heading.ariaExpanded = String(length > 0);
-      const shown = entries
-        .filter((entry, at) => at < length || entry.isSelected)
-        .map((entry) => this.row(entry, 'row member'));
-      const more =
-        length > 0 && entries.length > length
-          ? [this.lengthButton(title, 4 * length, 'row member more', 'Show more')]
-          : [];
-      return [heading, ...shown, ...more];
-    });
+  private show(): void {
+    const { kind } = this.workspace.document.selection;
+    const fixed: Entry[] = [
+      { name: 'Level, fog and sky', selection: NOTHING },
+      { name: 'Start position', selection: { kind: 'start' } },
+    ];
+    const rows = [
+      ...fixed
+        .filter(({ name }) => this.matches(name))
+        .map((entry) => this.row(entry, '', entry.selection.kind === kind)),
+      ...Object.entries(groupsOf(this.workspace)).flatMap(([title, group]) => this.rowsOf(title, group)),
+    ];
     const focused = [...this.list.children].findIndex((row) => row.matches(':focus'));
     this.list.replaceChildren(...(rows.length > 0 ? rows : [el('p', 'muted', 'Nothing has that in its name.')]));
     rows[focused]?.focus();
   }
 
-  private lengthButton(title: string, length: number, className: string, text: string, count = ''): HTMLElement {
-    const element = Object.assign(
-      button('', () => (this.lengths.value = { ...this.lengths.value, [title]: length })),
-      { className },
-    );
-    element.append(el('span', '', text), el('small', '', count));
-    return element;
+  private matches(text: string): boolean {
+    return this.words.value.every((word) => text.toLowerCase().includes(word));
   }
 
-  private row(entry: Entry, className = 'row'): HTMLElement {
-    const { name, color, cost, isSelected } = entry;
-    const element = button('', () => {
-      this.workspace.document.select(entry.selection());
-      if (this.workspace.selectedBox) this.workspace.reveal();
+  private rowsOf(title: string, { count, selected, entryAt }: Group): HTMLElement[] {
+    const isSearching = this.words.value.length > 0;
+    const found = [...Array(count).keys()].filter((at) => !isSearching || this.matches(`${title} ${entryAt(at).name}`));
+    if (found.length === 0) return [];
+    const length = this.lengths.value[title] || (isSearching ? PAGE : 0);
+    const resize = (to: number) => (): unknown => (this.lengths.value = { ...this.lengths.value, [title]: to });
+    const heading = rowButton('heading', title, formatCount(found.length), resize(length > 0 ? 0 : PAGE));
+    heading.ariaExpanded = String(length > 0);
+    const shown = found.filter((at, place) => place < length || at === selected);
+    const more =
+      length > 0 && found.length > length ? [rowButton('member more', 'Show more', '', resize(4 * length))] : [];
+    return [heading, ...shown.map((at) => this.row(entryAt(at), 'member', at === selected)), ...more];
+  }
+
+  private row({ name, selection, color, cost }: Entry, className: string, isSelected: boolean): HTMLElement {
+    const { workspace } = this;
+    const row = rowButton(className, name, cost === undefined ? '' : formatCount(cost), () => {
+      workspace.document.select(selection);
+      if (workspace.selectedBox) workspace.reveal();
     });
-    Object.assign(element, {
-      className,
-      ariaCurrent: String(isSelected),
-      title: cost === undefined ? name : `${name}: ${formatCount(cost)} triangles in its PVS`,
-    });
-    element.append(
-      ...(color === undefined ? [] : [swatch(color)]),
-      el('span', '', name),
-      el('small', '', cost === undefined ? '' : formatCount(cost)),
-    );
-    return element;
+    row.ariaCurrent = String(isSelected);
+    row.title = cost === undefined ? name : `${name}: ${formatCount(cost)} triangles in its PVS`;
+    if (color !== undefined) row.prepend(swatch(color));
+    return row;
   }
 }

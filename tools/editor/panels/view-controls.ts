@@ -3,7 +3,7 @@ import { cssColor, el, formatCount } from '../../ui/dom.js';
 import type { Toolbox } from '../tools/toolbox.js';
 import type { Workspace } from '../workspace.js';
 import { COLORS, HEAT_RAMP, greatest } from '../view/tints.js';
-import { type Action, actionButton, input, swatch } from './controls.js';
+import { type Child, input, live, swatch } from './controls.js';
 
 function cutSlider(workspace: Workspace): HTMLElement {
   const slider = Object.assign(input('range'), { ariaLabel: 'Cut height' });
@@ -21,28 +21,27 @@ function cutSlider(workspace: Workspace): HTMLElement {
   return element;
 }
 
-function legend({ insight, shows }: Workspace): HTMLElement {
-  const element = el('div', 'key panel');
+function legend({ analysis, shows }: Workspace): Child[] {
   const entry = (color: number, text: string): HTMLElement => el('span', '', swatch(color), text);
+  if (analysis.leaves?.pvs)
+    return [entry(COLORS.selected, 'Selected'), entry(COLORS.seen, 'May be seen'), entry(COLORS.hidden, 'Hidden')];
+  if (!shows.heat)
+    return shows.leaves ? [entry(COLORS.authored, 'Authored leaves'), 'Each other tint is an automatic leaf'] : [];
+  if (!analysis.heat) return ['Triangles in the PVS: working them out…'];
   const ramp = el('span', 'ramp');
   ramp.style.background = `linear-gradient(to right, ${HEAT_RAMP.map(cssColor).join()})`;
-  const contents = (): (Node | string)[] => {
-    const { leaves, heat } = insight;
-    if (leaves?.pvs)
-      return [entry(COLORS.selected, 'Selected'), entry(COLORS.seen, 'May be seen'), entry(COLORS.hidden, 'Hidden')];
-    const scale = heat && el('span', '', '0', ramp, formatCount(greatest(heat.triangles)));
-    if (shows.heat) return ['Triangles in the PVS', scale ?? ': working them out…'];
-    const automatic = el('span', '', 'Each other tint is an automatic leaf');
-    return shows.leaves ? [entry(COLORS.authored, 'Authored leaves'), automatic] : [];
-  };
-  effect(() => element.replaceChildren(...contents()));
-  return element;
+  return ['Triangles in the PVS', el('span', '', '0', ramp, formatCount(greatest(analysis.heat.triangles)))];
 }
 
-/** The controls that lie over the picture. */
-export function createViewControls(workspace: Workspace, toolbox: Toolbox, actions: Action[]): HTMLElement {
-  const options = el('div', 'options panel');
-  effect(() => options.replaceChildren(toolbox.tool.options ?? ''));
-  const switches = el('div', 'switches', ...actions.map((action) => actionButton(action)));
-  return el('div', 'view-controls', el('div', 'corner', switches, options), cutSlider(workspace), legend(workspace));
+/** The controls that lie over the viewport. */
+export function createViewControls(workspace: Workspace, toolbox: Toolbox, switches: HTMLElement[]): HTMLElement {
+  const options = live('div', 'options panel', () => [toolbox.tool.options]);
+  const corner = el('div', 'corner', el('div', 'switches', ...switches), options);
+  return el(
+    'div',
+    'view-controls',
+    corner,
+    cutSlider(workspace),
+    live('div', 'key panel', () => legend(workspace)),
+  );
 }

@@ -1,84 +1,59 @@
 import { type Box, type Vec3, vec3 } from 'voxleaf';
-import type { Workspace } from '../workspace.js';
-import { NOUNS, boxOfSelection, centreOf, shifted, shiftedBox, withFields } from '../model/items.js';
+import { type Fields, NOUNS, boxOfSelection, centreOf, shifted, withFields } from '../model/items.js';
 import { moveBox, obstaclesOf, resizeBox } from '../model/leaf-edits.js';
 import { alongAxis, crossLevel } from '../model/pick.js';
-import type { Drag, Pointer } from './tool.js';
+import type { Workspace } from '../workspace.js';
+import type { Plan, Planner, Pointer } from './tool.js';
 
 /** Leaves and doors move by whole voxels, and everything else by this step. */
 export const FINE_STEP = 0.25;
 
 export const snap = (value: number, step = FINE_STEP): number => Math.round(value / step) * step + 0;
 
-function commitBox(workspace: Workspace, verb: string, box: Box): void {
-  const { state } = workspace.document;
-  if (JSON.stringify(box) !== JSON.stringify(boxOfSelection(state)))
-    workspace.document.commit(`${verb} ${NOUNS[state.selection.kind]}`, withFields(state, { ...box }));
+/** A drag that ends where it began changes nothing, and so leaves an automatic leaf automatic. */
+function planChange({ document: { state } }: Workspace, verb: string, from: Box | Fields, to: Box | Fields): Plan {
+  if (JSON.stringify(from) === JSON.stringify(to)) return {};
+  return { label: `${verb} ${NOUNS[state.selection.kind]}`, state: withFields(state, { ...to }) };
 }
 
-/** Returns the box that the selection would have after a move, and a function that makes the move. */
-export function planMove(workspace: Workspace, wanted: Vec3): { box: Box; commit(): void } | undefined {
-  const { document, selectedBox } = workspace;
-  const { state } = document;
-  const { selection } = state;
-  if (!selectedBox) return undefined;
-  if (boxOfSelection(state)) {
-    const box = moveBox(
-      selectedBox,
-      vec3((axis) => snap(wanted[axis], 1)),
-      obstaclesOf(state),
-    );
-    return { box, commit: () => commitBox(workspace, 'Move', box) };
-  }
-  const offset = vec3((axis) => snap(wanted[axis]));
-  const placed = 'index' in selection ? document.design[selection.kind][selection.index] : workspace.start;
-  const commit = (): void => {
-    if ('position' in placed && offset.some(Boolean))
-      document.commit(
-        `Move ${NOUNS[selection.kind]}`,
-        withFields(state, { position: shifted(placed.position, offset) }),
-      );
-  };
-  return { box: shiftedBox(selectedBox, offset), commit };
+export function planMove(workspace: Workspace, offset: Vec3): Plan {
+  const { state, selection, design } = workspace.document;
+  const box = boxOfSelection(state);
+  const snapped = vec3((axis) => snap(offset[axis], box ? 1 : FINE_STEP));
+  if (box) return planChange(workspace, 'Move', box, moveBox(box, snapped, obstaclesOf(state)));
+  const item = 'index' in selection ? design[selection.kind][selection.index] : workspace.start;
+  if (!workspace.selectedBox || !('position' in item) || !snapped.some(Boolean)) return {};
+  return planChange(workspace, 'Move', {}, { position: shifted(item.position, snapped) });
 }
 
-function dragBy(workspace: Workspace, offsetOf: (pointer: Pointer) => Vec3 | undefined): Drag {
-  let offset: Vec3 = [0, 0, 0];
-  const plan = (pointer: Pointer): ReturnType<typeof planMove> =>
-    planMove(workspace, (offset = offsetOf(pointer) ?? offset));
-  return { move: plan, end: (pointer) => plan(pointer)?.commit() };
-}
-
-/** How far a pointer has gone along an axis through a point, since it was at `first`. */
-function travelAlong(anchor: Vec3, axis: number, first: Pointer): (pointer: Pointer) => number {
+/** Measures how far a pointer has gone along an axis through the selection, since it was at `first`. */
+function travelAlong({ selectedBox }: Workspace, axis: number, first: Pointer): (pointer: Pointer) => number {
+  const anchor = centreOf(selectedBox!);
   const from = alongAxis(first.ray, anchor, axis);
   return ({ ray }) => (from === undefined ? 0 : (alongAxis(ray, anchor, axis) ?? from) - from);
 }
 
 /** Moves the selection at its own height. */
-export function dragAcross(workspace: Workspace, first: Pointer): Drag | undefined {
+export function dragAcross(workspace: Workspace, first: Pointer): Planner | undefined {
   const [, height] = centreOf(workspace.selectedBox!);
   const from = crossLevel(first.ray, height);
   if (!from) return undefined;
-  return dragBy(workspace, ({ ray }) => {
-    const to = crossLevel(ray, height);
-    return to && [to[0] - from[0], 0, to[2] - from[2]];
-  });
+  let to = from;
+  return ({ ray }) => {
+    to = crossLevel(ray, height) ?? to;
+    return planMove(workspace, [to[0] - from[0], 0, to[2] - from[2]]);
+  };
 }
 
-export function dragUpright(workspace: Workspace, first: Pointer): Drag {
-  const travel = travelAlong(centreOf(workspace.selectedBox!), 1, first);
-  return dragBy(workspace, (pointer) => [0, travel(pointer), 0]);
+export function dragUpright(workspace: Workspace, first: Pointer): Planner {
+  const travel = travelAlong(workspace, 1, first);
+  return (pointer) => planMove(workspace, [0, travel(pointer), 0]);
 }
 
 /** Resizes the selected leaf or door. */
-export function dragSide(workspace: Workspace, side: number, first: Pointer): Drag {
+export function dragSide(workspace: Workspace, side: number, first: Pointer): Planner {
   const box = workspace.selectedBox!;
   const obstacles = obstaclesOf(workspace.document.state);
-  const travel = travelAlong(centreOf(box), side >> 1, first);
-  const resized = (pointer: Pointer): Box => resizeBox(box, side, snap(travel(pointer), 1), obstacles);
-  return {
-    move: (pointer) => ({ box: resized(pointer), isMeasured: true }),
-    end: (pointer) => commitBox(workspace, 'Resize', resized(pointer)),
-  };
+  const travel = travelAlong(workspace, side >> 1, first);
+  return (pointer) => planChange(workspace, 'Resize', box, resizeBox(box, side, snap(travel(pointer), 1), obstacles));
 }

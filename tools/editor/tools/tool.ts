@@ -1,4 +1,5 @@
 import type { Box } from 'voxleaf';
+import type { State } from '../model/items.js';
 import type { Ray, VoxelHit } from '../model/pick.js';
 
 export interface Pointer {
@@ -7,21 +8,22 @@ export interface Pointer {
   shift: boolean;
 }
 
-/** The outline of what a click or a drag would do. */
-export interface Preview {
-  box: Box;
-  /** Whether its size is shown. */
-  isMeasured?: boolean;
-  /** Why it would be refused. */
+/** What a click or a drag would do. The same plan is shown as a preview and then carried out. */
+export interface Plan {
+  /** The document's next state. If its file differs, it becomes a step in the undo history, called `label`. */
+  state?: State;
+  label?: string;
+  /** The outline to show. By default it is the box of what `state` selects. */
+  box?: Box;
+  /** Why the plan cannot be carried out. */
   refusal?: string;
+  /** Runs after `state` has been applied. */
+  run?: () => unknown;
 }
 
-export interface Drag {
-  move(pointer: Pointer): Preview | undefined;
-  end(pointer: Pointer): unknown;
-}
+export type Planner = (pointer: Pointer) => Plan | undefined;
 
-/** What the left button does in the picture. What it throws is shown to the user. */
+/** What the left button does in the viewport. */
 export interface Tool {
   label: string;
   key: string;
@@ -29,17 +31,16 @@ export interface Tool {
   icon: string;
   /** What to do next, for the status line. */
   hint(): string;
-  click(pointer: Pointer): unknown;
-  hover?(pointer: Pointer): Preview | undefined;
-  /** Returns a drag to keep the press from turning the camera. A press that does not move is still a click. */
-  press?(pointer: Pointer): Drag | undefined;
+  plan: Planner;
+  /** Returns the planner of a drag, which keeps the press from turning the camera. A press that stays still is a click. */
+  press?(pointer: Pointer): Planner | undefined;
   /** Abandons a half-finished action, and returns whether there was one. */
   cancel?(): boolean;
+  /** Called when the tool is chosen. */
   begin?(): unknown;
-  /** Controls that are shown over the picture. */
+  /** Controls that are shown over the viewport. */
   options?: HTMLElement;
   showsHandles?: boolean;
+  /** Whether a double click counts as two clicks. By default its second click is ignored. */
+  repeats?: boolean;
 }
-
-/** Why a box that would overlap an authored leaf is refused. */
-export const overlapWith = (name: string | undefined): string | undefined => name && `That would overlap "${name}".`;

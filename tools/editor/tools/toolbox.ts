@@ -1,52 +1,40 @@
-import type { VoxelHit } from '../model/pick.js';
-import { observe } from '../observe.js';
+import { observe } from '../signals.js';
 import type { Workspace } from '../workspace.js';
-import { breakTool, buildTool, pickMaterialTool } from './dig.js';
-import { drawLeafTool } from './draw-leaf.js';
-import { fitLeafTool } from './fit-leaf.js';
-import { mergeLeavesTool } from './merge-leaves.js';
-import { placeDoorTool } from './place-door.js';
-import { placeEntityTool } from './place-entity.js';
-import { placeLightTool } from './place-light.js';
-import { placePropTool } from './place-prop.js';
-import { placeStartTool } from './place-start.js';
-import { selectTool } from './select.js';
-import { splitLeafTool } from './split-leaf.js';
-import type { Preview, Tool } from './tool.js';
-import { whyVisibleTool } from './why-visible.js';
+import { doorTool, entityTool, lightTool, propTool, startTool } from './furnish-tools.js';
+import { drawLeafTool, fitLeafTool, mergeLeavesTool, splitLeafTool } from './leaf-tools.js';
+import { selectTool, whyVisibleTool } from './look-tools.js';
+import type { Tool } from './tool.js';
+import { breakTool, buildTool, pickMaterialTool } from './voxel-tools.js';
 
-/** The tools, the one that is active, and what it is pointing at. */
+/** The tools, and the one that is active. */
 export class Toolbox {
   /** The tools under their headings. */
   readonly groups: Record<string, Tool[]>;
   tool: Tool;
-  pointed: VoxelHit | undefined;
-  preview: Preview | undefined;
-  isDragging = false;
 
   constructor(workspace: Workspace) {
-    const create = (...makers: ((workspace: Workspace, putDown: () => void) => Tool)[]): Tool[] =>
-      makers.map((make) => make(workspace, () => this.putDown()));
+    const create = (...makers: ((workspace: Workspace, finish: () => void) => Tool)[]): Tool[] =>
+      makers.map((make) => make(workspace, () => this.reset()));
     this.groups = {
       Look: create(selectTool, whyVisibleTool),
       Leaves: create(fitLeafTool, drawLeafTool, splitLeafTool, mergeLeavesTool),
-      Furnish: create(placePropTool, placeLightTool, placeDoorTool, placeEntityTool, placeStartTool),
+      Furnish: create(propTool, lightTool, doorTool, entityTool, startTool),
       Voxels: create(breakTool, buildTool, pickMaterialTool),
     };
     this.tool = this.groups.Look[0];
-    observe(this, 'tool', 'pointed', 'preview', 'isDragging');
+    observe(this, 'tool');
   }
 
-  async take(tool: Tool): Promise<void> {
+  async activate(tool: Tool): Promise<void> {
     this.tool.cancel?.();
     this.tool = tool;
     await tool.begin?.();
   }
 
   /** Goes back to the Select tool, and returns whether another tool was active. */
-  putDown(): boolean {
+  reset(): boolean {
     const { tool } = this;
-    void this.take(this.groups.Look[0]);
+    void this.activate(this.groups.Look[0]);
     return tool !== this.tool;
   }
 }

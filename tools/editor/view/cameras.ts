@@ -3,8 +3,8 @@ import { OrbitControls } from 'three/addons/controls/OrbitControls.js';
 import { type Box, type Vec3, boxSize } from 'voxleaf';
 import { centreOf } from '../model/items.js';
 import type { Ray } from '../model/pick.js';
-import { observe } from '../observe.js';
-import { Flight } from './flight.js';
+import { observe } from '../signals.js';
+import { FlyCamera } from './fly-camera.js';
 
 export type ViewKind = 'orbit' | 'plan' | 'inside';
 
@@ -18,7 +18,7 @@ const point = new Vector3();
 
 /** The three ways to look at a level, and their controls. */
 export class Cameras {
-  readonly flight: Flight;
+  readonly fly: FlyCamera;
   /** Change it with `switchTo`. */
   kind: ViewKind = 'orbit';
   private readonly orbit: OrbitControls<PerspectiveCamera>;
@@ -43,7 +43,7 @@ export class Cameras {
       signal.addEventListener('abort', () => controls.dispose());
     }
     this.plan.screenSpacePanning = true;
-    this.flight = new Flight(element, signal);
+    this.fly = new FlyCamera(element, signal);
     this.enabled = true;
     observe(this, 'kind');
   }
@@ -60,21 +60,21 @@ export class Cameras {
   set enabled(enabled: boolean) {
     this.orbit.enabled = enabled && this.kind === 'orbit';
     this.plan.enabled = enabled && this.kind === 'plan';
-    this.flight.enabled = enabled && this.kind === 'inside';
+    this.fly.enabled = enabled && this.kind === 'inside';
   }
 
   get camera(): PerspectiveCamera | OrthographicCamera {
-    return this.kind === 'inside' ? this.flight.camera : this[this.kind].object;
+    return this.kind === 'inside' ? this.fly.camera : this[this.kind].object;
   }
 
   /** The point that the view orbits, or the eye in first person. */
   get focus(): Vec3 {
-    return (this.kind === 'inside' ? this.flight.camera.position : this[this.kind].target).toArray();
+    return (this.kind === 'inside' ? this.fly.camera.position : this[this.kind].target).toArray();
   }
 
   /** The direction that the view faces, as an angle about +Y from -Z. */
   get yaw(): number {
-    return { inside: this.flight.yaw, orbit: this.orbit.getAzimuthalAngle(), plan: 0 }[this.kind];
+    return { inside: this.fly.yaw, orbit: this.orbit.getAzimuthalAngle(), plan: 0 }[this.kind];
   }
 
   /** Fills the view with a box. */
@@ -90,7 +90,7 @@ export class Cameras {
   /** Call it once a frame. Nothing that is drawn lies further than `reach` from the focus. */
   update(seconds: number, reach: number): void {
     const { camera, aspect } = this;
-    this.flight.update(seconds);
+    this.fly.update(seconds);
     if (camera instanceof OrthographicCamera) [camera.left, camera.right] = [-aspect, aspect];
     else {
       const distance = this.kind === 'orbit' ? this.orbit.getDistance() : 0;
@@ -110,10 +110,11 @@ export class Cameras {
     return { origin: raycaster.ray.origin.toArray(), direction: raycaster.ray.direction.toArray() };
   }
 
-  /** Projects a point to fractions of the element's width and height. Returns undefined if it is out of view. */
-  project(position: Vec3): [x: number, y: number] | undefined {
+  /** Projects a point to pixels in the element. Returns undefined if it is out of view. */
+  project(position: Vec3): Vector2 | undefined {
     const { x, y, z } = point.fromArray(position).project(this.camera);
-    return Math.max(Math.abs(x), Math.abs(y), Math.abs(z)) <= 1 ? [(1 + x) / 2, (1 - y) / 2] : undefined;
+    if (Math.max(Math.abs(x), Math.abs(y), Math.abs(z)) > 1) return undefined;
+    return new Vector2((1 + x) * this.element.clientWidth, (1 - y) * this.element.clientHeight).divideScalar(2);
   }
 
   /** How large a voxel at a point is on the screen. */

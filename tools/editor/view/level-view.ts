@@ -1,11 +1,13 @@
 import { type Camera, Group } from 'three';
-import type { Level, Textures } from 'voxleaf';
+import type { Level, PlacedProp } from 'voxleaf';
 import { type Draft, type VoxelModel, voxelsBetween } from 'voxleaf/bake';
-import { VoxelWorld } from 'voxleaf/three';
+import { type PropHandle, VoxelWorld } from 'voxleaf/three';
 import { showError } from '../../ui/notices.js';
-import type { Home } from '../home/home.js';
+import { JobQueue } from '../job-queue.js';
 import type { LevelDocument } from '../model/document.js';
-import { observe } from '../observe.js';
+import type { ModelLibrary } from '../model/model-library.js';
+import type { ProjectFolder } from '../project/project-folder.js';
+import { memoize, observe, watch } from '../signals.js';
 import { LeafShading } from './leaf-shading.js';
 
 /** This is bright enough to work in a cellar, and dim enough to see what a lamp does. */
@@ -18,45 +20,83 @@ const LIGHT_FLOOR = 0.7;
 export class LevelView extends Group {
   readonly shading = new LeafShading();
   world!: VoxelWorld;
-  /** Meshes and props are loaded for what this camera sees. */
-  camera: Camera | undefined;
   /** The number of changes that the world does not show yet. */
   pending = 0;
+  /** Whether meshes are loading for a part of the level that has come into view. */
+  isLoading = false;
   /** Grows whenever the world has caught up with a change. */
   version = 0;
-  private shown!: { model: VoxelModel; textures: Textures | undefined };
+  private camera: Camera | undefined;
+  /** The voxels that the world shows, and a key for the textures and model files that it has fetched. */
+  private shown: { model: VoxelModel; assets: string } | undefined;
+  private handles = new Map<PlacedProp, PropHandle>();
   private cut = Infinity;
-  private queue: Promise<unknown> = Promise.resolve();
+  private readonly changes = new JobQueue();
   private isDisposed = false;
 
-  static async open(document: LevelDocument, draft: Draft, home: Home): Promise<LevelView> {
-    const view = new LevelView(document, draft, home);
-    await view.replaceWorld();
-    document.on('change', () => view.enqueue(() => view.followDocument()));
-    return view;
-  }
-
-  private constructor(
+  constructor(
     private readonly document: LevelDocument,
+    private readonly models: ModelLibrary,
     private readonly draft: Draft,
-    private readonly home: Home,
+    private readonly folder: ProjectFolder,
   ) {
     super();
-    observe(this, 'world', 'version');
+    observe(this, 'version');
   }
 
+  /** This reads `version`, so that an effect which queries the level runs again once an edit has reached it. */
   get level(): Level {
-    return this.world.level;
+    const { world, version: _ } = this;
+    return world.level;
+  }
+
+  /** Opens the first world, and follows the document from then on. */
+  async open(): Promise<void> {
+    await this.followDocument();
+    watch(
+      () => [this.document.model, this.models.version],
+      () => this.change(() => this.followDocument()),
+    );
   }
 
   setCut(height: number): void {
     this.cut = height;
     this.shading.uniforms.cutHeight.value = Math.min(height, 1e6);
-    this.enqueue(async () => (this.world.settings.maxHeight = this.cut));
+    this.change(() => (this.world.settings.maxHeight = this.cut));
+  }
+
+  setProps(props: PlacedProp[]): void {
+    this.change(() => {
+      const wanted = new Set(props);
+      for (const [prop, handle] of this.handles) if (!wanted.has(prop)) handle.remove();
+      this.handles = new Map(props.map((prop) => [prop, this.handles.get(prop) ?? this.addProp(this.world, prop)]));
+    });
+  }
+
+  /** Call it before each frame that is drawn. */
+  update(camera: Camera): void {
+    this.world.update((this.camera = camera));
+    if (this.world.missingLeaves.length === 0 || this.isLoading) return;
+    this.isLoading = true;
+    void this.load().then(() => (this.isLoading = false));
+  }
+
+  override dispose(): void {
+    this.isDisposed = true;
+    disposeWorld(this.world);
+  }
+
+  private change(make: () => unknown): void {
+    this.pending++;
+    void this.changes
+      .add(async () => make())
+      .catch(showError)
+      .then(() => this.load())
+      .then(() => this.pending--);
   }
 
   /** Resolves when the world has the final meshes and the props for the camera's view. */
-  async load(): Promise<void> {
+  private async load(): Promise<void> {
     const { world, camera } = this;
     await world.level
       .settled()
@@ -65,32 +105,20 @@ export class LevelView extends Group {
     this.version++;
   }
 
-  override dispose(): void {
-    this.isDisposed = true;
-    this.disposeWorld(this.world);
-  }
-
-  private enqueue(change: () => Promise<unknown>): void {
-    this.pending++;
-    this.queue = this.queue.then(change).catch(showError);
-    void this.queue.then(() => this.load()).then(() => this.pending--);
-  }
-
-  private async followDocument(): Promise<unknown> {
+  private async followDocument(): Promise<void> {
     const { model, design } = this.document;
-    const hasSameTextures = JSON.stringify(design.textures) === JSON.stringify(this.shown.textures);
-    const voxels = hasSameTextures && voxelsBetween(this.shown.model, model);
-    if (!voxels) return this.replaceWorld();
-    this.shown.model = model;
-    return voxels.length > 0 && this.level.setVoxels(voxels);
+    const assets = JSON.stringify([design.textures, this.models.version]);
+    const voxels = this.shown?.assets === assets && voxelsBetween(this.shown.model, model);
+    if (!voxels) await this.replaceWorld(await this.draft.openLevel(design));
+    else if (voxels.length > 0) await this.level.setVoxels(voxels);
+    this.shown = { model, assets };
   }
 
   /** The old world stays on screen until the new one can be drawn. */
-  private async replaceWorld(): Promise<void> {
-    const { document, home, shading, camera, world: old } = this;
-    const shown = { model: document.model, textures: document.design.textures };
-    const world = await VoxelWorld.load(await this.draft.openLevel(shown), {
-      ...home.assets,
+  private async replaceWorld(level: Level): Promise<void> {
+    const { folder, shading, camera, world: old } = this;
+    const world = await VoxelWorld.load(level, {
+      ...folder.assets,
       start: false,
       culling: 'frustum',
       maxHeight: this.cut,
@@ -98,16 +126,25 @@ export class LevelView extends Group {
       lightStepsPerFrame: 2 ** 16,
       lightFloor: LIGHT_FLOOR,
       material: () => shading.createMaterial(),
+      onPropMaterial: (material) => shading.dimWhereHidden(material),
     });
     world.on('error', showError);
+    this.handles = new Map([...this.handles.keys()].map((prop) => [prop, this.addProp(world, prop)]));
     if (camera) await world.ready(camera);
-    if (this.isDisposed) return this.disposeWorld(world);
-    this.shown = shown;
+    if (this.isDisposed) return disposeWorld(world);
     this.add((this.world = world));
-    if (old) this.disposeWorld(old);
+    if (old) disposeWorld(old);
   }
 
-  private disposeWorld(world: VoxelWorld): void {
-    void world.dispose().then(() => world.level.dispose());
+  /** Props are drawn still and at full detail, because the editing cameras are often far from what they look at. */
+  private addProp(world: VoxelWorld, { model: path, position, rotation, scale }: PlacedProp): PropHandle {
+    const glb = this.models.measured.get(path)?.glb;
+    const model = glb ? addressOf(glb) : path;
+    return world.furnishings.addProp({ model, position, rotation, scale, collides: false, animation: false });
   }
 }
+
+/** A `.vox` prop is drawn from the GLB file that a pack would hold in its place. */
+const addressOf = memoize((glb: Uint8Array) => URL.createObjectURL(new Blob([glb.slice()])));
+
+const disposeWorld = (world: VoxelWorld): void => void world.dispose().then(() => world.level.dispose());

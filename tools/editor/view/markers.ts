@@ -17,12 +17,10 @@ import {
 import { mergeGeometries } from 'three/addons/utils/BufferGeometryUtils.js';
 import { boxSize, growBox } from 'voxleaf';
 import { centreOf } from '../model/items.js';
-import type { Thing, Things } from './things.js';
-
-type Marked = 'doors' | 'lights' | 'entities';
+import type { LevelObject } from './level-objects.js';
 
 /** Each of these geometries fills a unit box. */
-const LOOKS: Record<Marked, [BufferGeometry, Material]> = {
+const LOOKS: Record<string, [BufferGeometry, Material]> = {
   doors: [new BoxGeometry(), new MeshLambertMaterial()],
   lights: [new OctahedronGeometry(0.7), new MeshLambertMaterial({ emissive: 0x554820 })],
   entities: [new BoxGeometry(), new MeshBasicMaterial({ transparent: true, opacity: 0.5, depthWrite: false })],
@@ -45,12 +43,11 @@ const color = new Color();
 export class Markers extends Group {
   private readonly pawn = new Mesh(PAWN, new MeshLambertMaterial());
 
-  show(things: Things, yaw: number): void {
+  show(objects: LevelObject[], yaw: number): void {
+    const ofKind = (kind: string): LevelObject[] => objects.filter(({ selection }) => selection.kind === kind);
     for (const child of this.children) if (child instanceof InstancedMesh) child.dispose();
-    this.clear();
-    for (const kind of ['doors', 'lights', 'entities'] as const)
-      if (things[kind].length > 0) this.add(batchOf(kind, things[kind]));
-    for (const { box, color: hex } of things.start) {
+    this.clear().add(...Object.keys(LOOKS).map((kind) => batchOf(kind, ofKind(kind))));
+    for (const { box, color: hex = 0 } of ofKind('start')) {
       this.pawn.position.fromArray(centreOf(box)).setY(box.min[1]);
       this.pawn.scale.setScalar(boxSize(box)[1]);
       this.pawn.rotation.y = (yaw * Math.PI) / 180;
@@ -60,10 +57,11 @@ export class Markers extends Group {
   }
 }
 
-function batchOf(kind: Marked, things: Thing[]): InstancedMesh {
-  const batch = new InstancedMesh(...LOOKS[kind], things.length);
-  things.forEach(({ box, color: hex }, at) => {
-    // A door would otherwise flicker against its frame.
+function batchOf(kind: string, objects: LevelObject[]): InstancedMesh {
+  const batch = new InstancedMesh(...LOOKS[kind], objects.length);
+  batch.visible = objects.length > 0;
+  objects.forEach(({ box, color: hex = 0 }, at) => {
+    // The marker is a little larger than its box, or a door would z-fight with its frame.
     batch.setMatrixAt(at, matrix.makeScale(...boxSize(growBox(box, 0.02))).setPosition(...centreOf(box)));
     batch.setColorAt(at, color.setHex(hex));
   });

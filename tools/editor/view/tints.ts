@@ -1,7 +1,7 @@
 import { Color } from 'three';
 import type { LeafTree } from 'voxleaf';
 import { LEAF_COLORS } from '../../ui/leaf-state.js';
-import type { ShownLeaves } from '../model/insight.js';
+import type { ShownLeaves } from '../model/analysis.js';
 
 export const COLORS = {
   selected: LEAF_COLORS.current,

@@ -5,21 +5,21 @@ import { assetsOf, mainPathOf, readerOf } from '../../ui/open-files.js';
 import { levelName } from '../../viewer/site.js';
 import { MODEL_FILE } from '../session.js';
 import { useDatabase } from './database.js';
-import type { Home } from './home.js';
+import type { ProjectFolder } from './project-folder.js';
 
 /** Files that were dropped on the page. The browser keeps a copy, so that a reload finds them, and saving downloads. */
-export class DroppedHome implements Home {
+export class DroppedFolder implements ProjectFolder {
   readonly key: string;
   readonly store: EditStore;
   readonly levelFile: string;
   readonly voxels: string;
-  readonly assets: Home['assets'];
+  readonly assets: ProjectFolder['assets'];
   readonly verb = 'Downloaded';
   readonly readFile: ReadFile;
   /** The path of the level file's folder among the dropped files, with its final slash. */
-  private readonly folder: string;
+  private readonly prefix: string;
 
-  static async of(files: FileSet): Promise<DroppedHome> {
+  static async of(files: FileSet): Promise<DroppedFolder> {
     const path = mainPathOf(new Map([...files].filter(([name]) => files.size === 1 || !/\.voxleaf$/i.test(name))));
     const file = files.get(path)!;
     const head = await bytesOf(file.slice(0, 1024));
@@ -28,13 +28,13 @@ export class DroppedHome implements Home {
         'input',
         `${file.name} is a pack. Open the level file or voxel file that it was baked from.`,
       );
-    return new DroppedHome(files, path, isLevelFile(head, file.name));
+    return new DroppedFolder(files, path, isLevelFile(head, file.name));
   }
 
   /** The files that were open last. */
-  static async last(): Promise<DroppedHome | undefined> {
+  static async last(): Promise<DroppedFolder | undefined> {
     const files = await useDatabase((database) => database.get('files', 'last'));
-    return files && DroppedHome.of(files);
+    return files && DroppedFolder.of(files);
   }
 
   private constructor(
@@ -42,8 +42,8 @@ export class DroppedHome implements Home {
     path: string,
     isLevel: boolean,
   ) {
-    this.folder = path.replace(/[^/]*$/, '');
-    this.voxels = path.slice(this.folder.length);
+    this.prefix = path.replace(/[^/]*$/, '');
+    this.voxels = path.slice(this.prefix.length);
     this.levelFile = isLevel ? this.voxels : `${levelName(this.voxels)}.level.json`;
     this.key = `dropped/${this.levelFile}`;
     this.store = editStore(`unsaved/${this.key}`);
@@ -52,7 +52,7 @@ export class DroppedHome implements Home {
   }
 
   async readLevel(): Promise<Uint8Array | undefined> {
-    const file = this.files.get(this.folder + this.levelFile);
+    const file = this.files.get(this.prefix + this.levelFile);
     return file && bytesOf(file);
   }
 
@@ -67,20 +67,20 @@ export class DroppedHome implements Home {
   }
 
   async addAsset(path: string, file: File): Promise<void> {
-    this.files.set(this.folder + path, file);
+    this.files.set(this.prefix + path, file);
     await this.remember();
   }
 
   /** Puts a file in the place of the one that `readFile` finds. */
   async replace(path: string, file: File): Promise<void> {
-    const old = findFile(this.files, this.folder + this.levelFile, path);
+    const old = findFile(this.files, this.prefix + this.levelFile, path);
     for (const [key, other] of this.files) if (other === old) this.files.set(key, file);
     await this.remember();
   }
 
   async models(): Promise<string[]> {
-    const inFolder = [...this.files.keys()].filter((path) => path.startsWith(this.folder) && MODEL_FILE.test(path));
-    return inFolder.map((path) => path.slice(this.folder.length));
+    const inFolder = [...this.files.keys()].filter((path) => path.startsWith(this.prefix) && MODEL_FILE.test(path));
+    return inFolder.map((path) => path.slice(this.prefix.length));
   }
 
   /** A page cannot watch a dropped file, but the one just dropped may be newer than the work that was recovered. */

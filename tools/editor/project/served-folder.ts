@@ -2,7 +2,7 @@ import { type EditStore, VoxleafError } from 'voxleaf';
 import { bytesOf } from '../../ui/files.js';
 import { ServedStore } from '../../ui/served-store.js';
 import { SESSION_FILE, type Session, versionOf } from '../session.js';
-import type { Home } from './home.js';
+import type { ProjectFolder } from './project-folder.js';
 
 const addressOf = (path: string): string => `level/${encodeURIComponent(path)}`;
 
@@ -17,7 +17,7 @@ async function request(address: string, init?: RequestInit): Promise<Response> {
 }
 
 /** The folder of `voxleaf edit`. */
-export class ServedHome implements Home {
+export class ServedFolder implements ProjectFolder {
   readonly key: string;
   readonly store: EditStore;
   readonly levelFile: string;
@@ -26,9 +26,9 @@ export class ServedHome implements Home {
   readonly verb = 'Saved';
 
   /** Gives undefined on a static host. */
-  static async find(): Promise<ServedHome | undefined> {
+  static async find(): Promise<ServedFolder | undefined> {
     const session = await readSession();
-    return session && new ServedHome(session);
+    return session && new ServedFolder(session);
   }
 
   private constructor({ key, levelFile, voxels, autosave }: Session) {

@@ -19,7 +19,7 @@ const MOVES: Record<string, Vec3> = {
 const step = new Vector3();
 
 /** A first-person camera that passes through walls, and leaves the pointer free for the tools. */
-export class Flight {
+export class FlyCamera {
   readonly camera = new PerspectiveCamera(70);
   enabled = false;
   bodyHeight = 1;

@@ -1,14 +1,12 @@
 import { effect } from '@preact/signals-core';
-import { Color, DirectionalLight, Fog, Group, HemisphereLight, type InstancedMesh } from 'three';
+import { Color, DirectionalLight, Fog, Group, HemisphereLight } from 'three';
 import { type Box, boxContains } from 'voxleaf';
 import type { Display } from '../../ui/display.js';
-import type { ShownLeaves } from '../model/insight.js';
-import { centreOf } from '../model/items.js';
-import type { Toolbox } from '../tools/toolbox.js';
 import type { Workspace } from '../workspace.js';
 import type { LevelView } from './level-view.js';
 import { Markers } from './markers.js';
 import { Outline } from './outline.js';
+import type { PointerRouter } from './pointer-router.js';
 import { COLORS, heatTints, leafTints, pvsTints } from './tints.js';
 
 const BACKGROUND = new Color(0x27303f);
@@ -16,27 +14,22 @@ const BACKGROUND = new Color(0x27303f);
 /** An edit waits this long for its PVS and its meshes, so that they usually appear together in one frame. */
 const EDIT_WAIT_MS = 150;
 
-/** While meshes or props are loading, the picture is drawn this often. */
+/** While meshes or props are loading, a frame is drawn this often. */
 const LOADING_FRAME_MS = 500;
 
-/** More outlines than this would be a blur. */
+/** More outlines than this could not be told apart. */
 const MOST_OUTLINES = 100;
 
 /** Everything that the editing views draw. A frame is drawn only when something in it has changed. */
-export class Picture extends Group {
-  /** The leaves and the PVS in the last frame that was drawn. */
-  shown: ShownLeaves | undefined;
-  private isDirty = true;
-  /** Whether meshes are loading for a part of the level that has come into view. */
-  private isLoading = false;
-  /** The camera, the canvas size and the loading state of the last frame, as text to compare. */
-  private drawnState = '';
+export class EditorScene extends Group {
+  /** What `describeFrame` gave for the last frame that was drawn, or undefined if the scene has changed since. */
+  private drawn: string | undefined;
   /** The last time at which the leaves, the PVS and the meshes all matched the document. */
   private upToDateAt = -Infinity;
 
   constructor(
     private readonly workspace: Workspace,
-    toolbox: Toolbox,
+    router: PointerRouter,
     private readonly view: LevelView,
     private readonly display: Display,
   ) {
@@ -45,44 +38,40 @@ export class Picture extends Group {
     sun.position.set(1, 3, 2);
     display.scene.add(this.add(new HemisphereLight(0xffffff, 0x8890a0, 1.9), sun, view));
     display.element.addEventListener('webglcontextrestored', () => this.redraw(), { capture: true });
-    this.followVoxels();
-    this.followThings();
-    this.followOutlines(toolbox);
+    this.followLevel();
+    this.followOutlines(router);
   }
 
   get isCurrent(): boolean {
-    return !this.isDirty && !this.isLoading && this.view.pending === 0 && this.drawnState === this.state();
+    return !this.view.isLoading && this.view.pending === 0 && this.drawn === this.describeFrame();
   }
 
   redraw(): void {
-    this.isDirty = true;
+    this.drawn = undefined;
   }
 
   /** Returns whether it drew a frame. */
   draw(): boolean {
     const { display, view } = this;
-    const { cameras, insight } = this.workspace;
-    view.camera = cameras.camera;
-    if (insight.isCurrent && view.pending === 0) this.upToDateAt = display.now();
+    const { cameras, analysis } = this.workspace;
+    if (analysis.isCurrent && view.pending === 0) this.upToDateAt = display.now();
     else if (display.now() < this.upToDateAt + EDIT_WAIT_MS) return false;
-    if (!this.isDirty && this.drawnState === this.state()) return false;
-    view.world.update(cameras.camera);
-    if (view.world.missingLeaves.length > 0 && !this.isLoading) {
-      this.isLoading = true;
-      void view.load().then(() => (this.isLoading = false));
-    }
+    if (this.drawn === this.describeFrame()) return false;
+    view.update(cameras.camera);
     display.scene.background = BACKGROUND;
     display.scene.fog = this.fog();
     display.render(cameras.camera);
-    Object.assign(this, { isDirty: false, drawnState: this.state(), shown: insight.leaves });
+    this.drawn = this.describeFrame();
     return true;
   }
 
-  private state(): string {
+  /** Sums up the camera, the canvas size and the loading state, as text that can be compared. */
+  private describeFrame(): string {
+    const { view, display } = this;
     const { matrixWorld, projectionMatrix } = this.workspace.cameras.camera;
-    const { width, height } = this.display.renderer.domElement;
-    const tick = (this.isLoading || this.view.pending > 0) && Math.floor(this.display.now() / LOADING_FRAME_MS);
-    return [matrixWorld.elements, projectionMatrix.elements, width, height, tick, this.view.version].join();
+    const { width, height } = display.renderer.domElement;
+    const tick = (view.isLoading || view.pending > 0) && Math.floor(display.now() / LOADING_FRAME_MS);
+    return [matrixWorld.elements, projectionMatrix.elements, width, height, tick, view.version].join();
   }
 
   private fog(): Fog | null {
@@ -101,47 +90,30 @@ export class Picture extends Group {
     });
   }
 
-  private followVoxels(): void {
+  private followLevel(): void {
     const { workspace, view } = this;
-    const { insight, shows } = workspace;
-    effect(() => view.setCut(workspace.cut));
-    this.follow(() => {
-      const { leaves } = insight;
-      if (leaves?.pvs) view.shading.setTints(pvsTints(leaves, insight.verdict?.to));
-      else if (!shows.heat) view.shading.setTints(leaves && shows.leaves ? leafTints(leaves) : undefined);
-      // The old heat map stays until the new one is ready.
-      else if (insight.heat) view.shading.setTints(heatTints(insight.heat.tree, insight.heat.triangles));
-    });
-  }
-
-  private followThings(): void {
-    const { workspace } = this;
-    const { document, insight, models } = workspace;
+    const { analysis, models, shows } = workspace;
     const [markers, missing] = [new Markers(), new Outline(COLORS.asked, 1)];
     this.add(markers, missing);
-    this.follow(() => markers.show(workspace.shownThings, workspace.start.yaw));
-    let meshes: InstancedMesh[] = [];
-    this.follow(() => {
-      const shown = workspace.shownThings.props.map(({ selection, box }) => ({
-        ...document.design.props[(selection as { index: number }).index],
-        box,
-      }));
-      for (const mesh of meshes) mesh.removeFromParent().dispose();
-      for (const mesh of (meshes = models.meshesOf(shown))) this.add(mesh);
-      missing.showBoxes(shown.filter(({ model }) => !models.sizeOf(model)).map(({ box }) => box));
-    });
+    this.follow(() => markers.show(workspace.shownMarkers, workspace.start.yaw));
+    effect(() => view.setCut(workspace.cut));
     effect(() => {
-      const triangles = document.design.props.map(({ model }) => models.sizeOf(model)?.triangles ?? 0);
-      insight.props = workspace.things.props.map(({ box }, at) => ({
-        middle: centreOf(box),
-        triangles: triangles[at],
-      }));
+      const [{ shownProps }, { measured }] = [workspace, models];
+      view.setProps(shownProps.map(({ prop }) => prop).filter(({ model }) => measured.get(model)));
+      missing.showBoxes(shownProps.filter(({ prop }) => !measured.get(prop.model)).map(({ box }) => box));
+    });
+    this.follow(() => {
+      const { leaves } = analysis;
+      if (leaves?.pvs) view.shading.setTints(pvsTints(leaves, analysis.explanation?.to));
+      else if (!shows.heat) view.shading.setTints(leaves && shows.leaves ? leafTints(leaves) : undefined);
+      // The old heat map stays until the new one is ready.
+      else if (analysis.heat) view.shading.setTints(heatTints(analysis.heat.tree, analysis.heat.triangles));
     });
   }
 
-  private followOutlines(toolbox: Toolbox): void {
+  private followOutlines(router: PointerRouter): void {
     const { workspace } = this;
-    const { document, insight, cameras } = workspace;
+    const { document, analysis, cameras } = workspace;
     const above = new Outline(COLORS.seen, 1, 0.22);
     const authored = new Outline(COLORS.authored, 1.5, 0.85);
     const selected = new Outline(COLORS.selected, 2.5);
@@ -151,13 +123,13 @@ export class Picture extends Group {
     const preview = new Outline(0xffffff, 2);
     this.add(above, authored, selected, asked, aim, sightline, preview);
     this.follow(() => {
-      const { leaves, verdict } = insight;
+      const { leaves, explanation } = analysis;
       const boxOf = (leaf: number): Box[] => (leaf < leaves!.tree.firstOutside ? [leaves!.tree.box(leaf)] : []);
       const seen = cameras.kind === 'orbit' ? [...(leaves?.pvs ?? [])].flatMap(boxOf) : [];
       const boxes = seen.filter(({ min }) => min[1] >= workspace.cut);
       above.showBoxes(boxes.length > MOST_OUTLINES ? [] : boxes);
-      asked.showBoxes(verdict ? boxOf(verdict.to) : []);
-      sightline.showLines(verdict?.line?.flat() ?? []);
+      asked.showBoxes(explanation ? boxOf(explanation.to) : []);
+      sightline.showLines(explanation?.line?.flat() ?? []);
     });
     this.follow(() => authored.showBoxes(workspace.storeyLeaves));
     this.follow(() => {
@@ -169,10 +141,8 @@ export class Picture extends Group {
       aim.showLines([...light.position, ...light.position.map((from, axis) => from + reach * light.direction[axis])]);
     });
     this.follow(() => {
-      preview.material.color.setHex(toolbox.preview?.refusal ? COLORS.refused : 0xffffff);
-      preview.showBoxes([toolbox.preview?.box]);
-      // The handles of the selection are placed after each frame, and only some tools show them.
-      return toolbox.tool;
+      preview.material.color.setHex(router.preview?.refusal ? COLORS.refused : 0xffffff);
+      preview.showBoxes([router.preview?.box]);
     });
   }
 }

@@ -3,7 +3,7 @@ import { sameBytes, textOf } from '../../ui/files.js';
 import { notify } from '../../ui/notices.js';
 import { randomSlot } from '../../ui/served-store.js';
 import { useDatabase, warnOfStorage } from './database.js';
-import type { Home } from './home.js';
+import type { ProjectFolder } from './project-folder.js';
 
 export interface UnsavedWork {
   file: LevelFile;
@@ -48,17 +48,17 @@ addEventListener('pagehide', () => passOn('voxleaf-tab', TAB));
 navigator.locks?.request(TAB, () => new Promise(() => {})).catch(() => {});
 
 /** Stores a level's unsaved work. Each tab writes only to a slot of its own, so no tab can overwrite another's work. */
-export class Autosave {
+export class UnsavedWorkStore {
   private work: UnsavedWork | undefined;
   /** What this tab's slot holds, or null if that is not known. */
   private stored: UnsavedWork | undefined | null;
   private writing = Promise.resolve();
 
-  constructor(private readonly home: Home) {}
+  constructor(private readonly folder: ProjectFolder) {}
 
   /** Protects the latest work when the page is left, until `signal` aborts. */
   guard(signal: AbortSignal): void {
-    addEventListener('pagehide', () => this.work && passOn(this.home.key, JSON.stringify(this.work)), { signal });
+    addEventListener('pagehide', () => this.work && passOn(this.folder.key, JSON.stringify(this.work)), { signal });
     addEventListener('beforeunload', (event) => this.work && this.work !== this.stored && event.preventDefault(), {
       signal,
     });
@@ -79,7 +79,7 @@ export class Autosave {
 
   /** Lists this tab's work first, and then that of closed tabs, newest first. */
   async list(): Promise<StoredWork[]> {
-    const { store, key } = this.home;
+    const { store, key } = this.folder;
     const files = (await store.list().catch(warnOfStorage)) ?? new Map<string, Uint8Array>();
     const passed = receive(key);
     if (passed) files.set(TAB, new TextEncoder().encode(passed));
@@ -103,7 +103,7 @@ export class Autosave {
   private describe(slot: string, file: Uint8Array): StoredWork {
     // This tab's slot is left to `keep`.
     const remove = async (): Promise<void> => {
-      if (slot !== TAB) await this.home.store.remove(slot, (held) => sameBytes(held, file));
+      if (slot !== TAB) await this.folder.store.remove(slot, (held) => sameBytes(held, file));
     };
     return { ...(JSON.parse(textOf(file)!) as UnsavedWork), isOwn: slot === TAB, remove };
   }
@@ -111,13 +111,13 @@ export class Autosave {
   private async flush(): Promise<void> {
     const { work } = this;
     if (work === this.stored) return;
-    await (work ? this.write(TAB, work) : this.home.store.remove(TAB));
+    await (work ? this.write(TAB, work) : this.folder.store.remove(TAB));
     this.stored = work;
   }
 
   private async write(slot: string, { file, base, time }: UnsavedWork): Promise<Uint8Array> {
     const bytes = new TextEncoder().encode(JSON.stringify({ file, base, time }));
-    await this.home.store.write(slot, bytes, () => true);
+    await this.folder.store.write(slot, bytes, () => true);
     return bytes;
   }
 }

@@ -4,7 +4,7 @@ import type { FileSet } from '../../ui/files.js';
 import { notify } from '../../ui/notices.js';
 
 interface Schema extends DBSchema {
-  /** Version 0.1 kept unsaved work here, by `Home.key`. It is now only read and deleted. */
+  /** Version 0.1 kept unsaved work here, by `ProjectFolder.key`. It is now only read and deleted. */
   unsaved: { key: string; value: { file: LevelFile; base: Uint8Array | undefined } };
   /** The files that were dropped last. */
   files: { key: 'last'; value: FileSet };

@@ -42,8 +42,8 @@ export const breakTool = (workspace: Workspace): Tool => ({
   icon: 'M3 3h10v10H3zM6 6l4 4M10 6l-4 4',
   options: el('div', '', brushSize(workspace)),
   hint: () => `Click voxels to break them. ${KEPT}`,
-  hover: ({ hit }) => hit && { box: workspace.digger.cubeAt(hit, 'behind') },
-  click: ({ hit }) => hit && workspace.digger.break(hit),
+  repeats: true,
+  plan: ({ hit }) => hit && { box: workspace.digger.cubeAt(hit, 'behind'), run: () => workspace.digger.break(hit) },
 });
 
 export const buildTool = (workspace: Workspace): Tool => ({
@@ -52,8 +52,8 @@ export const buildTool = (workspace: Workspace): Tool => ({
   icon: 'M3 3h10v10H3zM8 5.5v5M5.5 8h5',
   options: el('div', '', materialChoice(workspace), brushSize(workspace)),
   hint: () => `Click a face to place voxels on it. ${KEPT}`,
-  hover: ({ hit }) => hit && { box: workspace.digger.cubeAt(hit, 'front') },
-  click: ({ hit }) => hit && workspace.digger.place(hit),
+  repeats: true,
+  plan: ({ hit }) => hit && { box: workspace.digger.cubeAt(hit, 'front'), run: () => workspace.digger.place(hit) },
 });
 
 export const pickMaterialTool = ({ document, digger }: Workspace): Tool => ({
@@ -61,10 +61,13 @@ export const pickMaterialTool = ({ document, digger }: Workspace): Tool => ({
   key: 'i',
   icon: 'M9 4l3 3M10.5 5.5l2-2.5 1 1-2.5 2M10 6l-6 6-1.5 1.5L4 12',
   hint: () => 'Click a voxel to place its material, or to make that material see-through or glowing.',
-  hover: ({ hit }) => hit && { box: voxelBox(...hit.voxel) },
-  click({ hit }) {
-    if (!hit) return;
-    digger.material = hit.material;
-    document.select({ kind: 'material', name: document.model.materials[hit.material].name });
-  },
+  plan: ({ hit }) =>
+    hit && {
+      box: voxelBox(...hit.voxel),
+      state: {
+        file: document.file,
+        selection: { kind: 'material', name: document.model.materials[hit.material]?.name },
+      },
+      run: () => (digger.material = hit.material),
+    },
 });

@@ -1,7 +1,7 @@
 import { formatLevelFile } from 'voxleaf/bake';
 import { download, textOf } from '../../ui/files.js';
 import { notify, offerStoredWork } from '../../ui/notices.js';
-import type { Autosave, StoredWork } from './autosave.js';
+import type { UnsavedWorkStore, StoredWork } from './unsaved-work.js';
 import type { SaveState } from './save-state.js';
 
 /**
@@ -10,7 +10,7 @@ import type { SaveState } from './save-state.js';
  */
 export async function recoverWork(
   name: string,
-  autosave: Autosave,
+  autosave: UnsavedWorkStore,
   state: SaveState,
   restore: (work: StoredWork) => Promise<void>,
 ): Promise<void> {

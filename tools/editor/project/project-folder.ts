@@ -3,7 +3,7 @@ import type { ReadFile } from 'voxleaf/bake';
 import type { WorldOptions } from 'voxleaf/three';
 
 /** Where a level's files are: a folder behind `voxleaf edit`, or files that were dropped on the page. */
-export interface Home {
+export interface ProjectFolder {
   /** Tells this level from any other that the page may open. */
   readonly key: string;
   /** Where unsaved work is kept. */
