@@ -20,6 +20,7 @@ import {
   type ShadingInputs,
   TONE_DEPTH,
 } from '../material/shading.js';
+import { maskLamps } from './glsl-lamps.js';
 import { type ReportError, incompatibility } from './renderers.js';
 
 const float = (value: number): string => value.toExponential(7);
@@ -224,16 +225,18 @@ function patch(shader: Shader, renderer: WebGLRenderer, inputs: ShadingInputs, g
     });
 }
 
-function patchLighting(shader: Shader, { report }: ShadingInputs): void {
+function patchLighting(shader: Shader, { lampMasks, report }: ShadingInputs): void {
   const isLit = shader.fragmentShader.includes('#include <lights_pars_begin>');
   shader.fragmentShader = rewrite(
     shader.fragmentShader,
     report,
-    isLit ? { '#include <emissivemap_fragment>': `$&${LIT}` } : { '#include <specularmap_fragment>': `$&${UNLIT}` },
+    isLit
+      ? { '#include <emissivemap_fragment>': `$&${LIT}`, ...maskLamps(shader, lampMasks) }
+      : { '#include <specularmap_fragment>': `$&${UNLIT}` },
   );
 }
 
-function patchModel(shader: Shader, { settings, report }: ShadingInputs): void {
+function patchModel(shader: Shader, { lampMasks, settings, report }: ShadingInputs): void {
   shader.uniforms.voxelSettings = { value: settings };
   const varying = 'varying vec4 vVoxelLight;\n';
   shader.vertexShader = rewrite(shader.vertexShader, report, {
@@ -242,6 +245,7 @@ function patchModel(shader: Shader, { settings, report }: ShadingInputs): void {
   shader.fragmentShader = rewrite(shader.fragmentShader, report, {
     [MAIN]: `${varying}${LIGHT_FUNCTION}$&`,
     '#include <emissivemap_fragment>': `$&${LIT_MODEL}`,
+    ...maskLamps(shader, lampMasks),
   });
 }
 

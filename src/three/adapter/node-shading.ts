@@ -24,6 +24,8 @@ import {
   TONE_DEPTH,
 } from '../material/shading.js';
 
+export { maskLampNode } from './node-lamps.js';
+
 // This module is only ever loaded with import(), which keeps 'three/webgpu' out of a WebGL app's bundle.
 
 const { Fn, float, ivec2, max, mix, vec2, vec3, vec4 } = TSL;

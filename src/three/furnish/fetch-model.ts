@@ -13,17 +13,26 @@ export interface ModelOptions {
   fetch?: Fetch;
 }
 
-/** Reads a whole file, through the browser's cache or, under Node, from the disk. */
-export function fetchModel(url: URL, options: ModelOptions, signal: AbortSignal): Promise<Uint8Array> {
+/** Reads a whole file, through the browser's cache or, under Node, from the disk. `url` is where a redirect has led. */
+export async function fetchModel(
+  url: URL,
+  options: ModelOptions,
+  signal: AbortSignal,
+): Promise<{ bytes: Uint8Array; url: URL }> {
   const { gltfLoader, fetch: request = fetch } = options;
   const address = new URL(gltfLoader?.manager.resolveURL(url.href) ?? url, url);
   if (inNode && address.protocol === 'file:' && !options.fetch)
-    return new FileSource(process.getBuiltinModule('node:url').fileURLToPath(address.href)).read(0, Infinity);
+    return {
+      url,
+      bytes: await new FileSource(process.getBuiltinModule('node:url').fileURLToPath(address.href)).read(0, Infinity),
+    };
   const wholeFile: Fetch = (href, init) =>
     request(href, {
       signal: init.signal,
       headers: gltfLoader?.requestHeader,
       credentials: gltfLoader?.withCredentials ? 'include' : 'same-origin',
     });
-  return new HttpSource(address, wholeFile, DEFAULT_RETRY).read(0, Number.MAX_SAFE_INTEGER, { signal });
+  const source = new HttpSource(address, wholeFile, DEFAULT_RETRY);
+  const bytes = await source.readAll({ signal });
+  return { bytes, url: source.finalUrl === address.href ? url : new URL(source.finalUrl) };
 }

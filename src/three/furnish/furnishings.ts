@@ -99,7 +99,7 @@ export class Furnishings extends Emitter<{ wake: Entity; sleep: Entity }> {
       onOutdated: (model) => this.passes.forEach((pass) => pass.free(model)),
       onError,
     });
-    this.lightSet = new Lights(level, group, options.maxLights ?? 4);
+    this.lightSet = new Lights(level, group, world.materials.lampMasks, options.maxLights ?? 4);
     this.entitySet = new Entities(level.tree, (type, entity) => this.emit(type, entity));
     group.raycast = (raycaster, hits) => raycastProps(this.propSet, this.files, group, raycaster, hits);
 
@@ -194,6 +194,7 @@ export class Furnishings extends Emitter<{ wake: Entity; sleep: Entity }> {
   /** @internal */
   leafUnloaded(leaf: number): void {
     this.propSet.leafUnloaded(leaf);
+    this.lightSet.leafUnloaded(leaf);
   }
 
   /** @internal */
@@ -244,6 +245,6 @@ export class Furnishings extends Emitter<{ wake: Entity; sleep: Entity }> {
 
   private light(view: PassView, cameras: readonly PassView[]): void {
     this.atmosphere.update(view);
-    this.lightSet.update(cameras, this.atmosphere.daylight, this.world.matrixWorld.getMaxScaleOnAxis());
+    this.lightSet.update(cameras, this.atmosphere.daylight, this.world.matrixWorld);
   }
 }

@@ -66,9 +66,10 @@ export class ModelFiles {
 
   private async loadFile(path: string, signal: AbortSignal): Promise<Model> {
     const { level, options } = this;
-    const url = level.hasAttachment(path) ? undefined : this.addressOf(path);
-    const folder = url?.protocol.match(/^(data|blob):/) || !url ? '' : new URL('.', url).href;
-    const bytes = await (url ? fetchModel(url, options, signal) : level.readAttachment(path));
+    const { bytes, url } = level.hasAttachment(path)
+      ? { bytes: await level.readAttachment(path), url: undefined }
+      : await fetchModel(this.addressOf(path), options, signal);
+    const folder = url && !/^(data|blob):/.test(url.protocol) ? new URL('.', url).href : '';
     const posted = !options.gltfLoader && (await this.onWorker((worker) => worker.load(bytes, folder), signal));
     if (posted) return reviveModel(posted);
     const { parseGltf } = await import('./parse-gltf.js');
@@ -81,7 +82,11 @@ export class ModelFiles {
 
   private readResource(url: string): Promise<Uint8Array> {
     let bytes = this.resources.get(url);
-    if (!bytes) this.resources.set(url, (bytes = fetchModel(new URL(url), this.options, this.lifetime.signal)));
+    if (!bytes)
+      this.resources.set(
+        url,
+        (bytes = fetchModel(new URL(url), this.options, this.lifetime.signal).then((file) => file.bytes)),
+      );
     return bytes;
   }
 

@@ -17,7 +17,8 @@ const position = new Vector3();
 const scale = new Vector3();
 
 function gradientSphere({ top, horizon, bottom }: Sky): SphereGeometry {
-  const geometry = new SphereGeometry(1, 8, 12);
+  // Software rasterisers smear a triangle with a corner exactly beside the eye, so none is at a round angle.
+  const geometry = new SphereGeometry(1, 8, 12).rotateY(0.1234).rotateX(0.0031).rotateZ(0.0023);
   const points = geometry.attributes.position;
   const colors = new Float32Array(3 * points.count);
   for (let vertex = 0; vertex < points.count; vertex++) {

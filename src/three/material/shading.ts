@@ -1,4 +1,5 @@
 import type { DataArrayTexture, DataTexture, Vector4 } from 'three';
+import type { LampMasks } from './lamp-masks.js';
 import type { FaceAtlas } from './face-atlas.js';
 
 // The look of a voxel, which adapter/glsl-shading.ts and adapter/node-shading.ts both follow:
@@ -61,6 +62,7 @@ export const POINT_SHADOW_STRETCH = 1.006;
 /** What both kinds of shader read. */
 export interface ShadingInputs {
   atlas: FaceAtlas;
+  lampMasks: LampMasks;
   palette: DataTexture;
   tiles?: DataArrayTexture;
   /** Whether any material has holes. Only then does a shader discard, which costs the early depth test. */

@@ -15,6 +15,7 @@ import type { Material as VoxelMaterial } from '../../voxels/materials.js';
 import { addGlslBakedLight, addGlslCaster, addGlslShading } from '../adapter/glsl-shading.js';
 import { isWebGpuImported } from '../adapter/renderers.js';
 import { type FaceAtlas, sharedAtlas } from './face-atlas.js';
+import { LampMasks } from './lamp-masks.js';
 import { createPalette, usedTiles } from './palette.js';
 import { SHADOW_SLOPE_BIAS, type ShadingInputs } from './shading.js';
 import { type TextureFilter, setTextureFilter } from './texture-filter.js';
@@ -48,6 +49,8 @@ export class VoxelMaterials {
   readonly atlas: FaceAtlas;
   private readonly ownsAtlas: boolean;
   private renderer: WeakRef<object> | undefined;
+  /** @internal */
+  readonly lampMasks = new LampMasks();
   private readonly depth = new MeshDepthMaterial();
   private readonly distance = new MeshDistanceMaterial();
   private readonly inputs: ShadingInputs;
@@ -77,6 +80,7 @@ export class VoxelMaterials {
     this.ownsAtlas = !!options.atlas;
     this.inputs = {
       atlas: this.atlas,
+      lampMasks: this.lampMasks,
       palette,
       tiles,
       holes: !!tiles && materials.some(hasHoles),
@@ -192,17 +196,21 @@ export class VoxelMaterials {
   dispose(): void {
     const { palette, tiles } = this.inputs;
     for (const owned of [this.opaque, this.translucent, this.depth, this.distance, palette, tiles]) owned?.dispose();
+    this.lampMasks.dispose();
     if (this.ownsAtlas) this.atlas.texture.dispose();
   }
 
   private loadNodeShading(): Promise<void> {
-    return (this.nodeShading = import('../adapter/node-shading.js').then(({ addNodeBakedLight, addNodeShading }) => {
-      for (const material of [this.opaque, this.translucent])
-        addNodeShading(material, this.inputs, material === this.opaque);
-      this.addNodeLight = (material) => addNodeBakedLight(material, this.inputs);
-      this.awaitingNodes.forEach(this.addNodeLight);
-      this.awaitingNodes.clear();
-    }));
+    return (this.nodeShading = import('../adapter/node-shading.js').then(
+      ({ addNodeBakedLight, addNodeShading, maskLampNode }) => {
+        for (const material of [this.opaque, this.translucent])
+          addNodeShading(material, this.inputs, material === this.opaque);
+        this.lampMasks.forEachLight((light, cell) => maskLampNode(light, cell, this.lampMasks));
+        this.addNodeLight = (material) => addNodeBakedLight(material, this.inputs);
+        this.awaitingNodes.forEach(this.addNodeLight);
+        this.awaitingNodes.clear();
+      },
+    ));
   }
 }
 

@@ -2,8 +2,9 @@ import { beforeAll, describe, expect, test } from 'vitest';
 import type { LevelDesign } from '../../../src/pack/content.js';
 import type { Vec3 } from '../../../src/voxels/box.js';
 import { useBrowser } from '../../support/browser.js';
+import { bakeModel, modelFromPlan } from '../../support/levels.js';
 import { expectPixelExact } from '../../support/picture-expect.js';
-import { HOUSE, MODELS, bakeHouse, entity, lamp, onFloor, prop, risingCube } from './fixtures.js';
+import { HOUSE, MODELS, bakeHouse, entity, lamp, onFloor, prop, readFrom, risingCube } from './fixtures.js';
 
 const browser = useBrowser({ webgpu: true });
 const open = () => browser.load<typeof import('./furnished.page.js')>(new URL('furnished.page.ts', import.meta.url));
@@ -88,6 +89,39 @@ describe.each(['webgl', 'webgpu'] as const)('%s', (backend) => {
     const { tally, differing } = await (await open()).picturesOf(pack, { backend, world: { baseUrl } }, pose, lists);
     expectPixelExact(tally);
     expect(differing[1]).toBeLessThan(differing[2] / 20);
+  });
+
+  test('a lamp with no shadows lights its own side of a wall, and no voxel or prop on the other', async () => {
+    const model = modelFromPlan(
+      `
+      #######
+      #l # r#
+      #  #  #
+      #  #  #
+      #  e  #
+      #######`,
+      { scale: 2 },
+    );
+    const { l, r, e } = model.places;
+    const pack = await bakeModel(
+      model,
+      { props: [prop('ball.glb', [10.5, e[1] - 0.5, 6.2])] },
+      { readFile: readFrom(MODELS) },
+    );
+    // From here the end of the wall fills the middle of the picture, and the passage is out of it.
+    const pose = { position: [e[0], e[1], e[2] - 0.1] as Vec3, lookAt: [e[0], e[1], 0] as Vec3 };
+    const lights = [
+      { position: l, range: 12 },
+      { position: r, range: 60 },
+      { position: l, range: 12, type: 'spot' as const, direction: [1, -0.3, 0] as Vec3, angle: 70 },
+    ];
+    const changed = await (await open()).halvesLit(pack, { backend, world: { baseUrl } }, pose, lights);
+    const isLit = changed.map((halves) => halves.map((pixels) => (pixels > 50 ? 'lit' : pixels)));
+    expect(isLit).toEqual([
+      ['lit', 0],
+      [0, 'lit'],
+      ['lit', 0],
+    ]);
   });
 
   test('no shader compiles as lamps switch and models come and go, and their buffers are freed', async () => {

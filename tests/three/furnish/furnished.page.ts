@@ -1,5 +1,5 @@
 import * as THREE from 'three';
-import { type PropOptions, VoxelWorld, Walker, tourPath } from '../../../src/three/index.js';
+import { type LightOptions, type PropOptions, VoxelWorld, Walker, tourPath } from '../../../src/three/index.js';
 import type { Vec3 } from '../../../src/voxels/box.js';
 import { BoxedLoader } from '../../support/boxed-loader.js';
 import type { Pose } from '../../support/picture-path.js';
@@ -147,4 +147,31 @@ export async function picturesOf(pack: Uint8Array, options: PictureOptions, pose
   }
   await picture.dispose();
   return { tally: picture.tally, differing: pictures.map((pixels) => countDiffering(pixels, pictures[0])) };
+}
+
+/** Adds one light after another to a turned and scaled world, and counts the pixels that each changes in each half. */
+export async function halvesLit(pack: Uint8Array, options: PictureOptions, pose: Pose, lights: LightOptions[]) {
+  const picture = await Picture.open(pack, { ...options, width: 128, height: 64 });
+  const { world, camera } = picture;
+  for (const side of picture.sides) {
+    side.world.rotation.y = 1;
+    side.world.scale.setScalar(0.5);
+    side.world.updateMatrixWorld();
+  }
+  camera.position.copy(world.localToWorld(new THREE.Vector3(...pose.position)));
+  camera.lookAt(world.localToWorld(new THREE.Vector3(...pose.lookAt)));
+  const shoot = async () => {
+    await picture.ready();
+    await picture.frame();
+    return [0, 1].map((half) => picture.pixels[0].filter((_, at) => (at >> 6) % 2 === half));
+  };
+  const dark = await shoot();
+  const changed = [];
+  for (const light of lights) {
+    const handles = picture.sides.map((side) => side.world.furnishings.addLight(light));
+    changed.push((await shoot()).map((pixels, half) => countDiffering(pixels, dark[half])));
+    for (const handle of handles) handle.remove();
+  }
+  await picture.dispose();
+  return changed;
 }

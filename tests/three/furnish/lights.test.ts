@@ -1,8 +1,8 @@
-import { type Light, type PointLight, PerspectiveCamera } from 'three';
+import { type Light, type PointLight, PerspectiveCamera, Vector3 } from 'three';
 import { expect, test } from 'vitest';
 import { fade } from '../../../src/three/furnish/light-pool.js';
 import { CULLING_MODES } from '../../../src/visibility/culler.js';
-import type { Vec3 } from '../../../src/voxels/box.js';
+import { type Vec3, growBox, vec3 } from '../../../src/voxels/box.js';
 import { seededRandom } from '../../../src/voxels/random.js';
 import { HOUSE, lamp } from './fixtures.js';
 import { openHouse } from './world.js';
@@ -117,4 +117,27 @@ test('a scaled world scales the range and intensity of its lamps', async () => {
   house.world.scale.setScalar(2);
   await house.look(a.map((value) => 2 * value) as Vec3, b.map((value) => 2 * value) as Vec3);
   expect(slotsOf(house)[0] as PointLight).toMatchObject({ distance: 32, intensity: 80 });
+});
+
+test('of thousands of lamps, those that are on are the strongest of all that light something in view', async () => {
+  const random = seededRandom(5);
+  const house = await openHouse({}, { maxLights: 3 });
+  // They hang in the open air over the house, and the camera looks down on all of them.
+  const lamps = Array.from({ length: 3000 }, (_, at) => {
+    const position = vec3((axis) => (axis === 1 ? 20 + 10 * random() : 1000 * random() - 500));
+    return house.furnishings.addLight({ name: `${at}`, position, range: 1, intensity: 100 ** random() }).data;
+  });
+  house.camera.far = 2000;
+  house.camera.updateProjectionMatrix();
+  for (const height of [33, 45, 80, 200, 900]) {
+    const eye = new Vector3(10, height, 10);
+    await house.look(eye.toArray(), [11, 0, 10]);
+    const sight = house.world.createSight().look(house.camera, 'frustum');
+    const scoreOf = ({ intensity, position }: (typeof lamps)[0]) =>
+      intensity / eye.distanceToSquared(new Vector3(...position));
+    const inView = lamps.filter(({ position }) => sight.sees(growBox({ min: position, max: position }, 1)));
+    const strongest = inView.toSorted((x, y) => scoreOf(y) - scoreOf(x)).slice(0, 3);
+    expect(new Set(house.furnishings.activeLights)).toEqual(new Set(strongest));
+  }
+  expect(lit(house)).toHaveLength(3);
 });

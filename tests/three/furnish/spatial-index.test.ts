@@ -6,7 +6,7 @@ import { type Box, boxesOverlap, growBox, vec3 } from '../../../src/voxels/box.j
 import { bakeHouse } from './fixtures.js';
 
 const corner = fc.oneof(fc.integer({ min: -80, max: 200 }), fc.constant(32 * 1024 * 2));
-const edge = fc.oneof(fc.nat(20), fc.nat(400));
+const edge = fc.oneof(fc.nat(70), fc.nat(400));
 const boxes = fc.tuple(fc.tuple(corner, corner, corner), fc.tuple(edge, edge, edge)).map(([min, size]): Box => ({
   min: vec3((axis) => min[axis] / 2),
   max: vec3((axis) => (min[axis] + size[axis]) / 2),
