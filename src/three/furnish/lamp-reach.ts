@@ -11,6 +11,9 @@ import { VoxelTasks } from './voxel-tasks.js';
 const CACHE_BYTES = 8 * 2 ** 20;
 const BOX_BYTES = 200;
 
+/** A flood with more boxes than this, as among trees, is tested by the one box around them all. */
+const MAX_BOXES = 256;
+
 /** A box that ends on a voxel's border would count as touching the next voxel, which may be in another room. */
 const INSET = 1 / 256;
 
@@ -35,7 +38,9 @@ export class LampReach {
       // Light that gets to the edge of a flood is not followed any further.
       const within = growBox(floodBox(lamp), -3);
       const getsOut = lamp.range >= MASK_RADIUS && boxVolume(unionBox(within, found.box)) > boxVolume(within);
-      this.floods.set(lamp, getsOut ? { ...found, boxes: [growBox(rangeBox(lamp), 1)] } : found);
+      if (getsOut) found.boxes = [growBox(rangeBox(lamp), 1)];
+      else if (found.boxes.length > MAX_BOXES) found.boxes = [found.box];
+      this.floods.set(lamp, found);
     });
   }
 

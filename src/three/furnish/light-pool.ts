@@ -16,6 +16,9 @@ const MIRROR_WEIGHT = 0.25;
 /** An update starts at most this many floods for each view and pool, strongest lamp first. */
 const FLOODS_AN_UPDATE = 4;
 
+/** A flood may rule its lamp out, and the next must then be waited for. A view may need more than can be cached. */
+const MAX_READY_ROUNDS = 64;
+
 /** Lamps are sought within these distances of an eye, until there are enough. */
 const SEARCH_RADII = [12, 24, 48, 96, 256, Infinity];
 
@@ -112,8 +115,11 @@ export class LightPool {
 
   /** Resolves once the lamps that a view would choose have been flooded. */
   async ready(view: PassView): Promise<void> {
-    const pending = this.strongest(view, Infinity).flatMap(({ lamp }) => this.reach.pending(lamp.data) ?? []);
-    if (pending.length > 0) await Promise.all(pending).then(() => this.ready(view));
+    for (let round = 0; round < MAX_READY_ROUNDS; round++) {
+      const pending = this.strongest(view, Infinity).flatMap(({ lamp }) => this.reach.pending(lamp.data) ?? []);
+      if (pending.length === 0) return;
+      await Promise.all(pending);
+    }
   }
 
   /**

@@ -1,6 +1,6 @@
 import { Box3, type Material } from 'three';
 import type { ModelSource } from './handles.js';
-import type { BatchMesh } from './instance-batch.js';
+import { type BatchMesh, capacityOf } from './instance-batch.js';
 import type { ModelFiles } from './model-files.js';
 import { MIRROR, type Model, type ModelAnimation, type ModelPart, bytesOf, texturesOf } from './model.js';
 
@@ -8,6 +8,8 @@ import { MIRROR, type Model, type ModelAnimation, type ModelPart, bytesOf, textu
 export class PropModel<Copy> {
   /** Maps each prop that may draw it to the number of its LODs that do. */
   readonly copies = new Map<Copy, number>();
+  /** The number of copies that its batches have room for. It never falls. */
+  capacity = 0;
   /** Counts the copies and the versions that refer to it. At 0 it is forgotten. */
   references = 0;
   /** Counts those that need it in memory. At 0 it is freed. */
@@ -76,9 +78,11 @@ export class PropModels<Copy> {
   take(source: ModelSource, ratio: number, isMirrored: boolean, copy: Copy): PropModel<Copy> {
     const model = this.refer(source, ratio, isMirrored);
     const { copies } = model;
-    // Batches have room for a power of two of copies.
-    if (!copies.has(copy) && (copies.size & (copies.size - 1)) === 0) this.dropBatches(model);
     copies.set(copy, (copies.get(copy) ?? 0) + 1);
+    if (copies.size > model.capacity) {
+      model.capacity = capacityOf(copies.size);
+      this.dropBatches(model);
+    }
     return model;
   }
 

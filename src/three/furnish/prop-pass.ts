@@ -1,7 +1,7 @@
 import { InstancedBufferAttribute, type Object3D, Vector3 } from 'three';
 import { writeLightBytes } from '../../light/light-value.js';
 import type { VisibleLeaves } from '../../stream/visible-leaves.js';
-import { InstanceBatch, capacityOf } from './instance-batch.js';
+import { InstanceBatch } from './instance-batch.js';
 import type { Actor } from './model.js';
 import type { PropModel } from './prop-models.js';
 import type { Prop } from './prop.js';
@@ -67,8 +67,8 @@ class Copies {
   }
 
   private createBatch(): InstanceBatch {
-    const { id, parts, copies } = this.model;
-    const light = new InstancedBufferAttribute(new Uint8Array(4 * capacityOf(copies.size)), 4, true);
+    const { id, parts, capacity } = this.model;
+    const light = new InstancedBufferAttribute(new Uint8Array(4 * capacity), 4, true);
     light.name = 'bakedLight';
     const batch = new InstanceBatch(parts, light, 1 - 1 / (id + 2), this.drawList);
     for (const mesh of batch.meshes) {

@@ -19,7 +19,7 @@ export class VoxelTasks<Item> {
   ) {}
 
   run(item: Item): void {
-    if (this.waiting.has(item)) return;
+    if (this.isDisposed || this.waiting.has(item)) return;
     const box = this.boxOf(item);
     const isLoaded = (key: number): boolean => this.level.isLoaded(...chunkBox(key).min);
     if (chunkKeysIn(box).every(isLoaded)) this.task(item);

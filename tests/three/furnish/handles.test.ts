@@ -207,3 +207,16 @@ test('bad fields are refused, and change nothing', async () => {
   await world.dispose();
   expect(() => furnishings.addLight({})).toThrow('disposed');
 });
+
+test('a prop that comes and goes leaves the batch of its model in place', async () => {
+  const { furnishings, look, drawn } = await openHouse({ props: [prop('crate.glb', onFloor(b))] });
+  const meshes = new Set();
+  for (let round = 0; round < 3; round++) {
+    const crate = furnishings.addProp({ model: 'crate.glb', position: onFloor(b) });
+    await look(a, b);
+    expect(drawn()[0].count).toBe(2);
+    meshes.add(drawn()[0]);
+    crate.remove();
+  }
+  expect(meshes.size).toBe(1);
+});
