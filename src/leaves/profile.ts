@@ -1,7 +1,9 @@
 import { countBits, rangeBits } from '../voxels/bits.js';
 import type { Box } from '../voxels/box.js';
-import { type OpacityGrid, isInOpenBrick } from '../voxels/opacity-grid.js';
-import { Orientation, U, V, W } from '../voxels/orientation.js';
+import { isInOpenBrick } from '../voxels/dense-grid.js';
+import type { OpacityGrid } from '../voxels/opacity-grid.js';
+import { U, V, W } from '../voxels/axis-roles.js';
+import { Orientation } from '../voxels/orientation.js';
 
 /** How much of a box is open, slab by slab along one axis. */
 export class Profile {

@@ -1,5 +1,6 @@
 import { bitLength, lowestBit, rangeBits } from '../voxels/bits.js';
-import { type Orientation, U, V, W } from '../voxels/orientation.js';
+import { U, V, W } from '../voxels/axis-roles.js';
+import type { Orientation } from '../voxels/orientation.js';
 import { LineSet } from './line-set.js';
 
 /** Lines that pass less than this far inside a voxel only graze it. It also absorbs rounding. */

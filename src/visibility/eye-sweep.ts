@@ -1,202 +1,245 @@
-import { type LeafTree, boxAt } from '../leaves/leaf-tree.js';
-import type { OpacityGrid } from '../voxels/opacity-grid.js';
-import { Orientation, U, V, W } from '../voxels/orientation.js';
-import { Beam } from './beam.js';
-import { BeamStack } from './beam-stack.js';
-import { LeafFinder } from './leaf-finder.js';
-import { LineSet } from './line-set.js';
+import { W } from '../voxels/axis-roles.js';
+import { BRICK_SIZE, type BitGrid, type GridNode } from '../voxels/bit-grid.js';
+import { EyeBeam, MASK_SIZE, SLACK, WHOLE } from './eye-beam.js';
+import { startsInWall } from './near-plane.js';
+import { SlabReader } from './slab-reader.js';
+import type { SweptVolume } from './swept-volume.js';
+import { OrientedView } from './oriented-view.js';
 import type { View } from './view.js';
-import type { ViewSources } from './view-sources.js';
-import type { VisibleSet } from './visible-set.js';
 
-// A beam is halved when it is wider than a few voxels. It may be wider far away, and once the sweep has done much
-// work, so that open views get cheaper. Past the budget, the beams that are left see all that lies ahead of them.
-const WIDTH = 9;
-const WIDTH_PER_SLAB = 0.08;
-const WORK_PER_WIDTH = 1500;
-const WORK_BUDGET = 65_000;
+// A beam that meets an obstacle is split while it is wider than `WIDTH` voxels plus an angle. The angle grows with
+// the work done so far, so a view that costs much gets coarser instead of slower.
+const WIDTH = 3;
+const FINEST_ANGLE = 0.02;
+const COARSEST_ANGLE = 0.125;
+/** At this much work the angle is at its coarsest, and beams stop keeping masks. */
+const BUDGET = 200_000;
+/** Past this much work, a beam keeps all that lies ahead of it. Only a vast cloud of specks gets this far. */
+const WORK_LIMIT = 8 * BUDGET;
+/** The least width that a beam is split to once the budget is spent. */
+const COARSE_WIDTH = 12;
+const MAX_SPLITS = 200;
+/** After this many slabs with nothing opaque, a beam asks the octree how far it can leap. */
+const CLEAR_SLABS = 8;
 
-/** A GPU moves corners by a fraction of a pixel, which can show what is only just hidden. In radians. */
-const RASTER_SLACK = 1e-3;
-const SNAP = 2 ** 20;
+/** What becomes of the two parts of a beam that is split. */
+type Split = 'mask' | 'halves' | 'halvesAtNearPlane' | 'halvesInWall';
 
-/** Finds the leaves that one view sees, by sweeping the live voxels. */
+/** Finds the space that one view sees, by sweeping beams of its rays through the opaque voxels. */
 export class EyeSweep {
-  readonly finder: LeafFinder;
-  private readonly tree: LeafTree;
-  private readonly orientations: Orientation[];
-  private readonly beam: Beam;
-  private readonly slopes = new LineSet();
-  /** The eye, and the frustum's four sides as functions of direction, oriented. */
-  private readonly eye = new Float64Array(3);
-  private readonly sides = new Float64Array(12);
-  private readonly stack: BeamStack;
-  private readonly box = new Int32Array(6);
-  private lastSlab = 0;
-  private view!: View;
-  private into!: VisibleSet;
+  private readonly reader: SlabReader;
+  private readonly view = new OrientedView();
+  /** The beam that is being traced at each depth of splitting. */
+  private readonly beams = [new EyeBeam()];
+  private readonly box = new Float64Array(6);
+  private readonly widened = new Float64Array(4);
+  private into!: SweptVolume;
 
-  constructor(grid: OpacityGrid, tree: LeafTree) {
-    this.tree = tree;
-    this.orientations = Orientation.all(grid);
-    this.beam = new Beam(this.orientations[0]);
-    this.stack = new BeamStack(this.beam);
-    this.finder = new LeafFinder(tree, this.beam, (leaf, touched) => {
-      this.beam.orientation.toLevel(touched, this.box, 0);
-      return (leaf === tree.firstOutside || this.view.meets(this.box, 0)) && this.accept(leaf);
-    });
+  constructor(private readonly grid: BitGrid) {
+    this.reader = new SlabReader(grid);
   }
 
-  /** Adds to `into` those of `finder.wanted` that the view sees. */
-  run(view: View, sources: ViewSources, into: VisibleSet): void {
-    const { beam, orientations } = this;
-    this.view = view;
+  /** Grows with the time that the last sweep took, and is the same on every machine. */
+  get work(): number {
+    return this.reader.work;
+  }
+
+  run(view: View, into: SweptVolume): void {
+    const { reader } = this;
+    const [beam] = this.beams;
     this.into = into;
-    beam.work = 0;
-    into.detail = 'voxels';
-    for (let source = 0; source < sources.count; source++)
-      for (let index = 0; index < 24; index++) {
-        const orientation = orientations[index];
-        beam.orientation = orientation;
-        if (!(view.orthographic ? this.aimParallel(sources, source) : this.aimFromEye())) continue;
-        for (let edge = 0; edge < 6; edge++) this.box[edge] = sources.boxes[6 * source + edge];
-        orientation.fromLevel(this.box, beam.source);
-        this.lastSlab =
-          Math.min(beam.source[W + 3] + Math.min(view.range, view.depth) + 1, orientation.domain[W + 3]) | 0;
-        beam.rewind();
-        this.finder.reset();
-        if (this.clipToDomain()) this.trace();
-      }
-  }
-
-  /** Adds a leaf if the view's frustum meets it. The first outside leaf stands for them all. */
-  readonly accept = (leaf: number): false => {
-    const { tree, view, into } = this;
-    this.finder.wanted[leaf] = 0;
-    const end = leaf === tree.firstOutside ? tree.count : leaf + 1;
-    for (let each = leaf; each < end; each++) if (view.meets(tree.boxesOf(each), boxAt(each))) into.add(each);
-    return false;
-  };
-
-  /** Sets the beam to the rays of this orientation within the frustum, and returns whether there are any. */
-  private aimFromEye(): boolean {
-    const { beam, slopes, eye, sides, view } = this;
-    const { orientation } = beam;
-    for (let role = 0; role < 3; role++) {
-      const axis = orientation.axes[role];
-      eye[role] = orientation.orient(role, Math.round(view.eye[axis] * SNAP) / SNAP);
-      for (let side = 0; side < 4; side++)
-        sides[3 * side + role] = view.planes[4 * side + axis] * orientation.signs[role];
+    into.begin(startsInWall(view, this.grid));
+    reader.work = 0;
+    if (!this.view.take(view, into.base)) return;
+    into.isSwept = true;
+    for (let orientation = 0; orientation < 24; orientation++) {
+      if (!this.view.orient(orientation, beam.bounds)) continue;
+      reader.orient(orientation, into.base);
+      beam.rays = this.view.describe(into.addTree());
+      beam.isFull = true;
+      beam.slab = Math.floor(beam.rays.eye[W]) | 0;
+      if (view.orthographic || into.insideWall) this.leaveNearPlane(0);
+      else this.trace(0, beam.slab);
     }
-    slopes.setSquare();
-    if (!this.meetsSlopes(slopes, slopes)) return false;
-    for (let at = 0; at < 12; at += 3) slopes.keep(sides, at);
-    if (slopes.isEmpty) return false;
-    slopes.project(0);
-    slopes.measureSlopes();
-    beam.u.setPencil(eye[U], eye[W], slopes.low, slopes.high);
-    beam.v.setPencil(eye[V], eye[W], slopes.leastSlope, slopes.greatestSlope);
-    return true;
+    reader.release();
   }
 
-  /** Sets the beam to the rays of one tile, if they run in this orientation. */
-  private aimParallel(sources: ViewSources, tile: number): boolean {
-    const { beam, view } = this;
-    const { axes, signs } = beam.orientation;
-    const along = view.direction[axes[W]] * signs[W];
-    for (let role = U; role <= V; role++) {
-      const slope = (view.direction[axes[role]] * signs[role]) / along;
-      // A slope of exactly 0 belongs to the unmirrored orientation alone.
-      if (along <= 0 || slope < 0 || slope > 1 || (slope === 0 && signs[role] < 0)) return false;
-      let low = Infinity;
-      let high = -Infinity;
-      for (let corner = 0; corner < 4; corner++) {
-        const position = beam.orientation.orient(role, sources.tileCorner(view, tile, corner, axes[role]));
-        const w = beam.orientation.orient(W, sources.tileCorner(view, tile, corner, axes[W]));
-        low = Math.min(low, position - slope * w);
-        high = Math.max(high, position - slope * w);
-      }
-      (role === U ? beam.u : beam.v).setSegment(low, slope, high, slope);
+  /** Starts a beam at the near plane. The GPU clips away what lies before that plane, so it must not block the beam. */
+  private leaveNearPlane(depth: number): void {
+    const { view, into } = this;
+    const beam = this.beams[depth];
+    const from = (beam.slab = view.nearPlaneSlab(beam.bounds, false));
+    if (from >= view.lastSlab) return;
+    const past = Math.min(view.nearPlaneSlab(beam.bounds, true) + 1, view.lastSlab);
+    beam.measure();
+    const meetsWall = this.firstContact(beam, past, -SLACK) < past;
+    const isLong = past - from > this.widthLimit(beam) && beam.fansOutBy(this.angle);
+    if (meetsWall && this.maySplit(depth) && (isLong || this.isTooWide(beam))) {
+      const first = into.length;
+      into.add(beam.bounds, from, from);
+      return this.split(depth, first, beam.widerRole, 'halvesAtNearPlane');
     }
-    return true;
+    beam.slab = past;
+    if (meetsWall && into.insideWall) this.leaveWall(depth, from);
+    else this.trace(depth, from);
   }
 
-  /** Drops the rays that miss the level, and returns whether any are left. */
-  private clipToDomain(): boolean {
-    const { beam } = this;
-    const { domain } = beam.orientation;
-    if (beam.slab >= this.lastSlab) return false;
-    for (let role = U; role <= V; role++) {
-      const lines = role === U ? beam.u : beam.v;
-      lines.clip(beam.slab, domain[role + 3], -1);
-      lines.clip(domain[W + 3], domain[role], 1);
-    }
-    return beam.isAlive;
-  }
-
-  /** Runs the beam to its end, halving it as it widens. */
-  private trace(): void {
-    const { beam, finder, into, view } = this;
-    const { u, v } = beam;
-    while (beam.isAlive && beam.slab < this.lastSlab) {
-      if (beam.work > WORK_BUDGET) {
-        into.detail = 'leaves';
-        finder.searchAhead(beam.slab, this.accept);
-        return;
+  /**
+   * A ray that starts inside a wall meets no front face until it has come out. Here the mask follows those rays through
+   * the opaque voxels, and nothing blocks the beam until the mask is empty.
+   */
+  private leaveWall(depth: number, from: number): void {
+    const { reader, into } = this;
+    const { rows } = reader;
+    const beam = this.beams[depth];
+    const first = into.length;
+    for (; beam.slab < this.view.lastSlab && reader.work < WORK_LIMIT; beam.slab++) {
+      beam.measure();
+      let mustSplit = Math.max(beam.width, beam.height) > MASK_SIZE;
+      if (!mustSplit) {
+        reader.read(beam.u, beam.v, beam.slab, beam.width, beam.height);
+        for (let row = 0; row < beam.height; row++) rows[row] = ~rows[row];
+        if (!beam.enter(rows)) break;
+        mustSplit = !beam.fillsEntry && (this.isTooWide(beam) || beam.fansOutBy(COARSEST_ANGLE));
       }
-      const come = view.orthographic ? 0 : beam.slab + 1 - this.eye[W];
-      const limit = WIDTH + WIDTH_PER_SLAB * come + beam.work / WORK_PER_WIDTH;
-      const acrossU = beam.width(u, U);
-      const acrossV = beam.width(v, V);
-      if (Math.max(acrossU, acrossV) > limit && this.stack.hasRoom) {
-        this.traceLowerHalf(acrossU > acrossV ? U : V);
-        if (!this.isInFrustum()) return;
+      if (mustSplit) {
+        into.add(beam.bounds, from, beam.slab);
+        return this.split(depth, first, beam.widerRole, 'halvesInWall');
+      }
+      beam.spread(rows);
+    }
+    beam.isFull = true;
+    this.trace(depth, from);
+  }
+
+  /** Runs a beam to its end, and logs what it passes. It has met nothing since slab `openFrom`. */
+  private trace(depth: number, openFrom: number): void {
+    const { reader, into } = this;
+    const { lastSlab } = this.view;
+    const beam = this.beams[depth];
+    const first = into.length;
+    let clearSlabs = 0;
+    while (beam.slab < lastSlab && reader.work < WORK_LIMIT) {
+      beam.measure();
+      const { slab } = beam;
+      const isWide = Math.max(beam.width, beam.height) > (reader.work < BUDGET ? MASK_SIZE : 0);
+      if (isWide || clearSlabs === CLEAR_SLABS) {
+        clearSlabs = 0;
+        beam.isFull = true;
+        beam.slab = this.firstContact(beam, lastSlab, SLACK);
+        if (beam.slab > slab) continue;
+      }
+      if (isWide && this.maySplit(depth) && this.isTooWide(beam)) {
+        into.add(beam.bounds, openFrom, slab);
+        return this.split(depth, first, beam.widerRole, 'halves');
+      }
+      if (isWide) {
+        if (!this.traceCoarsely(beam, openFrom)) return into.closeChain(first, into.length);
+        openFrom = beam.slab;
         continue;
       }
-      beam.step();
-      into.swept.add(beam.orientation, beam.touchedBox);
-      finder.searchStep();
-      beam.slack = RASTER_SLACK * come;
-      if (this.stack.forkAtGap()) {
-        beam.narrow();
-        this.trace();
-        this.stack.resumePastGap();
-        beam.slack = RASTER_SLACK * come;
+      const isClear = reader.read(beam.u, beam.v, slab, beam.width, beam.height) === 0;
+      clearSlabs = isClear ? clearSlabs + 1 : 0;
+      if (isClear && beam.isFull) {
+        beam.slab++;
+        continue;
       }
-      beam.narrow();
+      if (openFrom < slab) into.add(beam.bounds, openFrom, slab);
+      if (!beam.enter(reader.rows) || !beam.narrowToMask()) return into.closeChain(first, into.length);
+      const role = this.maySplit(depth) ? beam.chooseSplit(this.widthLimit(beam)) : WHOLE;
+      if (role !== WHOLE) {
+        if (into.length === first) into.add(beam.bounds, slab, slab);
+        return this.split(depth, first, role, 'mask');
+      }
+      beam.isFull = isClear && beam.isRectangle;
+      if (!beam.isFull) {
+        beam.spread(reader.rows);
+        into.add(beam.bounds, slab, slab + 1);
+        into.setVoxels(beam.u, beam.v, beam.mask, beam.height);
+      }
+      openFrom = beam.isFull ? slab : slab + 1;
+      beam.slab++;
     }
+    into.add(beam.bounds, openFrom, beam.slab);
+    if (beam.slab < lastSlab || this.view.isEndless) into.leaveOpen();
+    into.closeChain(first, into.length);
   }
 
-  /** Traces one half of the beam, and leaves it as the other half. */
-  private traceLowerHalf(role: number): void {
-    const { beam, stack } = this;
-    const halved = role === U ? beam.u : beam.v;
-    const w = beam.slab + 1;
-    halved.project(w);
-    const middle = (beam.first(halved, role) + beam.end(halved, role)) / 2;
-    stack.push();
-    halved.clip(w, middle, -1);
-    beam.trim();
-    if (this.isInFrustum()) this.trace();
-    stack.pop();
-    halved.clip(w, middle, 1);
-    beam.trim();
-  }
-
-  private isInFrustum(): boolean {
-    return this.view.orthographic || this.meetsSlopes(this.beam.u, this.beam.v);
-  }
-
-  /** Whether the frustum may hold a direction with slopes from these two sets. */
-  private meetsSlopes(u: LineSet, v: LineSet): boolean {
-    const { sides } = this;
-    u.measureSlopes();
-    v.measureSlopes();
-    for (let at = 0; at < 12; at += 3) {
-      const alongU = sides[at + U] * (sides[at + U] > 0 ? u.greatestSlope : u.leastSlope);
-      const alongV = sides[at + V] * (sides[at + V] > 0 ? v.greatestSlope : v.leastSlope);
-      if (alongU + alongV + sides[at + W] < 0) return false;
+  /** Traces the two parts of a beam, as the children of the segments from `first` on. */
+  private split(depth: number, first: number, role: number, kind: Split): void {
+    const whole = this.beams[depth];
+    const part = (this.beams[depth + 1] ??= new EyeBeam());
+    const end = this.into.length;
+    for (let side = 0; side < 2; side++) {
+      if (kind === 'mask') part.takePart(whole, role, side === 1);
+      else part.takeHalf(whole, role, side === 1);
+      if (!this.view.clip(part.bounds)) continue;
+      if (kind === 'halvesAtNearPlane') this.leaveNearPlane(depth + 1);
+      else if (kind === 'halvesInWall') this.leaveWall(depth + 1, part.slab);
+      else this.trace(depth + 1, part.slab);
     }
-    return true;
+    this.into.closeChain(first, end);
+  }
+
+  /** Takes a beam without a mask through a brick's length of slabs, and returns whether any of its rays are left. */
+  private traceCoarsely(beam: EyeBeam, openFrom: number): boolean {
+    const { reader, widened, into } = this;
+    const end = Math.min(beam.slab + BRICK_SIZE, this.view.lastSlab);
+    let isAlive = true;
+    for (let edge = 0; edge < 4; edge++)
+      widened[edge] = Math.max(beam.bounds[edge] + (edge < 2 ? -SLACK : SLACK), beam.rays.spread ? 0 : -Infinity);
+    // A beam cannot be trimmed at the eye, where what lies before the slab is behind it.
+    if (beam.slab <= beam.rays.eye[W] && beam.rays.spread === 1) beam.slab++;
+    while (beam.slab < end && (isAlive = !beam.hasBlockedCorner(reader) || beam.trim(reader))) beam.slab++;
+    into.add(widened, openFrom, beam.slab);
+    return isAlive;
+  }
+
+  private get angle(): number {
+    const { work } = this.reader;
+    return FINEST_ANGLE + (COARSEST_ANGLE - FINEST_ANGLE) * (work < BUDGET ? work / BUDGET : 1);
+  }
+
+  private widthLimit({ slab, rays }: EyeBeam): number {
+    const distance = rays.spread === 1 ? slab + 1 - rays.eye[W] : rays.size;
+    return ((this.reader.work < BUDGET ? WIDTH : COARSE_WIDTH) + this.angle * distance) | 0;
+  }
+
+  private isTooWide(beam: EyeBeam): boolean {
+    return Math.max(beam.width, beam.height) > this.widthLimit(beam);
+  }
+
+  private maySplit(depth: number): boolean {
+    return depth < MAX_SPLITS && this.reader.work < WORK_LIMIT;
+  }
+
+  /** The first slab, from the beam's own up to `limit`, in which it may pass deeper than `inset` into an opaque voxel. */
+  private firstContact(
+    beam: EyeBeam,
+    limit: number,
+    inset: number,
+    node: GridNode | undefined = this.grid.root,
+  ): number {
+    if (!node) return limit;
+    const { box } = this;
+    const { base } = this.into;
+    const { rays } = beam;
+    box[0] = node.minX - base[0] + inset;
+    box[1] = node.minY - base[1] + inset;
+    box[2] = node.minZ - base[2] + inset;
+    box[3] = node.maxX - base[0] - inset;
+    box[4] = node.maxY - base[1] - inset;
+    box[5] = node.maxZ - base[2] - inset;
+    rays.setBox(box);
+    rays.enter = Math.max(beam.slab - rays.eye[W], rays.spread === 1 ? 0 : -Infinity);
+    rays.exit = limit - rays.eye[W];
+    this.reader.work += 4;
+    if (!rays.clipToBox(beam.bounds, 0)) return limit;
+    if (node.size === BRICK_SIZE) return Math.max(beam.slab, Math.floor(rays.enter + rays.eye[W]) | 0);
+    for (let index = 0; index < 8 && limit > beam.slab; index++) {
+      const child = node.children[index ^ this.view.nearestOctant];
+      if (child) limit = this.firstContact(beam, limit, inset, child);
+    }
+    return limit;
   }
 }

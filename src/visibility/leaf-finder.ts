@@ -1,6 +1,6 @@
 import { CELL, type LeafTree, boxAt, resetToRoot, walkNodes } from '../leaves/leaf-tree.js';
 import { grown } from '../voxels/grown.js';
-import { U, V, W } from '../voxels/orientation.js';
+import { U, V, W } from '../voxels/axis-roles.js';
 import type { Beam } from './beam.js';
 
 /** Decides on a leaf that a beam touches, given the oriented box around the touched voxels. True stops the search. */

@@ -1,5 +1,6 @@
 import { bitLength, countBits, lowestBit, rangeBits } from '../voxels/bits.js';
-import { type Orientation, U, V, W } from '../voxels/orientation.js';
+import { U, V, W } from '../voxels/axis-roles.js';
+import type { Orientation } from '../voxels/orientation.js';
 
 const MERGE_SHARE = 0.4;
 

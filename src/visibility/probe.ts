@@ -1,5 +1,5 @@
 import { type LeafTree, boxAt } from '../leaves/leaf-tree.js';
-import { U, V, W } from '../voxels/orientation.js';
+import { U, V, W } from '../voxels/axis-roles.js';
 import { seededRandom } from '../voxels/random.js';
 import { VoxelRay } from '../voxels/voxel-ray.js';
 import type { Beam } from './beam.js';

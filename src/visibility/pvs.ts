@@ -2,7 +2,8 @@ import type { LeafTree } from '../leaves/leaf-tree.js';
 import type { Quality } from '../leaves/quality.js';
 import { type Box, growBox, intersectBox, isEmptyBox } from '../voxels/box.js';
 import type { OpacityGrid } from '../voxels/opacity-grid.js';
-import { Orientation, W } from '../voxels/orientation.js';
+import { W } from '../voxels/axis-roles.js';
+import { Orientation } from '../voxels/orientation.js';
 import { Openings } from './openings.js';
 import { RegionSweep } from './region-sweep.js';
 
@@ -41,6 +42,7 @@ export class PvsSweep {
     const { tree, region } = this;
     const opened = intersectBox(box, growBox(tree.inner, 1));
     if (isEmptyBox(opened)) return [];
+    this.orientations[0].grid.update();
     const own = tree.leavesIn(opened);
     const source = Int32Array.of(...opened.min, ...opened.max);
     const sets = this.orientations.map((orientation) => {
@@ -53,6 +55,7 @@ export class PvsSweep {
 
   private sweepLeaf(leaf: number, bothWays: boolean): Int32Array {
     const { region, openings } = this;
+    this.orientations[0].grid.update();
     region.begin([leaf]);
     openings.find(this.tree.edges(leaf));
     for (const orientation of this.orientations) {

@@ -1,6 +1,7 @@
 import type { LeafTree } from '../leaves/leaf-tree.js';
 import type { Quality } from '../leaves/quality.js';
-import { type Orientation, U, V, W } from '../voxels/orientation.js';
+import { U, V, W } from '../voxels/axis-roles.js';
+import type { Orientation } from '../voxels/orientation.js';
 import { Beam } from './beam.js';
 import { BeamStack } from './beam-stack.js';
 import { LeafFinder } from './leaf-finder.js';

@@ -1,7 +1,8 @@
 /** The planes of a view, in order. Each is four numbers: a unit normal that points inwards, then an offset. */
 export const NEAR_PLANE = 4;
 const FAR_PLANE = 5;
-const KEY_NUMBERS = 19;
+const KEY_NUMBERS = 22;
+const NO_OFFSET = [0, 0, 0];
 
 /** What a camera or a light can see if nothing is in its way, in the level's coordinates. */
 export class View {
@@ -25,19 +26,22 @@ export class View {
 
   /**
    * Takes the column-major matrix from level to clip space, of any perspective or orthographic projection.
-   * `zeroToOne` says that clip depth runs from 0, not from -1. Returns whether the view changed.
+   * `zeroToOne` says that clip depth runs from 0, not from -1. The matrix takes points that are measured from `offset`,
+   * which keeps its precision far from the origin. Returns whether the view changed.
    */
   setMatrix(
     clipFromLevel: ArrayLike<number>,
     zeroToOne: boolean,
     reversedDepth: boolean,
     viewDistance = Infinity,
+    offset: ArrayLike<number> = NO_OFFSET,
   ): boolean {
     const { nextKey, eye, corners } = this;
     for (let at = 0; at < 16; at++) nextKey[at] = clipFromLevel[at];
     nextKey[16] = Number(zeroToOne);
     nextKey[17] = Number(reversedDepth);
     nextKey[18] = viewDistance;
+    for (let axis = 0; axis < 3; axis++) nextKey[19 + axis] = offset[axis];
     if (!this.takeKey()) return false;
     this.range = viewDistance;
     this.allAround = false;
@@ -53,6 +57,7 @@ export class View {
     } else this.meet(0, 1, 2, eye, 0);
     this.depth = 0;
     for (let corner = 0; corner < 4; corner++) this.depth = Math.max(this.depth, this.edgeLength(corner));
+    this.translate(offset);
     return true;
   }
 
@@ -111,6 +116,15 @@ export class View {
     return (this.eye[axis] <= high ? 1 : 0) | (this.eye[axis] >= low ? 2 : 0);
   }
 
+  private translate(offset: ArrayLike<number>): void {
+    const { planes, corners, eye } = this;
+    for (let axis = 0; axis < 3; axis++) {
+      eye[axis] += offset[axis];
+      for (let at = axis; at < 12; at += 3) corners[at] += offset[axis];
+      for (let at = 0; at < 24; at += 4) planes[at + 3] -= planes[at + axis] * offset[axis];
+    }
+  }
+
   private takeKey(): boolean {
     const { key, nextKey } = this;
     let changed = false;
@@ -163,12 +177,16 @@ export class View {
     let inside = planes[4 * FAR_PLANE + 3];
     let approach = 0;
     let squared = 0;
+    let ahead = 0;
     for (let axis = 0; axis < 3; axis++) {
       const along = orthographic ? this.direction[axis] : corners[3 * corner + axis] - eye[axis];
       inside += planes[4 * FAR_PLANE + axis] * (orthographic ? corners[3 * corner + axis] : eye[axis]);
       approach -= planes[4 * FAR_PLANE + axis] * along;
       squared += along * along;
+      ahead += planes[4 * ((corner & 1) ^ 1) + axis] * along;
     }
+    // An oblique near plane may cut the line of an edge behind the eye. The frustum then has no such corner.
+    if (!orthographic && !(ahead > 0)) return Infinity;
     return approach > 0 && inside > 0 ? (inside / approach) * Math.sqrt(squared) : Infinity;
   }
 

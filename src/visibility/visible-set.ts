@@ -1,6 +1,6 @@
 import type { LeafTree } from '../leaves/leaf-tree.js';
 import { grown } from '../voxels/grown.js';
-import { SweptVoxels } from './swept-voxels.js';
+import { SweptVolume } from './swept-volume.js';
 import type { View } from './view.js';
 
 /** A box this close to a voxel counts as in it, so that a decal on a wall is in the voxel in front. */
@@ -16,11 +16,11 @@ export class VisibleSet {
   count = 0;
   /** Grows whenever the set of leaves changes. */
   version = 0;
-  /** The near plane cuts a wall, so the view sees through it and was culled by its frustum alone. */
+  /** Whether the near plane cuts a wall or lies beyond one. The view then sees through it, so no PVS applies. */
   insideWall = false;
   /** What `seesBox` tests. Each kind includes those before it. */
   detail: 'nothing' | 'frustum' | 'leaves' | 'voxels' = 'nothing';
-  readonly swept = new SweptVoxels();
+  readonly swept = new SweptVolume();
   private view: View | undefined;
   private readonly tree: LeafTree;
   private readonly states: Uint8Array;
@@ -40,11 +40,6 @@ export class VisibleSet {
   seesBox(x0: number, y0: number, z0: number, x1: number, y1: number, z1: number): boolean {
     const { detail, view, box, tree } = this;
     if (detail === 'nothing' || !view) return true;
-    // The sweep ends at the level's shell, so it knows nothing of what lies beyond.
-    const { min, max } = tree.inner;
-    const within = x0 >= min[0] && y0 >= min[1] && z0 >= min[2] && x1 <= max[0] && y1 <= max[1] && z1 <= max[2];
-    const byVoxels = detail === 'voxels' && within;
-    if (byVoxels && !this.swept.isNear(x0, y0, z0, x1, y1, z1)) return false;
     if (!view.meetsBox(x0, y0, z0, x1, y1, z1)) return false;
     if (detail === 'frustum') return true;
     box[0] = Math.floor(Math.max(x0 - REACH, -FAR_ENOUGH));
@@ -53,7 +48,7 @@ export class VisibleSet {
     box[3] = Math.ceil(Math.min(x1 + REACH, FAR_ENOUGH));
     box[4] = Math.ceil(Math.min(y1 + REACH, FAR_ENOUGH));
     box[5] = Math.ceil(Math.min(z1 + REACH, FAR_ENOUGH));
-    return tree.someLeafIn(box, this.has) && (!byVoxels || this.swept.touches(box));
+    return tree.someLeafIn(box, this.has) && (detail === 'leaves' || this.swept.touches(x0, y0, z0, x1, y1, z1, REACH));
   }
 
   /** Empties the set, to be filled by `add` and closed by `end`. */
@@ -67,7 +62,6 @@ export class VisibleSet {
     this.gained = false;
     this.insideWall = false;
     this.view = view;
-    this.swept.clear();
   }
 
   add(leaf: number): void {

@@ -1,17 +1,8 @@
+import { AXES_OF_ROLES, U, V, W } from './axis-roles.js';
+import { BRICK_ROWS, BRICK_SIZE } from './bit-grid.js';
 import type { Box } from './box.js';
-import { CHUNK_SIZE } from './chunk-store.js';
-import { LAYOUT_WORDS, type OpacityGrid } from './opacity-grid.js';
-
-export const U = 0;
-export const V = 1;
-export const W = 2;
-
-/** The level's axes that play u, v and w, for each choice of w. A row of bits runs along u. */
-const AXES_OF_ROLES = [
-  [2, 1, 0],
-  [0, 2, 1],
-  [0, 1, 2],
-];
+import { DenseGrid } from './dense-grid.js';
+import type { OpacityGrid } from './opacity-grid.js';
 
 /**
  * The grid turned and mirrored so that one of the 24 classes of direction runs along +w, with slopes
@@ -20,7 +11,7 @@ const AXES_OF_ROLES = [
  * Boxes in hot code are six numbers, the low corner and then the high one.
  */
 export class Orientation {
-  readonly grid: OpacityGrid;
+  readonly grid: DenseGrid;
   /** By role (`U`, `V`, `W`): the level's axis, and how to get there: level = base + sign × oriented. */
   readonly axes: Int32Array;
   readonly signs = new Int32Array(3);
@@ -38,7 +29,8 @@ export class Orientation {
   private readonly slotStrides = new Int32Array(3);
 
   /** Bit `role` of `flips` is set where that role runs against the level's axis. */
-  constructor(grid: OpacityGrid, axis: number, flips: number) {
+  constructor(source: OpacityGrid, axis: number, flips: number) {
+    const grid = DenseGrid.of(source);
     const { origin, chunkCounts, inner } = grid;
     const strides = [1, chunkCounts[0], chunkCounts[0] * chunkCounts[1]];
     this.grid = grid;
@@ -48,7 +40,7 @@ export class Orientation {
       const flipped = (flips >> role) & 1;
       this.roles[own] = role;
       this.signs[role] = flipped ? -1 : 1;
-      this.bases[role] = origin[own] + flipped * chunkCounts[own] * CHUNK_SIZE;
+      this.bases[role] = origin[own] + flipped * chunkCounts[own] * BRICK_SIZE;
       this.slotStrides[role] = this.signs[role] * strides[own];
       firstSlot += flipped * (chunkCounts[own] - 1) * strides[own];
     });
@@ -56,7 +48,7 @@ export class Orientation {
     this.rowStride = axis === 1 ? 32 : 1;
     this.slabStride = axis === 1 ? 1 : 32;
     this.mirror = (flips & 2 ? 31 * this.rowStride : 0) | (flips & 4 ? 31 * this.slabStride : 0);
-    this.layout = ((axis === 0 ? 2 : 0) + (flips & 1)) * LAYOUT_WORDS;
+    this.layout = ((axis === 0 ? 2 : 0) + (flips & 1)) * BRICK_ROWS;
     this.fromBox(inner, this.domain);
     this.domain.forEach((edge, index) => (this.domain[index] = edge + (index < 3 ? -1 : 1)));
   }

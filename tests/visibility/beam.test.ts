@@ -3,7 +3,8 @@ import { partition } from '../../src/leaves/partition.js';
 import { Beam } from '../../src/visibility/beam.js';
 import { RegionSweep } from '../../src/visibility/region-sweep.js';
 import { type Box, type Vec3, boxContains, growBox, vec3, voxelBox } from '../../src/voxels/box.js';
-import { Orientation, U, V, W } from '../../src/voxels/orientation.js';
+import { U, V, W } from '../../src/voxels/axis-roles.js';
+import { Orientation } from '../../src/voxels/orientation.js';
 import { seededRandom } from '../../src/voxels/random.js';
 import { between, gridFrom, pointIn, voxelsIn, voxelsOnRay } from '../support/grids.js';
 

@@ -115,7 +115,6 @@ test('a sweep that runs out of budget still misses nothing', () => {
   const { tree, cull } = sightOf(grid, false);
   const camera = aim(new PerspectiveCamera(120, 1, 0.01, 400), [1.5, 45.5, 1.5], [80, 45, 80]);
   const set = cull(viewOf(camera));
-  expect(set.detail).toBe('leaves');
   const voxels = Array.from({ length: 1500 }, () => voxelsOnRay(grid, ...pixelRay(random, camera))).flat();
   expect(voxels.filter((voxel) => !set.has(tree.leafAt(...voxel)))).toEqual([]);
 });
@@ -155,7 +154,7 @@ test('the sweep reads live voxels, and stops at the view distance', () => {
   expect([set.has(tree.leafAt(...hall)), set.version]).toEqual([false, version + 1]);
 });
 
-test('a near plane that cuts a wall falls back to the frustum, and one that is only near a wall does not', () => {
+test('a near plane that cuts a wall is noticed, and one that is only near a wall is not', () => {
   const { cull } = sightOf(gridOf(model));
   expect([1.01, 1.1].map((y) => cull(viewOf(looking([eye[0], y, eye[2]]))).insideWall)).toEqual([true, false]);
 });

@@ -13,7 +13,7 @@ const someVoxel = (box: Box) => boxIn(random, box).min;
 
 test('a store and a grid hold what a list of filled boxes says', () => {
   const store = new ChunkStore();
-  const grid = new OpacityGrid(inner, 0);
+  const grid = new OpacityGrid(inner);
   const fills = [{ box: inner, value: 1 }];
   for (let fill = 0; fill < 40; fill++) fills.push({ box: boxIn(random, inner), value: fill % 2 });
   for (const { box, value } of fills) {
