@@ -19,6 +19,7 @@ import {
   SKY_YIELD,
   type ShadingInputs,
   TONE_DEPTH,
+  TONE_FACTORS,
 } from '../material/shading.js';
 import { maskLamps } from './glsl-lamps.js';
 import { type ReportError, incompatibility } from './renderers.js';
@@ -58,12 +59,20 @@ ${MAIN}
 const VARYINGS = /* glsl */ `
 flat varying highp ivec3 vVoxelQuad;
 flat varying vec4 vVoxelLook;
+flat varying highp uvec3 vVoxelSeed;
 flat varying float vVoxelShade;
 varying vec2 vVoxelCell;
-varying vec3 vVoxelPlace;
 #ifdef VOXEL_TILES
   varying vec2 vVoxelUv;
 #endif
+`;
+
+const VERTEX_DECLARATIONS = /* glsl */ `
+uniform highp sampler2D voxelPalette;
+uint voxelSeedOf(vec3 voxel) {
+  uvec3 terms = uvec3(ivec3(voxel)) * uvec3(${TONE_FACTORS.join('u, ')}u);
+  return terms.x + terms.y + terms.z;
+}
 `;
 
 // `vVoxelCell` counts voxels from the quad's first face. The local `uv` hides the attribute of that name.
@@ -74,7 +83,8 @@ const VERTEX_LOOKUP = /* glsl */ `
   vVoxelShade = ${sideShade('normal')};
   vVoxelQuad = ivec3(ivec2(voxelStyle) >> ivec2(${LAST_U_SHIFT}, ${LAST_V_SHIFT}) & 31, voxelData.x);
   vVoxelCell = mix(fract(voxelInPlane), vec2(vVoxelQuad.xy + 1) - fract(-voxelInPlane), voxelCorner) + voxelGrowth;
-  vVoxelPlace = position - normal * ${float(TONE_DEPTH)};
+  vec3 voxelFirst = floor(position - voxelAxes * (vVoxelCell - 0.5) - normal * ${float(TONE_DEPTH)});
+  vVoxelSeed = uvec3(voxelSeedOf(voxelAxes[0]), voxelSeedOf(voxelAxes[1]), voxelSeedOf(voxelFirst));
   vec2 uv = vec2(
     dot(position, vec3(normal.z + abs(normal.y), 0.0, -normal.x)),
     dot(position, vec3(0.0, 1.0 - abs(normal.y), -normal.y)));
@@ -90,33 +100,37 @@ uniform int voxelPageBits;
 #ifdef VOXEL_TILES
   uniform highp sampler2DArray voxelTiles;
 #endif
-uvec3 voxelFaceAt(int index) {
-  int row = index >> ${ROW_BITS};
+uvec3 voxelFaceAt(ivec2 cell) {
+  int index = vVoxelQuad.z + cell.x + cell.y * (vVoxelQuad.x + 1), row = index >> ${ROW_BITS};
   ivec3 texel = ivec3(3 * (index & ${2 ** ROW_BITS - 1}) >> 1, row & (1 << voxelPageBits) - 1, row >> voxelPageBits);
   uvec4 words = uvec4(texelFetch(voxelFaces, texel, 0).xy, texelFetch(voxelFaces, texel + ivec3(1, 0, 0), 0).xy);
   return (index & 1) == 0 ? words.xyz : words.yzw;
 }
-vec4 voxelFields(uint word, int mask) {
-  return vec4(ivec4(word) >> ivec4(8, 16, 0, 24) & mask);
+vec3 voxelColorOf(uvec3 face, ivec2 cell) {
+  uint seed = vVoxelSeed.z + uint(cell.x) * vVoxelSeed.x + uint(cell.y) * vVoxelSeed.y;
+  float tone = float(int((seed ^ seed >> 15) * ${TONE_FACTORS[0]}u)) * ${float(2 ** -31)};
+  ivec3 root = ivec3(face.z) >> ivec3(0, 8, 16) & 255;
+  return vec3(root * root) * ((1.0 + tone * voxelSettings.w) * ${float(1 / 255 ** 2)});
+}
+// The channels stay packed while they are blended, in 32nds of a face: four to a word along u, then two along v.
+vec4 voxelLightOf(uvec2 words, vec2 within) {
+  uvec2 weight = uvec2(ivec2(within * 32.0 + 0.5));
+  uvec2 low = words & 0x07070707u, rows = (low << 5) + ((words >> 3 & 0x07070707u) - low) * weight.x;
+  uint levels = words.x >> 6 & 0x03030303u | words.y >> 4 & 0x0c0c0c0cu;
+  uvec2 near = uvec2(rows.x, rows.x >> 8) & 0xff00ffu, far = uvec2(rows.y, rows.y >> 8) & 0xff00ffu;
+  uvec2 pairs = (near << 5) + (far - near) * weight.y + (uvec2(levels, levels >> 8) & 0xff00ffu) * 3072u;
+  vec4 thirds = vec4(ivec4(pairs.y & 0xffffu, pairs.x >> 16, pairs.x & 0xffffu, pairs.y >> 16));
+  return thirds * ${float(1 / (3072 * MAX_LIGHT))} - ${float(CORNER_BIAS / (3 * MAX_LIGHT))};
 }
 ${MAIN}
   ivec2 voxelCell = clamp(ivec2(vVoxelCell), ivec2(0), vVoxelQuad.xy);
-  uvec3 voxelFace = voxelFaceAt(vVoxelQuad.z + voxelCell.x + voxelCell.y * (vVoxelQuad.x + 1));
-  vec2 voxelIn = saturate(vVoxelCell - vec2(voxelCell));
-  vec4 voxelWeights = vec4(1.0 - voxelIn.x, voxelIn.x, 1.0 - voxelIn.x, voxelIn.x) * vec4(1.0 - voxelIn.yy, voxelIn.yy);
-  vec4 voxelLevels = voxelFields(voxelFace.x >> 6 & 0x03030303u | voxelFace.y >> 4 & 0x0c0c0c0cu, 15);
-  vec4 voxelThirds = mat4(
-    voxelFields(voxelFace.x, 7), voxelFields(voxelFace.x >> 3, 7),
-    voxelFields(voxelFace.y, 7), voxelFields(voxelFace.y >> 3, 7)) * voxelWeights;
-  vec4 voxelLight = (3.0 * voxelLevels + voxelThirds - ${float(CORNER_BIAS)}) * ${float(1 / (3 * MAX_LIGHT))};
-  float voxelOccluders = dot(vec4(ivec4(voxelFace.z) >> ivec4(24, 26, 28, 30) & 3), voxelWeights);
-  float voxelOcclusion = 1.0 - voxelOccluders * ${float((1 - DARKEST_CORNER) / 3)};
-
-  vec3 voxelHash = fract(floor(vVoxelPlace) * vec3(0.1031, 0.1173, 0.0973));
-  voxelHash += dot(voxelHash, voxelHash.yzx + 33.33);
-  float voxelTone = fract((voxelHash.x + voxelHash.y) * voxelHash.z) * 2.0 - 1.0;
-  vec3 voxelRoot = vec3(ivec3(voxelFace.z) >> ivec3(0, 8, 16) & 255);
-  vec4 voxelColor = vec4(voxelRoot * voxelRoot * ((1.0 + voxelTone * voxelSettings.w) * ${float(1 / 255 ** 2)}), vVoxelLook.w);
+  vec2 voxelWithin = saturate(vVoxelCell - vec2(voxelCell));
+  uvec3 voxelFace = voxelFaceAt(voxelCell);
+  vec4 voxelLight = voxelLightOf(voxelFace.xy, voxelWithin);
+  vec4 voxelCorners = vec4(ivec4(voxelFace.z) >> ivec4(24, 28, 26, 30) & 3);
+  vec2 voxelRows = mix(voxelCorners.xy, voxelCorners.zw, voxelWithin.x);
+  float voxelOcclusion = 1.0 - mix(voxelRows.x, voxelRows.y, voxelWithin.y) * ${float((1 - DARKEST_CORNER) / 3)};
+  vec4 voxelColor = vec4(voxelColorOf(voxelFace, voxelCell), vVoxelLook.w);
   #ifdef VOXEL_TILES
     vec4 voxelTile = texture(voxelTiles, vec3(vVoxelUv, vVoxelLook.x));
     if (vVoxelLook.x >= 0.0) {
@@ -131,7 +145,6 @@ ${MAIN}
 const LIGHT_FUNCTION = /* glsl */ `
 uniform vec4 voxelSettings;
 vec3 voxelBakedLight(vec4 levels, float daylight) {
-  levels = saturate(levels);
   daylight = saturate(daylight);
   float sky = pow2(levels.a) * voxelSettings.x * (1.0 - daylight * ${float(SKY_YIELD)});
   float ambient = mix(voxelSettings.y * (1.0 - daylight * ${float(FLOOR_YIELD)}), 1.0, sky);
@@ -172,7 +185,7 @@ const UNLIT = /* glsl */ `
 const LIT_MODEL = /* glsl */ `${DAYLIGHT}
   vec3 voxelFacing = normalize((vec4(normal, 0.0) * viewMatrix).xyz);
   float voxelSide = ${sideShade('voxelFacing')};
-  totalEmissiveRadiance += diffuseColor.rgb * voxelBakedLight(vVoxelLight, voxelDaylight) * voxelSide;
+  totalEmissiveRadiance += diffuseColor.rgb * voxelBakedLight(saturate(vVoxelLight), voxelDaylight) * voxelSide;
 `;
 
 /** Replaces lines of three's shader source, and reports any that is no longer there. `$&` stands for the line itself. */
@@ -214,7 +227,7 @@ function patch(shader: Shader, renderer: WebGLRenderer, inputs: ShadingInputs, g
   });
   // Shaders are compiled again after a lost context, which has also lost the atlas.
   if (!renderer.properties.has(atlas.texture)) atlas.uploadAllPages();
-  growQuads(shader, renderer, `uniform highp sampler2D voxelPalette;${growthMain(grows)}${VERTEX_LOOKUP}`);
+  growQuads(shader, renderer, VERTEX_DECLARATIONS + growthMain(grows) + VERTEX_LOOKUP);
   const header = `${tiles ? '#define VOXEL_TILES' : ''}\n${holes ? '#define VOXEL_HOLES' : ''}${VARYINGS}`;
   shader.vertexShader = header + shader.vertexShader;
   shader.fragmentShader =

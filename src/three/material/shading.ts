@@ -47,6 +47,9 @@ export const FULL_DAYLIGHT = 2.5;
 /** How far behind a face its voxel's tone is looked up: less than the thinnest shape. */
 export const TONE_DEPTH = 1 / 32;
 
+/** A voxel's tone is a hash of the sum of its coordinates times these. The sum is linear, so a quad steps through it. */
+export const TONE_FACTORS = [0x9e3779b1, 0x85ebca6b, 0xc2b2ae35];
+
 /**
  * How many texels of slope a caster is moved away from the light. Front faces cast the shadows, and would otherwise
  * shade themselves wherever the filter reads the next texel.
