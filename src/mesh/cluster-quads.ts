@@ -1,7 +1,7 @@
-import { type Box, vec3 } from '../voxels/box.js';
+import type { Box, Vec3 } from '../voxels/box.js';
 import * as Format from './piece-mesh.js';
 import * as Points from './points.js';
-import { type Scratch, fixedInts } from './scratch.js';
+import { type Scratch, type Slabs, fixedInts } from './scratch.js';
 
 const { Cluster, voxelsAlong } = Format;
 const { LOW, HIGH, STYLE, FIRST_FACE, WORDS } = Format.Quad;
@@ -25,8 +25,8 @@ export function clusterQuads(
   box: Box,
   { values, length }: Scratch,
   opaqueCount: number,
-  sortAxes: readonly number[],
-): Format.PieceShape {
+  slabs: Slabs,
+): Pick<Format.PieceShape, 'bounds' | 'quads' | 'clusters'> {
   const opaqueEnd = WORDS * opaqueCount;
   let clusterCount = 0;
   slots.fill(0);
@@ -35,9 +35,8 @@ export function clusterQuads(
     const cube = (values[at + FIRST_FACE] = cubeOf(values[at + LOW], values[at + HIGH]));
     if (slots[cube]++ === 0) clusterCount++;
   }
-  const buffer = new ArrayBuffer(4 * (length + Cluster.WORDS * clusterCount));
-  const quads = new Int32Array(buffer, 0, length);
-  const clusters = new Int32Array(buffer, 4 * length);
+  const quads = slabs.take(Int32Array, length);
+  const clusters = slabs.take(Int32Array, Cluster.WORDS * clusterCount);
   for (let cube = 0, end = 0, at = 0; at < clusters.length; cube++) {
     const count = slots[cube];
     if (count === 0) continue;
@@ -53,21 +52,29 @@ export function clusterQuads(
   }
   for (let at = 0, face = 0; at < length; face += faceCountOf(quads, at), at += WORDS) quads[at + FIRST_FACE] = face;
 
-  let [low, high] = [lowest(quads, opaqueEnd, length), highest(quads, opaqueEnd, length)];
+  let low = lowest(quads, opaqueEnd, length);
+  let high = highest(quads, opaqueEnd, length);
   for (let at = 0, from = 0; at < clusters.length; at += Cluster.WORDS) {
     const to = WORDS * clusters[at + Cluster.END];
     low = lower(low, (clusters[at + Cluster.LOW] = lowest(quads, from, to)));
     high = higher(high, (clusters[at + Cluster.HIGH] = highest(quads, from, to)));
     from = to;
   }
-  const min = vec3((axis) => box.min[axis] - 1 + (coordinate(low, axis) >> 4));
-  const max = vec3((axis) => box.min[axis] - 1 + ((coordinate(high, axis) + 15) >> 4));
-  return { box, bounds: { min, max }, quads, clusters, opaqueCount, sortAxes };
+  return { bounds: { min: voxelAt(box, low), max: voxelAt(box, high + ROUND_UP) }, quads, clusters };
 }
+
+const ROUND_UP = 15 | (15 << 10) | (15 << 20);
+
+const voxelAt = ({ min }: Box, point: number): Vec3 => [
+  min[0] - 1 + (coordinate(point, 0) >> 4),
+  min[1] - 1 + (coordinate(point, 1) >> 4),
+  min[2] - 1 + (coordinate(point, 2) >> 4),
+];
 
 function faceCountOf(quads: Int32Array, at: number): number {
   const axis = (quads[at + STYLE] & 7) >> 1;
-  const [low, high] = [quads[at + LOW], quads[at + HIGH]];
+  const low = quads[at + LOW];
+  const high = quads[at + HIGH];
   return Math.imul(voxelsAlong(low, high, uAxis(axis)), voxelsAlong(low, high, vAxis(axis)));
 }
 

@@ -8,7 +8,7 @@ import { Patches } from './patches.js';
 import { Kind, grid, loadGrid } from './piece-grid.js';
 import { FACE_WORDS, type PieceMesh, type PieceShape, Quad } from './piece-mesh.js';
 import { uAxis, vAxis } from './points.js';
-import { Scratch } from './scratch.js';
+import { Scratch, Slabs } from './scratch.js';
 import { loadLight, shadeQuad } from './shade-faces.js';
 
 export interface MeshOptions {
@@ -38,6 +38,7 @@ export class Mesher {
   private readonly colors: Int32Array;
   private readonly details: ExposedDetails;
   private readonly quads = new Scratch();
+  private readonly slabs = new Slabs();
   private readonly merger: FaceMerger;
 
   constructor(materials: readonly Material[], options: MeshOptions = {}) {
@@ -62,19 +63,27 @@ export class Mesher {
     quads.length = 0;
     for (let side = 0; side < SIDES.length; side++) {
       merger.mergeOccluders(side);
-      merger.mergeDetails(side, details.opaque[side], BOTH_WAYS, BOTH_WAYS);
+      if (grid.detailCount > 0) merger.mergeDetails(side, details.opaque[side], BOTH_WAYS, BOTH_WAYS);
     }
     const opaqueCount = quads.length / Quad.WORDS;
     const sortAxes = grid.detailCount > 0 ? this.mergeTranslucent() : AXES;
     if (quads.length === 0) return undefined;
-    const shape = clusterQuads(box, quads, opaqueCount, sortAxes);
-    return Object.assign(shape, { faces: this.shadeLoaded(shape) });
+    const { bounds, quads: sorted, clusters } = clusterQuads(box, quads, opaqueCount, this.slabs);
+    return {
+      box,
+      bounds,
+      quads: sorted,
+      clusters,
+      opaqueCount,
+      sortAxes,
+      faces: this.shadeLoaded(sorted, opaqueCount),
+    };
   }
 
   /** Returns new faces for a mesh whose light has changed, but whose voxels have not. */
   shade(shape: PieceShape, voxels: Uint16Array, light?: Uint16Array): PieceMesh['faces'] {
     this.load(shape.box, voxels, light);
-    return this.shadeLoaded(shape);
+    return this.shadeLoaded(shape.quads, shape.opaqueCount);
   }
 
   private load(box: Box, voxels: Uint16Array, light: Uint16Array | undefined): void {
@@ -82,9 +91,9 @@ export class Mesher {
     loadLight(this.options.light ? light : undefined);
   }
 
-  private shadeLoaded({ quads, opaqueCount }: PieceShape): PieceMesh['faces'] {
+  private shadeLoaded(quads: Int32Array, opaqueCount: number): PieceMesh['faces'] {
     const { smoothLight, ambientOcclusion } = this.options;
-    const faces = new Uint32Array(FACE_WORDS * faceCount(quads));
+    const faces = this.slabs.take(Uint32Array, FACE_WORDS * faceCount(quads));
     for (let at = 0; at < quads.length; at += Quad.WORDS)
       shadeQuad(quads, at, this.colors, smoothLight, ambientOcclusion && at < Quad.WORDS * opaqueCount, faces);
     return faces;

@@ -38,7 +38,7 @@ export const CORNER_BIAS = 3;
 /** How much of its colour a corner keeps between three occluders. */
 export const DARKEST_CORNER = 0.36;
 
-/** The surface of one piece. It is plain data, and can be transferred between threads. */
+/** The surface of one piece. It is plain data, whose arrays share buffers with those of other meshes. */
 export interface PieceMesh {
   /** The piece. Points count from one voxel below its low corner. */
   box: Box;
@@ -46,7 +46,6 @@ export interface PieceMesh {
   bounds: Box;
   /** Opaque and cut-out quads, cluster by cluster, and then translucent ones. */
   quads: Int32Array<ArrayBuffer>;
-  /** This shares its buffer with `quads`. */
   clusters: Int32Array<ArrayBuffer>;
   opaqueCount: number;
   /** The axes by which translucent quads are sorted, from the one that decides first. */
@@ -60,7 +59,8 @@ export type PieceShape = Omit<PieceMesh, 'faces'>;
 export const quadCount = ({ quads }: Pick<PieceShape, 'quads'>): number => quads.length / Quad.WORDS;
 
 /** The memory that a mesh takes while it is resident. */
-export const meshBytes = ({ quads, faces }: PieceMesh): number => quads.buffer.byteLength + faces.byteLength;
+export const meshBytes = ({ quads, clusters, faces }: PieceMesh): number =>
+  quads.byteLength + clusters.byteLength + faces.byteLength;
 
 /** How many voxels the span between two points covers along an axis. */
 export const voxelsAlong = (low: number, high: number, axis: number): number =>

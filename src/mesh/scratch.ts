@@ -12,5 +12,23 @@ export class Scratch {
   }
 }
 
+const SLAB_BYTES = 2 ** 17;
+
+/** Hands out many arrays from each buffer, because making a buffer takes as long as meshing a small piece. */
+export class Slabs {
+  private buffer = new ArrayBuffer(0);
+  private used = 0;
+
+  /** A buffer may be transferred to another thread at any time. It is then empty, and the next array gets a new one. */
+  take<Words>(Type: new (buffer: ArrayBuffer, offset: number, length: number) => Words, length: number): Words {
+    if (this.used + 4 * length > this.buffer.byteLength) {
+      this.buffer = new ArrayBuffer(Math.max(SLAB_BYTES, 4 * length));
+      this.used = 0;
+    }
+    this.used += 4 * length;
+    return new Type(this.buffer, this.used - 4 * length, length);
+  }
+}
+
 /** A short array for a module's constants. Made from a length, it would lie in V8's heap, with no address to compile in. */
 export const fixedInts = (length: number): Int32Array => new Int32Array(new ArrayBuffer(4 * length));

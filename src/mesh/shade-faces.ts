@@ -21,10 +21,13 @@ const light = new Uint16Array(Grid.MAX_CELLS);
 const EACH_BYTE = 0x01010101;
 /** Two channels that lie 16 bits apart are multiplied together. */
 const PAIR = 0x3f003f;
+const LIGHT = 0x3fffffff;
 const FLAT = CORNER_BIAS * EACH_BYTE;
 
 /** The corners of one quad's faces, in rows along u. */
 const corners = fixedInts((CHUNK_SIZE + 1) ** 2);
+/** The samples of the row of voxels before the current one. */
+const lastSamples = fixedInts(CHUNK_SIZE + 2);
 
 /** By how many of a corner's four voxels are blocked: the 64ths that turn the sum of the rest into their mean in thirds. */
 const MEAN_FACTORS = fixedInts(4);
@@ -78,33 +81,40 @@ export function shadeQuad(
   const uneven = smooth ? 0 : -1;
   const occlusionMask = occluded ? 255 : 0;
   let face = Math.imul(quads[at + FIRST_FACE], FACE_WORDS);
-  for (let j = 0, corner = 0; j < height; j++, corner++)
-    for (let i = 0, cell = front + Math.imul(j, vStep); i < width; i++, corner++, cell += uStep, face += FACE_WORDS) {
-      const c0 = corners[corner];
-      const c1 = corners[corner + 1];
-      const c2 = corners[corner + width + 1];
-      const c3 = corners[corner + width + 2];
+  for (let j = 0, corner = 0, start = front; j < height; j++, corner++, start += vStep) {
+    let c0 = corners[corner];
+    let c2 = corners[corner + width + 1];
+    for (let cell = start, end = corner + width; corner < end; cell += uStep, face += FACE_WORDS) {
+      const c1 = corners[++corner];
+      const c3 = corners[corner + width + 1];
       const own = spread(light[cell]);
+      // The count of occluders in the top bits takes no part, so it is masked off afterwards.
       const bias = (FLAT - Math.imul(own, 3)) | 0;
-      const d0 = ((c0 & 0x3fffffff) + bias) | 0;
-      const d1 = ((c1 & 0x3fffffff) + bias) | 0;
-      const d2 = ((c2 & 0x3fffffff) + bias) | 0;
-      const d3 = ((c3 & 0x3fffffff) + bias) | 0;
+      const d0 = (c0 + bias) & LIGHT;
+      const d1 = (c1 + bias) & LIGHT;
+      const d2 = (c2 + bias) & LIGHT;
+      const d3 = (c3 + bias) & LIGHT;
+      let near = d0 | (d1 << 3);
+      let far = d2 | (d3 << 3);
       // A difference overflows only while light is still spreading, or beside a cut. The face is then lit evenly.
-      const fits = (((d0 | d1 | d2 | d3) & 0xf8f8f8f8) | uneven) === 0;
-      const occluders = (c0 >>> 30) | ((c1 >>> 30) << 2) | ((c2 >>> 30) << 4) | ((c3 >>> 30) << 6);
-      faces[face] = (fits ? d0 | (d1 << 3) : 9 * FLAT) | ((own & 0x03030303) << 6);
-      faces[face + 1] = (fits ? d2 | (d3 << 3) : 9 * FLAT) | ((own & 0x0c0c0c0c) << 4);
-      faces[face + 2] = colors[voxels[cell + toBack]] | ((occluders & occlusionMask) << 24);
+      if (((d0 | d1 | d2 | d3 | uneven) & 0x38f8f8f8) !== 0) near = far = 9 * FLAT;
+      const occluders = ((c0 >>> 30) | ((c1 >>> 30) << 2) | ((c2 >>> 30) << 4) | ((c3 >>> 30) << 6)) & occlusionMask;
+      faces[face] = near | ((own & 0x03030303) << 6);
+      faces[face + 1] = far | ((own & 0x0c0c0c0c) << 4);
+      faces[face + 2] = colors[voxels[cell + toBack]] | (occluders << 24);
+      c0 = c1;
+      c2 = c3;
     }
+  }
 }
 
 /** Each corner is the mean of the open voxels among the four in front of it. */
 function findCorners(front: number, uStep: number, vStep: number, width: number, height: number): void {
-  for (let j = 0, corner = 0, start = front; j <= height; j++, start += vStep) {
-    let before = (sampleAt(start - uStep) + sampleAt(start - uStep - vStep)) | 0;
-    for (let i = 0, cell = start; i <= width; i++, cell += uStep) {
-      const after = (sampleAt(cell) + sampleAt(cell - vStep)) | 0;
+  for (let i = 0, cell = front - uStep - vStep; i < width + 2; i++, cell += uStep) lastSamples[i] = sampleAt(cell);
+  for (let j = 0, corner = 0, start = front - uStep; j <= height; j++, start += vStep) {
+    let before = (lastSamples[0] + (lastSamples[0] = sampleAt(start))) | 0;
+    for (let i = 1, cell = start + uStep; i < width + 2; i++, cell += uStep) {
+      const after = (lastSamples[i] + (lastSamples[i] = sampleAt(cell))) | 0;
       corners[corner++] = cornerOf((before + after) | 0);
       before = after;
     }

@@ -46,7 +46,7 @@ let level: { materials: readonly Material[]; occluders: Uint8Array; inner: Box; 
 let current: { mesher: Mesher; options: string } | undefined;
 
 const buffersOf = ({ mesh, faces }: MeshedPiece): ArrayBuffer[] =>
-  [mesh?.quads, mesh?.faces, faces].flatMap((array) => array?.buffer ?? []);
+  [mesh?.quads, mesh?.clusters, mesh?.faces, faces].flatMap((array) => array?.buffer ?? []);
 
 const api = {
   /** `port` leads to the level's `SharedFetcher`. */
@@ -81,7 +81,7 @@ const api = {
     const opacity: Opacity = new Map();
     for (const [key, voxels] of chunks.voxels.chunks)
       if (opacityOf.has(key)) opacity.set(key, occluderRows(key, voxels, level.occluders, level.inner));
-    return transfer({ pieces, opacity }, pieces.flat().flatMap(buffersOf));
+    return transfer({ pieces, opacity }, [...new Set(pieces.flat().flatMap(buffersOf))]);
   },
 };
 

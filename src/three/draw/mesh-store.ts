@@ -52,7 +52,9 @@ export class MeshStore implements MeshSink {
       }
       if (pieces[at]?.key === key) growth -= this.free(pieces.splice(at, 1)[0]);
       if (!mesh) continue;
-      const { faces, ...shape } = mesh;
+      const { faces, ...rest } = mesh;
+      // Copies let the buffer that the worker sent be freed.
+      const shape = { ...rest, quads: rest.quads.slice(), clusters: rest.clusters.slice() };
       const bytes = meshBytes(mesh);
       const order = shape.opaqueCount < quadCount(shape) ? new TranslucentOrder(shape) : undefined;
       const [firstFace, faceCount] = [this.atlas.add(faces), faces.length / FACE_WORDS];
