@@ -44,9 +44,12 @@ export class Cubes {
 /** Meshes each leaf's part of each chunk at the default settings, as a game does. A run returns the meshes. */
 export async function ourMesher(cubes: Cubes): Promise<() => unknown[]> {
   const { level } = cubes;
-  const cube = { name: 'cube', color: 0, kind: 'opaque', opacity: 1, emissive: 0, solid: true } as const;
+  const cube = { name: 'cube', kind: 'opaque', opacity: 1, emissive: 0, solid: true } as const;
   const Mesher = await loadMesher();
-  const mesher = new Mesher([level.materials[0], ...Array.from({ length: COLOURS }, () => cube)]);
+  const mesher = new Mesher([
+    level.materials[0],
+    ...Array.from({ length: COLOURS }, (_, color) => ({ ...cube, color })),
+  ]);
   const around = growBox(cubes.box, 1);
   const pieces = cubesOver(around, CHUNK_SIZE)
     .map((chunk) => intersectBox(chunk, around))
