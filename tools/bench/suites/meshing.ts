@@ -1,10 +1,11 @@
 import { type Level, growBox } from 'voxleaf';
-import { VoxelWorld } from 'voxleaf/three';
+import { type CullingMode, VoxelWorld, type WorldStats } from 'voxleaf/three';
 import { COMPARED_LEVELS } from '../levels.js';
 import { Cubes, greedyMesher, ourMesher, voxLoader } from '../meshers.js';
-import { cameraFor } from '../pose.js';
+import { views } from '../paths.js';
+import { type Pose, cameraFor, setPose } from '../pose.js';
 import { type SuiteResult, type TableRow, headline } from '../report.js';
-import type { Run } from '../run.js';
+import type { Run, Settings } from '../run.js';
 import { readSections } from '../sections/sectioned-level.js';
 import { median, millisecondsOf, repeat, sum } from '../statistics.js';
 
@@ -14,7 +15,7 @@ export async function meshing(run: Run): Promise<SuiteResult> {
   const [times, sizes]: TableRow[][] = [[], []];
   for (const level of run.levels(...COMPARED_LEVELS)) {
     times.push({ level: level.name, ...(await level.use(timeMeshers)) });
-    sizes.push({ level: level.name, ...(await level.use(measureMeshes)) });
+    sizes.push({ level: level.name, ...(await level.use((opened) => measureMeshes(opened, run.settings))) });
   }
   return {
     tables: [
@@ -24,6 +25,7 @@ export async function meshing(run: Run): Promise<SuiteResult> {
     headlines: [
       headline('meshing speed over greedy-mesher', times, 'speed over greedy-mesher'),
       headline('GPU bytes a face', sizes, 'GPU bytes a face'),
+      headline('GPU bytes a face, with all drawn', sizes, 'with all drawn'),
     ],
   };
 }
@@ -43,15 +45,30 @@ async function timeMeshers(level: Level): Promise<TableRow> {
   };
 }
 
-/** Loads a whole world at its default settings, and compares its meshes with the level's exposed faces. */
-async function measureMeshes(level: Level): Promise<TableRow> {
+/**
+ * Compares what a world allocates on the GPU, textures included, with the level's exposed faces. The whole level is
+ * resident, and is first drawn from each view with the default culling, and then with none.
+ */
+async function measureMeshes(level: Level, settings: Settings): Promise<TableRow> {
   const quads = (await readSections(level, [])).sections.flatMap(({ sides }) => sides.flat());
   const faces = sum(quads.map(({ width, height }) => width * height));
+  const poses = await views(level, settings.views, settings.seed);
   const world = await VoxelWorld.load(level, { start: false, culling: 'off', memoryBudget: Infinity, now: () => 0 });
   const camera = cameraFor(level);
   await world.ready(camera);
-  world.update(camera);
-  const { triangles, bytes } = world.stats;
+  const statsOf = (mode: CullingMode, pose: Pose): WorldStats => {
+    world.culling = mode;
+    world.update(setPose(camera, pose));
+    return world.stats;
+  };
+  const culledBytes = Math.max(...poses.map((pose) => statsOf('full', pose).gpuBytes));
+  const { triangles, gpuBytes } = statsOf('off', poses[0]);
   await world.dispose();
-  return { 'exposed faces': faces, 'greedy triangles': 2 * quads.length, triangles, 'GPU bytes a face': bytes / faces };
+  return {
+    'exposed faces': faces,
+    'greedy triangles': 2 * quads.length,
+    triangles,
+    'GPU bytes a face': culledBytes / faces,
+    'with all drawn': gpuBytes / faces,
+  };
 }
