@@ -37,7 +37,7 @@ export function driveEditor(page: Page) {
     /** The red, green and blue that the page shows at a point. */
     colorAt: async (...point: Vec3) => {
       const [x, y] = await pixelOf(point);
-      return [...decode(await page.screenshot({ clip: { x, y, width: 1, height: 1 } })).data.slice(0, 3)];
+      return Array.from(decode(await page.screenshot({ clip: { x, y, width: 1, height: 1 } })).data).slice(0, 3);
     },
     doubleClick: async (...point: Vec3) => {
       await page.mouse.dblclick(...(await pixelOf(point)));

@@ -115,13 +115,15 @@ export class Outliner {
 
   private rowsOf(title: string, { count, selected, entryAt }: Group): HTMLElement[] {
     const isSearching = this.words.value.length > 0;
-    const found = [...Array(count).keys()].filter((at) => !isSearching || this.matches(`${title} ${entryAt(at).name}`));
+    const found: number[] = [];
+    for (let at = 0; at < count; at++) if (!isSearching || this.matches(`${title} ${entryAt(at).name}`)) found.push(at);
     if (found.length === 0) return [];
     const length = this.lengths.value[title] || (isSearching ? PAGE : 0);
     const resize = (to: number) => (): unknown => (this.lengths.value = { ...this.lengths.value, [title]: to });
     const heading = rowButton('heading', title, formatCount(found.length), resize(length > 0 ? 0 : PAGE));
     heading.ariaExpanded = String(length > 0);
-    const shown = found.filter((at, place) => place < length || at === selected);
+    const shown = found.slice(0, length);
+    if (found.includes(selected, length)) shown.push(selected);
     const more =
       length > 0 && found.length > length ? [rowButton('member more', 'Show more', '', resize(4 * length))] : [];
     return [heading, ...shown.map((at) => this.row(entryAt(at), 'member', at === selected)), ...more];

@@ -22,6 +22,9 @@ import type { ProjectFolder } from './project-folder.js';
 import { recoverWork } from './recovery.js';
 import { SaveState, type SaveStatus, isDirty } from './save-state.js';
 
+/** Writing a large level takes a while, so it waits this many milliseconds for the edit to be shown first. */
+const AUTOSAVE_DELAY = 300;
+
 interface Voxels {
   path: string;
   bytes: Uint8Array;
@@ -83,7 +86,7 @@ export class Project {
     watch(
       () => [document.file],
       () => {
-        void this.update();
+        void this.update(AUTOSAVE_DELAY);
         // An undo can go back to a level file that names other voxels.
         if (document.file.voxels !== this.voxels.path) this.reload().catch(showError);
       },
@@ -220,10 +223,10 @@ export class Project {
   }
 
   /** Follows any change of the document or of the file on disk. Resolves with whether the unsaved work is stored. */
-  private update(): Promise<boolean> {
+  private update(delay = 0): Promise<boolean> {
     this.state.setPage(this.document.file);
     if (!this.state.hasConflict) this.closeQuestion?.();
     this.status = this.state.status;
-    return this.autosave.keep(this.unsavedWork);
+    return this.autosave.keep(this.unsavedWork, delay);
   }
 }

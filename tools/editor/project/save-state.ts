@@ -41,7 +41,7 @@ export class SaveState {
 
   /** Whether something else has changed or deleted the file since this page loaded or saved it. */
   get hasConflict(): boolean {
-    return !sameBytes(this.disk, this.base);
+    return this.disk !== this.base && !sameBytes(this.disk, this.base);
   }
 
   isOnDisk(file: LevelFile): boolean {

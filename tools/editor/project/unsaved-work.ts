@@ -2,6 +2,7 @@ import type { LevelFile } from 'voxleaf/bake';
 import { sameBytes, textOf } from '../../ui/files.js';
 import { notify } from '../../ui/notices.js';
 import { randomSlot } from '../../ui/served-store.js';
+import { JobQueue } from '../job-queue.js';
 import { useDatabase, warnOfStorage } from './database.js';
 import type { ProjectFolder } from './project-folder.js';
 
@@ -52,7 +53,7 @@ export class UnsavedWorkStore {
   private work: UnsavedWork | undefined;
   /** What this tab's slot holds, or null if that is not known. */
   private stored: UnsavedWork | undefined | null;
-  private writing = Promise.resolve();
+  private readonly writes = new JobQueue();
 
   constructor(private readonly folder: ProjectFolder) {}
 
@@ -64,10 +65,11 @@ export class UnsavedWorkStore {
     });
   }
 
-  /** Replaces this tab's work, or removes it. Resolves with whether the store took it. */
-  async keep(work: UnsavedWork | undefined): Promise<boolean> {
+  /** Replaces this tab's work, or removes it, after `delay` milliseconds. Resolves with whether the store took it. */
+  async keep(work: UnsavedWork | undefined, delay = 0): Promise<boolean> {
     this.work = work;
-    await (this.writing = this.writing.then(() => this.flush()).catch(warnOfStorage));
+    if (delay > 0) await new Promise((resolve) => setTimeout(resolve, delay));
+    if (this.work === work) await this.writes.add(() => this.flush()).catch(warnOfStorage);
     return this.stored === work;
   }
 
