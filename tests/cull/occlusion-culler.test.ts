@@ -46,7 +46,8 @@ test('every point on the ray of a pixel is seen, by any camera in any convention
     const shift = vec3(() => (round % 2) * between(random, -30e6, 30e6));
     const placement = round % 3 > 0 ? {} : { voxelSize: 0.1 + random(), origin: vec3(() => 100 * random()) };
     const culler = cullerOf(grid.inner, isOpaque, shift, new OcclusionCuller(placement));
-    const inWorld = (point: Vec3) => vec3((axis) => culler.origin[axis] + (point[axis] + shift[axis]) * culler.voxelSize);
+    const inWorld = (point: Vec3) =>
+      vec3((axis) => culler.origin[axis] + (point[axis] + shift[axis]) * culler.voxelSize);
     for (let index = 0; index < 25; index++) {
       const camera = randomCamera(random, grid.inner);
       visible = culler.cull(inConventions(random, camera, culler, shift), visible);
@@ -54,7 +55,9 @@ test('every point on the ray of a pixel is seen, by any camera in any convention
       const missed = points.filter((point) => !visible!.sees(pointBox(inWorld(point))));
       expect(missed.slice(0, 3), `round ${round}, camera ${index}`).toEqual([]);
       counts.insideWall += Number(visible.insideWall);
-      counts.hidden += Number(!visible.sees(pointBox(inWorld(new Vector3(0, 0, -60).applyMatrix4(camera.world).toArray()))));
+      counts.hidden += Number(
+        !visible.sees(pointBox(inWorld(new Vector3(0, 0, -60).applyMatrix4(camera.world).toArray()))),
+      );
     }
   }
   expect(counts.insideWall).toBeGreaterThan(3 * ROUNDS);
@@ -64,7 +67,8 @@ test('every point on the ray of a pixel is seen, by any camera in any convention
 describe('past its budget', () => {
   const cloud = box([0, 0, 0], [200, 100, 200]);
   const isSpeck: IsOpaque = (x, y, z) =>
-    boxContains(cloud, x, y, z) && (Math.imul(Math.imul(x * 7919 + y, 104_729) ^ (z * 31_337), 0x9e3779b1) >>> 0) % 300 === 0;
+    boxContains(cloud, x, y, z) &&
+    (Math.imul(Math.imul(x * 7919 + y, 104_729) ^ (z * 31_337), 0x9e3779b1) >>> 0) % 300 === 0;
   const culler = cullerOf(cloud, isSpeck);
   const cameras = [
     aimed(new PerspectiveCamera(110, 1, 0.05, 1000), [1.5, 50.5, 100.5], [100, 50, 110]),
@@ -88,7 +92,8 @@ describe('in a row of three rooms', () => {
     for (const x of [0, 16, 32]) culler.fillBox(box([x + 2, 2, 2], [x + 14, 14, 14]), false);
     return culler;
   };
-  const seenRooms = (visible: Visibility) => [0, 16, 32].map((x) => +visible.sees(box([x + 4, 4, 4], [x + 12, 12, 12]))).join('');
+  const seenRooms = (visible: Visibility) =>
+    [0, 16, 32].map((x) => +visible.sees(box([x + 4, 4, 4], [x + 12, 12, 12]))).join('');
   const ahead = viewOf(looking([3.5, 8.5, 8.5], [40, 8.5, 8.5]));
 
   test('a changed voxel counts in the next result, and not in the last one', () => {
@@ -120,7 +125,10 @@ describe('in a row of three rooms', () => {
     culler.fillBox(box([14, 8, 8], [16, 9, 9]), false);
     culler.unset(box([16, 0, 0], [32, 16, 16]));
     expect(culler.cull(ahead).unsetChunks(16)).toEqual([[1, 0, 0]]);
-    expect(culler.cull(ahead).chunks(16)).toEqual([[0, 0, 0], [2, 0, 0]]);
+    expect(culler.cull(ahead).chunks(16)).toEqual([
+      [0, 0, 0],
+      [2, 0, 0],
+    ]);
     culler.fillBox(box([16, 0, 0], [32, 16, 16]), true);
     expect(culler.cull(ahead).unsetChunks(16)).toEqual([]);
   });
@@ -140,17 +148,33 @@ test('the lists of chunks are those that pass the test of boxes, nearest first',
     const { inner } = grid;
     const size = vec3(() => between(random, 3, 20));
     const eye = vec3((axis) => inner.min[axis] - 3 + 9 * random());
-    const visible = cullerOf(inner, (x, y, z) => grid.get(x, y, z)).cull({ ...viewOf(looking(eye, inner.max)), distance: 30 });
-    const boxOf = (chunk: Vec3) => box(vec3((axis) => chunk[axis] * size[axis]), vec3((axis) => (chunk[axis] + 1) * size[axis]));
-    const near = box(vec3((axis) => Math.floor((eye[axis] - 40) / size[axis])), vec3((axis) => Math.ceil((eye[axis] + 40) / size[axis])));
+    const visible = cullerOf(inner, (x, y, z) => grid.get(x, y, z)).cull({
+      ...viewOf(looking(eye, inner.max)),
+      distance: 30,
+    });
+    const boxOf = (chunk: Vec3) =>
+      box(
+        vec3((axis) => chunk[axis] * size[axis]),
+        vec3((axis) => (chunk[axis] + 1) * size[axis]),
+      );
+    const near = box(
+      vec3((axis) => Math.floor((eye[axis] - 40) / size[axis])),
+      vec3((axis) => Math.ceil((eye[axis] + 40) / size[axis])),
+    );
     const seen = [...voxelsIn(near)].filter((chunk) => visible.seesVoxels(boxOf(chunk)));
-    const overlaps = ({ min, max }: Box) => min.every((low, axis) => low < inner.max[axis] && max[axis] > inner.min[axis]);
-    const isInside = ({ min, max }: Box) => min.every((low, axis) => low >= inner.min[axis] && max[axis] <= inner.max[axis]);
-    const distance = ({ min, max }: Box) => Math.hypot(...eye.map((at, axis) => Math.max(min[axis] - at, 0, at - max[axis])));
+    const overlaps = ({ min, max }: Box) =>
+      min.every((low, axis) => low < inner.max[axis] && max[axis] > inner.min[axis]);
+    const isInside = ({ min, max }: Box) =>
+      min.every((low, axis) => low >= inner.min[axis] && max[axis] <= inner.max[axis]);
+    const distance = ({ min, max }: Box) =>
+      Math.hypot(...eye.map((at, axis) => Math.max(min[axis] - at, 0, at - max[axis])));
     const lists = [
       [visible.chunks(size), seen.filter((chunk) => overlaps(boxOf(chunk)))],
       [visible.unsetChunks(size, { limit: Infinity }), seen.filter((chunk) => !isInside(boxOf(chunk)))],
-      [visible.unsetChunks(size, { limit: Infinity, within: inner }), seen.filter((chunk) => overlaps(boxOf(chunk)) && !isInside(boxOf(chunk)))],
+      [
+        visible.unsetChunks(size, { limit: Infinity, within: inner }),
+        seen.filter((chunk) => overlaps(boxOf(chunk)) && !isInside(boxOf(chunk))),
+      ],
     ];
     for (const [listed, expected] of lists) {
       expect(new Set(listed.map(String))).toEqual(new Set(expected.map(String)));

@@ -65,7 +65,12 @@ export function randomCamera(random: Random, inner: Box): TestCamera {
  * Points on the ray of a random pixel, found the slow way: by sorting every border that it crosses. There is one in
  * each voxel from the near plane on, and the last is on the first front face, which is where the ray enters a wall.
  */
-export function pointsOnRay(random: Random, { projection, world }: TestCamera, around: Box, isOpaque: IsOpaque): Vec3[] {
+export function pointsOnRay(
+  random: Random,
+  { projection, world }: TestCamera,
+  around: Box,
+  isOpaque: IsOpaque,
+): Vec3[] {
   const [x, y] = [2 * random() - 1, 2 * random() - 1];
   const fromClip = projection.clone().invert();
   const [near, far] = [-1, 1].map((z) => new Vector4(x, y, z, 1).applyMatrix4(fromClip).applyMatrix4(world));

@@ -1,6 +1,7 @@
 import { Object3D } from 'three';
 import { comparePieces } from '../../mesh/translucent-order.js';
 import type { Demand } from '../../stream/demand.js';
+import { distanceToBox } from '../../stream/nearest.js';
 import { growQuadsUnderOverride } from '../adapter/override-material.js';
 import type { FaceKind, VoxelMaterials } from '../material/voxel-materials.js';
 import { Batch } from './batch.js';
@@ -10,6 +11,8 @@ import { ShadowProxies } from './shadow-proxies.js';
 
 /** Without sorting, translucent quads keep the order that suits a view from above. */
 const FIXED_VIEW = { orthographic: true, eye: [0, 0, 0], direction: [0, -1, 0] };
+
+const MAX_PIECES = 2 ** 24;
 
 /** The world, from which batches take their materials, layers and shadow flags. */
 interface DrawListOwner extends Object3D {
@@ -25,6 +28,7 @@ export class DrawList extends Object3D {
   /** The visible pieces, and those of them that have translucent quads. */
   private readonly pieces: Piece[] = [];
   private readonly translucentPieces: Piece[] = [];
+  private keys = new Float64Array(0);
   private proxies: ShadowProxies | undefined;
   private visibleVersion = -1;
   private meshesVersion = -1;
@@ -101,11 +105,22 @@ export class DrawList extends Object3D {
   private fillOpaque(): void {
     const { opaque, pieces, culler } = this;
     opaque.begin(pieces, this.meshes.quadCount);
-    for (const piece of pieces) {
+    for (const key of this.nearToFar()) {
+      const piece = pieces[key % MAX_PIECES];
       const count = culler.cull(piece.shape);
       opaque.push(piece, culler.kept, count);
     }
     opaque.end();
+  }
+
+  /** Sorts the pieces so that the depth test saves most of the shading. Each key ends in the index of a piece. */
+  private nearToFar(): Float64Array {
+    const { pieces } = this;
+    const [{ eye }] = this.demand.visible.views;
+    if (this.keys.length < pieces.length) this.keys = new Float64Array(2 * pieces.length);
+    for (let at = 0; at < pieces.length; at++)
+      this.keys[at] = Math.floor(distanceToBox(eye, pieces[at].shape.box)) * MAX_PIECES + at;
+    return this.keys.subarray(0, pieces.length).sort();
   }
 
   private fillTranslucent(): void {

@@ -4,9 +4,8 @@ import type { VisibleLeaves } from '../../stream/visible-leaves.js';
 import { grown } from '../../voxels/grown.js';
 import { SIDES } from '../../voxels/materials.js';
 
-const T = (name: string, value: number): number => Number(globalThis.process?.env[name] ?? value); //TUNE
 /** Within this many voxels of an eye, the quads of a visible cluster are also tested one by one. */
-const NEAR = T('NEAR', 48);
+const NEAR = 48;
 
 /** Chooses the opaque quads of a piece that a pass must draw. */
 export class QuadCuller {

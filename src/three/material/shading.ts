@@ -70,6 +70,8 @@ export interface ShadingInputs {
   tiles?: DataArrayTexture;
   /** Whether any material has holes. Only then does a shader discard, which costs the early depth test. */
   holes: boolean;
+  /** Whether voxels have been drawn with multisampling. GLSL then smooths the borders between colours, at a cost. */
+  multisampled: boolean;
   /** A live uniform of the sky's brightness, the light floor, 1 for coloured light, and the tone variation. */
   settings: Vector4;
   /** Called if three's shaders are not as expected. */

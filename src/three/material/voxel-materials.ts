@@ -7,6 +7,7 @@ import {
   MeshDistanceMaterial,
   MeshLambertMaterial,
   Vector4,
+  type WebGLRenderer,
 } from 'three';
 import { hasHoles } from '../../mesh/patches.js';
 import type { Textures } from '../../pack/content.js';
@@ -84,6 +85,7 @@ export class VoxelMaterials {
       palette,
       tiles,
       holes: !!tiles && materials.some(hasHoles),
+      multisampled: false,
       settings: new Vector4(),
       report: options.onError ?? console.error,
     };
@@ -179,11 +181,16 @@ export class VoxelMaterials {
   }
 
   /** @internal Call this before each draw. */
-  useRenderer(renderer: object): void {
-    if (renderer === this.renderer?.deref()) return;
-    this.renderer = new WeakRef(renderer);
-    this.atlas.uploadAllPages();
-    if ('isWebGPURenderer' in renderer) this.requireNodeShading();
+  useRenderer(renderer: WebGLRenderer): void {
+    const isNew = renderer !== this.renderer?.deref();
+    if (isNew) {
+      this.renderer = new WeakRef(renderer);
+      this.atlas.uploadAllPages();
+    }
+    if ('isWebGPURenderer' in renderer) return this.requireNodeShading();
+    if (this.inputs.multisampled) return;
+    if (renderer.getRenderTarget()?.samples || (isNew && renderer.getContextAttributes()?.antialias))
+      this.inputs.multisampled = this.opaque.needsUpdate = this.translucent.needsUpdate = true;
   }
 
   /** @internal For a `WebGPURenderer` that `create` did not foresee. Voxels are left out until its shading has loaded. */

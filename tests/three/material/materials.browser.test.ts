@@ -17,8 +17,9 @@ const materials = [
   createMaterial('glass', 0x0000ff, { kind: 'translucent', opacity: 0.5 }),
   createMaterial('tiled', 0x808080, { tiles: onTop(1) }),
   createMaterial('grating', 0x808080, { kind: 'cutout', tiles: [2, 2, 2, 2, 2, 2] }),
+  createMaterial('white', 0xffffff),
 ];
-const [STONE, LAMP, GLASS, TILED, GRATING] = [1, 2, 3, 4, 5];
+const [STONE, LAMP, GLASS, TILED, GRATING, WHITE] = [1, 2, 3, 4, 5, 6];
 
 const floor = (material = STONE): Shot['fills'] => [[[0, 0, 0], [16, 1, 16], material]];
 const pillar: Shot['fills'] = [...floor(), [[6, 1, 6], [8, 5, 10], STONE]];
@@ -90,6 +91,17 @@ describe.each<Backend>(['webgl', 'webgpu', 'webgpu-on-webgl'])('%s', (backend) =
     const row = Array.from({ length: 16 }, (_, x) => x);
     expect(row.map((x) => at(x + 0.1, 3.1))).toEqual(row.map((x) => at(x + 0.9, 3.9)));
     expect(new Set(row.map((x) => at(x + 0.5, 3.5)[0])).size).toBeGreaterThan(6);
+  });
+
+  test('with multisampling, the border between two colours of one quad is smooth', async () => {
+    const fills: Shot['fills'] = [...floor(), [[9, 0, 0], [16, 1, 16], WHITE]];
+    // The border runs through the middle of a column of pixels, which must be half of each in linear light.
+    const at = await shoot({ fills, span: SIZE / 7.5, multisampled: true });
+    expect([at(8.85, 8), at(9, 8), at(9.15, 8)]).toEqual([
+      near(128, 128, 128),
+      near(205, 205, 205),
+      near(255, 255, 255),
+    ]);
   });
 
   test.each(['directional', 'spot', 'point'] as const)('a %s light casts a shadow, with no acne', async (light) => {

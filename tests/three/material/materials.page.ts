@@ -31,6 +31,8 @@ export interface Shot {
   /** Adds a white model over x, z = 1 to 3, with this baked light. */
   prop?: number[];
   loseContext?: boolean;
+  /** Tells the materials of a multisampled target. */
+  multisampled?: boolean;
 }
 
 let backend: Backend;
@@ -135,6 +137,11 @@ export async function shoot(shot: Shot): Promise<{ pixels: Uint8Array; errors: s
   camera.position.set(8, shot.from ?? 20, 8);
   camera.rotation.x = -Math.PI / 2;
 
+  if (shot.multisampled) {
+    renderer.setRenderTarget(new THREE.WebGLRenderTarget(1, 1, { samples: 4 }));
+    materials.useRenderer(renderer);
+    renderer.setRenderTarget(null);
+  }
   renderer.render(scene, camera);
   Object.assign(materials, shot.live);
   if (shot.loseContext) await loseContext();

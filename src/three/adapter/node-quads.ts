@@ -1,0 +1,159 @@
+import * as TSL from 'three/tsl';
+import type { Node } from 'three/webgpu';
+import { MAX_LIGHT } from '../../light/light-value.js';
+import { CORNER_BIAS, DARKEST_CORNER } from '../../mesh/piece-mesh.js';
+import { CHUNK_SIZE } from '../../voxels/chunk-store.js';
+import { type FaceAtlas, ROW_BITS } from '../material/face-atlas.js';
+import { MATERIALS_PER_ROW, MATERIAL_TEXELS } from '../material/palette.js';
+import {
+  CORNER_SHIFT,
+  FLOAT_GROWTH,
+  GROWTH_PIXELS,
+  LAST_U_SHIFT,
+  LAST_V_SHIFT,
+  MAX_GROWTH,
+  type ShadingInputs,
+  TONE_DEPTH,
+  TONE_FACTORS,
+} from '../material/shading.js';
+
+// The nodes that grow quads, and that look up the colour, light and ambient occlusion of each fragment.
+
+const { float, int, ivec2, mix, uint, vec2, vec3, vec4 } = TSL;
+
+interface VoxelNodes {
+  /** How far the vertex moves as its quad grows. */
+  growth: Node<'vec3'>;
+  uv: Node<'vec2'>;
+  color: Node<'vec4'>;
+  occlusion: Node<'float'>;
+  /** The levels of the lamps' three channels and of the sky. */
+  levels: Node<'vec4'>;
+  /** The quad's texel of the palette. */
+  look: Node<'vec4'>;
+  /** This is false in a hole of a cut-out texture. */
+  solid?: Node<'bool'>;
+}
+
+const bitsOf = (word: Node<'uint'>, shift: number, mask: number): Node<'uint'> =>
+  word.shiftRight(uint(shift)).bitAnd(uint(mask));
+
+const fieldsOf = (word: Node<'uint'>, shifts: number[], mask: number): Node<'vec4'> => {
+  const [x, y, z, w] = shifts.map((shift) => float(bitsOf(word, shift, mask)));
+  return vec4(x, y, z, w);
+};
+
+/** Returns how far the edges of a quad move outwards along its two axes. material/shading.ts has the reason. */
+function growthOf(point: Node<'vec3'>, u: Node<'vec3'>, v: Node<'vec3'>): Node<'vec2'> {
+  const toPixels = (vector: Node<'vec3'>, w: number): Node<'vec3'> =>
+    TSL.cameraProjectionMatrix
+      .mul(TSL.modelViewMatrix.mul(vec4(vector, w)))
+      .xyw.mul(vec3(TSL.viewportSize.mul(0.5), 1));
+  const [at, alongU, alongV] = [toPixels(point, 1), toPixels(u, 0), toPixels(v, 0)];
+  const [edgeU, edgeV] = [at.cross(alongU), at.cross(alongV)];
+  const wanted = vec2(edgeV.xy.length(), edgeU.xy.length()).mul(GROWTH_PIXELS).div(edgeU.dot(alongV).abs().max(1e-20));
+  const farthest = vec2(alongV.z, alongU.z).abs().mul(CHUNK_SIZE).max(at.z.abs().add(1e-9));
+  return wanted.min(vec2(MAX_GROWTH).div(farthest)).mul(at.z).add(point.length().mul(FLOAT_GROWTH));
+}
+
+/** Returns the three words of a face. mesh/piece-mesh.ts has their layout. */
+function faceAt(atlas: FaceAtlas, index: Node<'int'>): Node<'uint'>[] {
+  const pageBits = int(TSL.reference('pageBits', 'float', atlas) as Node as Node<'float'>);
+  const row = index.shiftRight(ROW_BITS);
+  const page = row.shiftRight(pageBits);
+  const texel = ivec2(
+    index
+      .bitAnd(2 ** ROW_BITS - 1)
+      .mul(3)
+      .shiftRight(1),
+    row.sub(page.shiftLeft(pageBits)),
+  );
+  const [first, second] = [texel, texel.add(ivec2(1, 0))].map(
+    (at) => TSL.textureLoad(atlas.texture, at).depth(page) as Node as Node<'uvec4'>,
+  );
+  const words = [first.x, first.y, second.x, second.y];
+  const odd = uint(index.bitAnd(1));
+  return [0, 1, 2].map((word) => words[word].add(words[word + 1].sub(words[word]).mul(odd)));
+}
+
+/** Returns the light and the ambient occlusion at a point within a face. */
+function lightOf([near, far, color]: Node<'uint'>[], { x, y }: Node<'vec2'>): Pick<VoxelNodes, 'levels' | 'occlusion'> {
+  const blend = ([a, b, c, d]: Node<'vec4'>[]): Node<'vec4'> => mix(mix(a, b, x), mix(c, d, x), y);
+  const channels = (word: Node<'uint'>, from: number, mask: number): Node<'vec4'> =>
+    fieldsOf(word, [from + 8, from + 16, from, from + 24], mask);
+  const thirds = blend([near, far].flatMap((word) => [channels(word, 0, 7), channels(word, 3, 7)]));
+  const level = channels(near, 6, 3).add(channels(far, 6, 3).mul(4));
+  const occluders = blend([24, 26, 28, 30].map((shift) => vec4(float(bitsOf(color, shift, 3))))).x;
+  const levels = level.mul(3).add(thirds).sub(CORNER_BIAS);
+  return { levels: levels.div(3 * MAX_LIGHT), occlusion: occluders.mul((1 - DARKEST_CORNER) / 3).oneMinus() };
+}
+
+/** Returns a number from -1 to 1 that is fixed for each voxel. */
+function toneOf({ x, y, z }: Node<'vec3'>): Node<'float'> {
+  const [a, b, c] = [x, y, z].map((coordinate, axis) => uint(int(coordinate)).mul(uint(TONE_FACTORS[axis])));
+  const seed = a.add(b).add(c);
+  const hash = seed.bitXor(seed.shiftRight(uint(15))).mul(uint(TONE_FACTORS[0]));
+  return float(int(hash)).mul(2 ** -31);
+}
+
+/** Blends the colours of the faces that a pixel covers, since multisampling smooths only the edges of triangles. */
+function smoothColor(cell: Node<'vec2'>, colorAt: (cell: Node<'vec2'>) => Node<'vec3'>): Node<'vec3'> {
+  const border = cell.round();
+  const share = cell.sub(border).div(cell.fwidth().clamp(1e-6, 1)).add(0.5).saturate();
+  const row = (v: number): Node<'vec3'> =>
+    mix(colorAt(border.add(vec2(-1, v))), colorAt(border.add(vec2(0, v))), share.x);
+  return mix(row(-1), row(0), share.y);
+}
+
+export function voxelNodes({ atlas, palette, tiles, holes, settings }: ShadingInputs, grows: boolean): VoxelNodes {
+  const data = TSL.attribute<'uvec2'>('voxelData', 'uvec2');
+  const [exact, normal] = [TSL.positionGeometry, TSL.normalGeometry];
+  const u = vec3(normal.x.abs().oneMinus(), normal.x.abs(), 0);
+  const v = vec3(0, normal.z.abs(), normal.z.abs().oneMinus());
+  const corner = fieldsOf(data.y, [CORNER_SHIFT, CORNER_SHIFT + 1, 0, 0], 1).xy;
+  const size = fieldsOf(data.y, [LAST_U_SHIFT, LAST_V_SHIFT, 0, 0], 31).xy.add(1);
+  const outwards = grows ? growthOf(exact, u, v).mul(corner.mul(2).sub(1)) : vec2(0);
+  const inSpace = ({ x, y }: Node<'vec2'>): Node<'vec3'> => u.mul(x).add(v.mul(y));
+  const growth = inSpace(outwards);
+  const position = exact.add(growth);
+  const inPlane = vec2(exact.dot(u), exact.dot(v));
+  // This counts voxels from the quad's first face.
+  const exactCell = mix(inPlane.fract(), size.sub(inPlane.negate().fract()), corner);
+  const cell = exactCell.add(outwards).toVarying();
+  const uv = vec2(
+    position.dot(vec3(normal.z.add(normal.y.abs()), 0, normal.x.negate())),
+    position.dot(vec3(0, normal.y.abs().oneMinus(), normal.y.negate())),
+  ).toVarying();
+  const id = int(bitsOf(data.y, 3, 32_767));
+  const column = id
+    .mod(MATERIALS_PER_ROW)
+    .mul(MATERIAL_TEXELS)
+    .add(int(bitsOf(data.y, 0, 7)));
+  const look = TSL.textureLoad(palette, ivec2(column, id.div(MATERIALS_PER_ROW))).toVarying();
+
+  const last = size.sub(1);
+  const clamped = (at: Node<'vec2'>): Node<'vec2'> => at.floor().clamp(vec2(0), last);
+  const wordsAt = (whole: Node<'vec2'>): Node<'uint'>[] =>
+    faceAt(atlas, int(data.x).add(int(whole.y.mul(size.x).add(whole.x))));
+  const firstVoxel = exact
+    .sub(inSpace(exactCell.sub(0.5)))
+    .sub(normal.mul(TONE_DEPTH))
+    .floor()
+    .toVarying()
+    .setInterpolation('flat');
+  const colorAt = (at: Node<'vec2'>): Node<'vec3'> => {
+    const whole = clamped(at);
+    const root = fieldsOf(wordsAt(whole)[2], [0, 8, 16, 24], 255).rgb.div(255);
+    const tone = toneOf(firstVoxel.add(inSpace(whole)).round()).mul(TSL.uniform(settings).w);
+    return root.mul(root).mul(tone.add(1));
+  };
+  const light = lightOf(wordsAt(clamped(cell)), cell.sub(clamped(cell)).saturate());
+  const nodes: VoxelNodes = { growth, uv, color: vec4(smoothColor(cell, colorAt), look.w), look, ...light };
+  if (tiles) {
+    const tile = TSL.texture(tiles, uv).depth(int(look.x.round().max(0)));
+    const tiled = TSL.step(-0.5, look.x);
+    nodes.color = mix(nodes.color, vec4(tile.rgb, look.w.mul(tile.a)), tiled);
+    if (holes) nodes.solid = tile.a.oneMinus().mul(tiled).mul(look.z).lessThanEqual(0.5);
+  }
+  return nodes;
+}
