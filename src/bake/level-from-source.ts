@@ -12,15 +12,13 @@ import { litContent, prepareSource } from './prepare-source.js';
 export interface LevelFromSourceOptions extends Pick<BakeOptions, 'readFile' | 'onWarning'> {
   /** Error messages call the level by this name. */
   name?: string;
-  /** @internal The level's leaves. By default the whole model is one leaf, and the design's authored leaves are left out. */
-  tree?: LeafTree;
   /** @internal The model's light, if it is known already. The level takes the store over and writes to it. */
   light?: ChunkStore;
 }
 
 /**
  * Opens a voxel model as a level without baking it. Every voxel stays in memory, edits are not saved, and the model's
- * own chunks are never written to. The level has no PVS, so any leaf may see any other.
+ * own chunks are never written to. The whole model is one leaf, so the design's authored leaves are left out.
  *
  * @example
  * const world = await VoxelWorld.load(await levelFromSource(generate('rooms')));
@@ -28,8 +26,9 @@ export interface LevelFromSourceOptions extends Pick<BakeOptions, 'readFile' | '
 export async function levelFromSource(source: BakeSource, options: LevelFromSourceOptions = {}): Promise<Level> {
   const { voxels, materials } = source;
   const { design, attachments, bounds, inner, voxelCount } = await prepareSource(source, options);
-  const { name = 'The level', tree = oneLeaf(inner), light = bakeLight(voxels, materials) } = options;
-  const content = litContent(source, bounds, light, options.tree ? design : { ...design, leaves: [] });
+  const { name = 'The level', light = bakeLight(voxels, materials) } = options;
+  const content = litContent(source, bounds, light, { ...design, leaves: [] });
+  const tree = oneLeaf(inner);
   return new Level(new ModelSource({ name, voxels, materials, light, tree, bounds, voxelCount, content, attachments }));
 }
 

@@ -16,7 +16,7 @@ import { EditorScene } from './view/editor-scene.js';
 import { LevelView } from './view/level-view.js';
 import { Overlay } from './view/overlay.js';
 import { PointerRouter } from './view/pointer-router.js';
-import { Walk } from './walk.js';
+import { WalkSession } from './walk.js';
 import { Workspace } from './workspace.js';
 
 /** One open level. It puts the parts of the level tool together, and runs their frames. */
@@ -27,7 +27,7 @@ export class Editor {
   readonly scene: EditorScene;
   readonly router: PointerRouter;
   readonly lifetime = new AbortController();
-  walk: Walk | undefined;
+  walk: WalkSession | undefined;
   private readonly overlay: Overlay;
 
   static async open(folder: ProjectFolder, { signal, report }: Task): Promise<Editor> {
@@ -97,7 +97,7 @@ export class Editor {
   async startWalk(): Promise<void> {
     this.toolbox.reset();
     await withProgress('Baking for a walk', async (task) => {
-      const walk = await Walk.load(this.project, this.workspace, this.display, task, () => this.endWalk());
+      const walk = await WalkSession.load(this.project, this.workspace, this.display, task, () => this.endWalk());
       this.setWalk(walk);
       await walk.mode.arrive({ signal: task.signal }).catch((error: unknown) => {
         if (this.walk === walk) this.endWalk();
@@ -117,7 +117,7 @@ export class Editor {
     for (const part of [this.view, this.draft, this.display]) part.dispose();
   }
 
-  private setWalk(walk: Walk | undefined): void {
+  private setWalk(walk: WalkSession | undefined): void {
     this.walk = walk;
     this.scene.visible = this.workspace.cameras.enabled = this.router.enabled = !walk;
     this.scene.redraw();

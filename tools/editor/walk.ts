@@ -12,7 +12,7 @@ const onlyEditsDiffer = (a: LevelFile, b: LevelFile): boolean =>
   (Object.keys({ ...a, ...b }) as (keyof LevelFile)[]).every((key) => key === 'edits' || a[key] === b[key]);
 
 /** Shows a full bake of the level as a player would see it. What the player digs goes into the document. */
-export class Walk {
+export class WalkSession {
   readonly mode: WalkMode;
   private readonly sky: SkyDome | undefined;
   private readonly stopFollowing: () => void;
@@ -24,7 +24,7 @@ export class Walk {
     display: Display,
     task: Task,
     onStale: () => void,
-  ): Promise<Walk> {
+  ): Promise<WalkSession> {
     const { document, folder } = project;
     const { signal, report } = task;
     for (;;) {

@@ -8,7 +8,7 @@ import type { ModelLibrary } from './model/model-library.js';
 import { standingPlace } from './model/pick.js';
 import { observe } from './signals.js';
 import type { Cameras, ViewKind } from './view/cameras.js';
-import { type LevelObject, markersOf } from './view/level-objects.js';
+import { type Pickable, markersOf } from './view/pickables.js';
 
 /** Both are in body heights. */
 const EYE_HEIGHT = 0.9;
@@ -52,14 +52,14 @@ export class Workspace {
     return this.cameras.kind === 'inside' || this.cutHeight >= this.document.bounds.max[1] ? Infinity : this.cutHeight;
   }
 
-  get shownMarkers(): LevelObject[] {
+  get shownMarkers(): Pickable[] {
     const { cut, start } = this;
     return markersOf(this.document.design, start).filter(
       ({ selection, box }) => box.min[1] < cut + (SHOWN_ABOVE_CUT[selection.kind] ?? 0) * start.height,
     );
   }
 
-  get shownProps(): (LevelObject & { prop: PlacedProp })[] {
+  get shownProps(): (Pickable & { prop: PlacedProp })[] {
     const { cut } = this;
     return (this.shows.props ? this.models.props : [])
       .map((prop, index) => ({ selection: { kind: 'props' as const, index }, box: prop.bounds, prop }))

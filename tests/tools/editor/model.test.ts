@@ -1,4 +1,5 @@
 import fc from 'fast-check';
+import { Ray, Vector3 } from 'three';
 import { describe, expect, test } from 'vitest';
 import { type Box, type Vec3, boxesOverlap, isEmptyBox, vec3, voxelBox } from 'voxleaf';
 import { type LevelFile, applyLevelFile, formatLevelFile, voxelsBetween } from 'voxleaf/bake';
@@ -236,11 +237,12 @@ describe('voxel edits', () => {
 
 test('picking sees under the cut, and finds a place to stand', async () => {
   const level = await levelFromSource(house);
-  const down = (x: number, cut: number) => pickVoxel(level, cut, { origin: [x, 900, 2.5], direction: [0, -1, 0] });
+  const upright = (x: number, y: number, way: number) => new Ray(new Vector3(x, y, 2.5), new Vector3(0, way, 0));
+  const down = (x: number, cut: number) => pickVoxel(level, cut, upright(x, 900, -1));
   expect(down(4.5, Infinity)).toMatchObject({ voxel: [4, 5, 2], cell: [4, 6, 2] });
   expect(down(4.5, 3)).toMatchObject({ voxel: [4, 0, 2], cell: [4, 1, 2], material: FLOOR });
   expect(down(4.5, 3)!.point[1]).toBeCloseTo(1);
-  expect(pickVoxel(level, 3, { origin: [4.5, 2, 2.5], direction: [0, 1, 0] }), 'the roof is cut away').toBeUndefined();
+  expect(pickVoxel(level, 3, upright(4.5, 2, 1)), 'the roof is cut away').toBeUndefined();
   expect(down(8.5, 3)).toMatchObject({ cell: [8, 2, 2], normal: [0, 1, 0], material: WALL });
   expect(down(40, 3)).toBeUndefined();
   const [x, y, z]: Vec3 = standingPlace(level, 3, [8.5, 2, 5.5], 1.8)!;

@@ -1,11 +1,13 @@
 import { type Box, type Material, type Vec3, boxSize, boxesOverlap, vec3, voxelBox } from 'voxleaf';
 import type { VoxelModel } from 'voxleaf/bake';
 
-/** A layer is a wall if this share of it is solid. Less would count a table, and more would miss a wall with a door. */
+/** A layer is a wall if this share of it is solid. A table fills less, and a wall with a door fills more. */
 const WALL_SHARE = 0.55;
 /** A large layer is judged by a grid of samples, with this many along each edge. */
 const SAMPLES = 40;
+/** How many times each axis of a room is fitted. */
 const ROUNDS = 4;
+/** Shapes are measured in sixteenths of a voxel. */
 const FULL_HEIGHT = 16;
 
 /** Glass, panes and doors end a room. Carpets, slabs and plants do not. */
@@ -34,7 +36,7 @@ export class RoomFinder {
   }
 
   /**
-   * The inside of the room. Each axis is fitted in turn from the seed outwards, several times over: a thin box slips
+   * Finds the inside of a room. Each axis is fitted in turn from the seed outwards, several times over: a thin box slips
    * through a doorway, but once it is as wide as the room it meets the wall around that doorway.
    */
   room(seed: Vec3): Box {
@@ -43,7 +45,7 @@ export class RoomFinder {
     return this.fit(box, 1, seed[1]);
   }
 
-  /** The opening in a wall that holds a voxel, one voxel thick: the smaller of the two upright ones through it. */
+  /** Finds the doorway around a voxel. It is one voxel thick, and runs along X or Z, whichever gap is narrower. */
   doorway(seed: Vec3): Box {
     const [alongX, alongZ] = [0, 2].map((axis) => this.fit(this.fit(voxelBox(...seed), axis, seed[axis]), 1, seed[1]));
     return boxSize(alongX)[0] <= boxSize(alongZ)[2] ? alongX : alongZ;

@@ -1,7 +1,7 @@
 import { VoxleafError } from 'voxleaf';
 import { cssColor, el } from '../../ui/dom.js';
-import type { Field } from './forms.js';
 import { choice, input, numberInput } from './controls.js';
+import type { Field } from './forms.js';
 
 /** The inputs of one field. */
 export interface Widget {
@@ -11,93 +11,71 @@ export interface Widget {
   read(): unknown;
 }
 
-/** Shows a value, unless the user is typing in that input. `defaultValue` keeps it for Escape. */
-function showText(element: HTMLInputElement | HTMLTextAreaElement, text: string): void {
-  if (element.matches(':focus') && element.value !== element.defaultValue) return;
-  element.value = element.defaultValue = text;
-}
-
 const textOf = (value: unknown): string => (value as string | number | undefined)?.toString() ?? '';
 
-function numberIn(element: HTMLInputElement): number | undefined {
-  if (element.validity.badInput) throw new VoxleafError('input', 'That is not a number.');
-  return element.value === '' ? undefined : element.valueAsNumber;
+/** Makes a widget of an input that holds text. Its `defaultValue` is the text to which Escape goes back. */
+function textWidget(
+  element: HTMLInputElement | HTMLTextAreaElement,
+  parse: (text: string) => unknown,
+  format = textOf,
+): Widget {
+  return {
+    inputs: [element],
+    show(value) {
+      const isTyping = element.matches(':focus') && element.value !== element.defaultValue;
+      if (!isTyping) element.value = element.defaultValue = format(value);
+    },
+    read() {
+      if (element.validity.badInput) throw new VoxleafError('input', 'That is not a number.');
+      return element.value.trim() ? parse(element.value) : undefined;
+    },
+  };
 }
 
 function vectorWidget(label: string): Widget {
-  const inputs = ['x', 'y', 'z'].map((axis) =>
-    Object.assign(numberInput(), { ariaLabel: `${label} ${axis}`, className: `axis-${axis}` }),
+  const axes = ['x', 'y', 'z'].map((axis) =>
+    textWidget(Object.assign(numberInput(), { ariaLabel: `${label} ${axis}`, className: `axis-${axis}` }), Number),
   );
   return {
-    inputs,
-    show: (value) => inputs.forEach((element, axis) => showText(element, textOf((value as number[])[axis]))),
+    inputs: axes.flatMap(({ inputs }) => inputs),
+    show: (value) => axes.forEach((widget, axis) => widget.show((value as number[])[axis])),
     read() {
-      const values = inputs.map(numberIn);
+      const values = axes.map((widget) => widget.read());
       if (values.includes(undefined)) throw new VoxleafError('input', `${label} needs three numbers.`);
       return values;
     },
   };
 }
 
-function scaleWidget(): Widget {
-  const element = Object.assign(input('text'), { title: 'One number, or one for each axis' });
-  return {
-    inputs: [element],
-    show: (value) =>
-      showText(
-        element,
-        (new Set(value as number[]).size === 1 ? (value as number[]).slice(0, 1) : (value as number[])).join(' '),
-      ),
-    read() {
-      const values = element.value
-        .split(/[\s,]+/)
-        .filter(Boolean)
-        .map((word) => (Number.isFinite(Number(word)) ? Number(word) : word));
-      return values.length > 1 ? values : values[0];
-    },
-  };
+/** A word that is not a number is passed on as it is, for the level file's parser to refuse. */
+function parseScale(text: string): unknown {
+  const values = (text.match(/[^\s,]+/g) ?? []).map((word) => (Number.isFinite(Number(word)) ? Number(word) : word));
+  return values.length > 1 ? values : values[0];
 }
 
-/** A name is read as it was typed, because the parser of level files trims and normalises it. */
-function nameWidget(): Widget {
-  const element = input('text');
-  return {
-    inputs: [element],
-    show: (value) => showText(element, textOf(value)),
-    read: () => (/\S/.test(element.value) ? element.value : undefined),
-  };
-}
-
-function jsonWidget(): Widget {
-  const element = Object.assign(el('textarea'), {
-    rows: 3,
-    spellcheck: false,
-    placeholder: '{ "anything": "of your own" }',
-  });
-  return {
-    inputs: [element],
-    show: (value) => showText(element, JSON.stringify(value).replace(/^\{\}$/, '')),
-    read: () => (element.value.trim() ? JSON.parse(element.value) : undefined),
-  };
-}
+const formatScale = (value: unknown): string => (value as number[]).join(' ').replace(/^(\S+) \1 \1$/, '$1');
 
 export function createWidget({ kind, label }: Field): Widget {
   if (typeof kind === 'object') {
     const element = choice(kind);
     return { inputs: [element], show: (value) => (element.value = textOf(value)), read: () => element.value };
   }
-  if (kind === 'vector') return vectorWidget(label);
-  if (kind === 'scale') return scaleWidget();
-  if (kind === 'name') return nameWidget();
-  if (kind === 'json') return jsonWidget();
   if (kind === 'flag' || kind === 'part') {
     const element = input('checkbox');
     return { inputs: [element], show: (value) => (element.checked = !!value), read: () => element.checked };
   }
-  const element = kind === 'number' ? numberInput() : input(kind);
-  return {
-    inputs: [element],
-    show: (value) => showText(element, kind === 'color' ? cssColor(Number(value)) : textOf(value)),
-    read: () => (kind === 'number' ? numberIn(element) : element.value.trim() || undefined),
-  };
+  if (kind === 'json') {
+    const area = Object.assign(el('textarea'), { rows: 3, spellcheck: false, placeholder: '{ "health": 3 }' });
+    return textWidget(area, JSON.parse, (value) => JSON.stringify(value).replace(/^\{\}$/, ''));
+  }
+  if (kind === 'scale')
+    return textWidget(
+      Object.assign(input('text'), { title: 'One number, or one for each axis' }),
+      parseScale,
+      formatScale,
+    );
+  if (kind === 'vector') return vectorWidget(label);
+  if (kind === 'number') return textWidget(numberInput(), Number);
+  if (kind === 'color') return textWidget(input('color'), String, (value) => cssColor(Number(value)));
+  return textWidget(input('text'), (text) => text.trim());
 }

@@ -6,14 +6,14 @@ export interface Field {
   path: string;
   label: string;
   /** A `part` is a box to tick that adds an object, and a `scale` is one number or three. */
-  kind: 'name' | 'text' | 'number' | 'vector' | 'scale' | 'color' | 'flag' | 'part' | 'json' | Record<string, string>;
+  kind: 'text' | 'number' | 'vector' | 'scale' | 'color' | 'flag' | 'part' | 'json' | Record<string, string>;
   /** Makes the object that a `part` adds when it is ticked. */
   fresh?(workspace: Workspace): Fields;
   /** It is given the selected item with its defaults filled in. */
   isShown?(item: Fields): boolean;
 }
 
-const name: Field = { path: 'name', label: 'Name', kind: 'name' };
+const name: Field = { path: 'name', label: 'Name', kind: 'text' };
 const position: Field = { path: 'position', label: 'Position', kind: 'vector' };
 const color: Field = { path: 'color', label: 'Colour', kind: 'color' };
 
@@ -62,7 +62,7 @@ export const FORMS: Record<Selection['kind'], Field[]> = {
   ],
   entities: [
     name,
-    { path: 'type', label: 'Type', kind: 'name' },
+    { path: 'type', label: 'Type', kind: 'text' },
     position,
     { path: 'size', label: 'Size', kind: 'vector' },
     { path: 'data', label: 'Data', kind: 'json' },

@@ -2,7 +2,7 @@ import { button, el } from '../../ui/dom.js';
 import { type Action, keyCap } from './controls.js';
 
 const WORDS = {
-  Leaf: 'A box of the level, at best one room. Leaves are what is drawn or skipped.',
+  Leaf: 'A box-shaped part of the level, ideally one room. The level is culled and streamed by leaves.',
   PVS: "A leaf's potentially visible set: every leaf that can be seen from anywhere in it. Smaller is faster.",
   Authored: 'A leaf that you made or changed. Every rebake keeps it, and automatic leaves fill the rest.',
   Pack: 'The baked .voxleaf file that a game loads.',

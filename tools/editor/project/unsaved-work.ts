@@ -42,7 +42,7 @@ function passOn(key: string, value: string): void {
   }
 }
 
-/** This tab's slot in every level's store. A Web Lock of that name tells other tabs that this one is still open. */
+/** The name of this tab's slot in every level's store. A Web Lock of that name tells other tabs that this one is still open. */
 const TAB = receive('voxleaf-tab') ?? randomSlot();
 addEventListener('pagehide', () => passOn('voxleaf-tab', TAB));
 // Only secure contexts have locks.

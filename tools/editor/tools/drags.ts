@@ -1,7 +1,7 @@
 import { type Box, type Vec3, vec3 } from 'voxleaf';
 import { type Fields, NOUNS, boxOfSelection, centreOf, shifted, withFields } from '../model/items.js';
 import { moveBox, obstaclesOf, resizeBox } from '../model/leaf-edits.js';
-import { alongAxis, crossLevel } from '../model/pick.js';
+import { alongAxis, crossPlane } from '../model/pick.js';
 import type { Workspace } from '../workspace.js';
 import type { Plan, Planner, Pointer } from './tool.js';
 
@@ -36,11 +36,11 @@ function travelAlong({ selectedBox }: Workspace, axis: number, first: Pointer): 
 /** Moves the selection at its own height. */
 export function dragAcross(workspace: Workspace, first: Pointer): Planner | undefined {
   const [, height] = centreOf(workspace.selectedBox!);
-  const from = crossLevel(first.ray, height);
+  const from = crossPlane(first.ray, height);
   if (!from) return undefined;
   let to = from;
   return ({ ray }) => {
-    to = crossLevel(ray, height) ?? to;
+    to = crossPlane(ray, height) ?? to;
     return planMove(workspace, [to[0] - from[0], 0, to[2] - from[2]]);
   };
 }

@@ -5,7 +5,7 @@ import { el } from '../../ui/dom.js';
 import { RoomFinder } from '../model/fit-room.js';
 import { addLeaf, boxOfSelection, isLeaf } from '../model/items.js';
 import { leafInTheWay, mergeLeaves, splitLeaf } from '../model/leaf-edits.js';
-import { crossLevel } from '../model/pick.js';
+import { crossPlane } from '../model/pick.js';
 import { choice, labelled } from '../panels/controls.js';
 import type { Workspace } from '../workspace.js';
 import { withTwoLeaves } from './look-tools.js';
@@ -34,8 +34,8 @@ interface Corner {
   height: number;
 }
 
-function voxelOnLevel({ ray }: Pointer, height: number, y: number): Vec3 | undefined {
-  const point = crossLevel(ray, height);
+function voxelOnPlane({ ray }: Pointer, height: number, y: number): Vec3 | undefined {
+  const point = crossPlane(ray, height);
   return point && [Math.floor(point[0]), y, Math.floor(point[2])];
 }
 
@@ -46,14 +46,14 @@ export function drawLeafTool(workspace: Workspace, finish: () => void): Tool {
   function cornerAt(pointer: Pointer): Corner | undefined {
     if (pointer.hit) return { voxel: pointer.hit.cell, height: pointer.hit.point[1] };
     const height = Math.min(workspace.cut, document.bounds.max[1]);
-    const voxel = voxelOnLevel(pointer, height, height - 1);
+    const voxel = voxelOnPlane(pointer, height, height - 1);
     return voxel && { voxel, height };
   }
 
   function planLeaf({ voxel, height }: Corner, pointer: Pointer): Plan {
     const { file, model, bounds, design } = document;
     const exact = pointer.shift ? pointer.hit?.cell : undefined;
-    const span = unionBox(voxelBox(...voxel), voxelBox(...(exact ?? voxelOnLevel(pointer, height, voxel[1]) ?? voxel)));
+    const span = unionBox(voxelBox(...voxel), voxelBox(...(exact ?? voxelOnPlane(pointer, height, voxel[1]) ?? voxel)));
     const box = exact ? span : new RoomFinder(model, bounds, design.leaves).fit(span, 1, voxel[1]);
     return { label: 'Draw leaf', state: addLeaf(file, box), run: finish };
   }

@@ -1,4 +1,4 @@
-import { Box3, Ray, Vector3 } from 'three';
+import { Box3, Vector3 } from 'three';
 import { boxVolume } from 'voxleaf';
 import { NOTHING, type Selection, isLeaf, sameSelection } from '../model/items.js';
 import type { Workspace } from '../workspace.js';
@@ -16,13 +16,10 @@ const [bounds, point] = [new Box3(), new Vector3()];
 /** Picks the smallest object in front of the voxels, since a cup lies in its table's box, or else the leaf. */
 function pick({ shownMarkers, shownProps, analysis }: Workspace, { ray, hit }: Pointer): Selection {
   const reach = (hit?.distance ?? Infinity) + 0.1;
-  const line = new Ray(new Vector3(...ray.origin), new Vector3(...ray.direction));
   const crossed = [...shownMarkers, ...shownProps].filter(({ box: { min, max } }) => {
     bounds.min.fromArray(min);
     bounds.max.fromArray(max);
-    return (
-      !bounds.containsPoint(line.origin) && line.intersectBox(bounds, point) && point.distanceTo(line.origin) < reach
-    );
+    return !bounds.containsPoint(ray.origin) && ray.intersectBox(bounds, point) && point.distanceTo(ray.origin) < reach;
   });
   const [smallest] = crossed.sort((a, b) => boxVolume(a.box) - boxVolume(b.box));
   return smallest?.selection ?? (hit ? analysis.selectionAt(hit.cell) : NOTHING);

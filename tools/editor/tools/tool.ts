@@ -1,6 +1,7 @@
+import type { Ray } from 'three';
 import type { Box } from 'voxleaf';
 import type { State } from '../model/items.js';
-import type { Ray, VoxelHit } from '../model/pick.js';
+import type { VoxelHit } from '../model/pick.js';
 
 export interface Pointer {
   ray: Ray;

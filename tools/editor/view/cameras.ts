@@ -1,8 +1,17 @@
-import { MOUSE, MathUtils, OrthographicCamera, PerspectiveCamera, Raycaster, Spherical, Vector2, Vector3 } from 'three';
+import {
+  MOUSE,
+  MathUtils,
+  OrthographicCamera,
+  PerspectiveCamera,
+  type Ray,
+  Raycaster,
+  Spherical,
+  Vector2,
+  Vector3,
+} from 'three';
 import { OrbitControls } from 'three/addons/controls/OrbitControls.js';
 import { type Box, type Vec3, boxSize } from 'voxleaf';
 import { centreOf } from '../model/items.js';
-import type { Ray } from '../model/pick.js';
 import { observe } from '../signals.js';
 import { FlyCamera } from './fly-camera.js';
 
@@ -107,7 +116,7 @@ export class Cameras {
       new Vector2((2 * (clientX - left)) / width - 1, 1 - (2 * (clientY - top)) / height),
       this.camera,
     );
-    return { origin: raycaster.ray.origin.toArray(), direction: raycaster.ray.direction.toArray() };
+    return raycaster.ray.clone();
   }
 
   /** Projects a point to pixels in the element. Returns undefined if it is out of view. */

@@ -20,7 +20,7 @@ int tintAt(vec3 point) {
   }
 }`;
 
-// A face belongs to the leaf in front of it. The lids of cut walls are drawn dark.
+// A face belongs to the leaf in front of it. The tops of cut walls are drawn dark.
 const VOXEL_VERTEX = 'vPoint = (modelMatrix * vec4(transformed, 1.0)).xyz + 0.01 * normal;';
 const VOXEL_FRAGMENT = /* glsl */ `
   vec4 tint = vec4(ivec4(tintAt(vPoint)) >> ivec4(0, 8, 16, 24) & 255) / 255.0;

@@ -17,7 +17,7 @@ import {
 import { mergeGeometries } from 'three/addons/utils/BufferGeometryUtils.js';
 import { boxSize, growBox } from 'voxleaf';
 import { centreOf } from '../model/items.js';
-import type { LevelObject } from './level-objects.js';
+import type { Pickable } from './pickables.js';
 
 /** Each of these geometries fills a unit box. */
 const LOOKS: Record<string, [BufferGeometry, Material]> = {
@@ -43,8 +43,8 @@ const color = new Color();
 export class Markers extends Group {
   private readonly pawn = new Mesh(PAWN, new MeshLambertMaterial());
 
-  show(objects: LevelObject[], yaw: number): void {
-    const ofKind = (kind: string): LevelObject[] => objects.filter(({ selection }) => selection.kind === kind);
+  show(objects: Pickable[], yaw: number): void {
+    const ofKind = (kind: string): Pickable[] => objects.filter(({ selection }) => selection.kind === kind);
     for (const child of this.children) if (child instanceof InstancedMesh) child.dispose();
     this.clear().add(...Object.keys(LOOKS).map((kind) => batchOf(kind, ofKind(kind))));
     for (const { box, color: hex = 0 } of ofKind('start')) {
@@ -57,7 +57,7 @@ export class Markers extends Group {
   }
 }
 
-function batchOf(kind: string, objects: LevelObject[]): InstancedMesh {
+function batchOf(kind: string, objects: Pickable[]): InstancedMesh {
   const batch = new InstancedMesh(...LOOKS[kind], objects.length);
   batch.visible = objects.length > 0;
   objects.forEach(({ box, color: hex = 0 }, at) => {

@@ -2,7 +2,7 @@ import { type Box, type LevelDesign, type Start, type Vec3, growBox, vec3 } from
 import type { Selection } from '../model/items.js';
 
 /** A door, prop, light or entity, or the start: something in the level that can be clicked. */
-export interface LevelObject {
+export interface Pickable {
   selection: Selection;
   box: Box;
   /** The colour of its marker. A prop has a model instead. */
@@ -21,23 +21,23 @@ const boxAround = (position: Vec3, size: Vec3): Box => ({
 });
 
 /** Lists the objects that are drawn as markers: all but the props. */
-export function markersOf({ doors, lights, entities }: LevelDesign, start: Start): LevelObject[] {
+export function markersOf({ doors, lights, entities }: LevelDesign, start: Start): Pickable[] {
   const {
     position: [x, y, z],
     height,
   } = start;
   return [
-    ...doors.map(({ min, max, color }, index): LevelObject => ({
+    ...doors.map(({ min, max, color }, index): Pickable => ({
       selection: { kind: 'doors', index },
       box: { min, max },
       color,
     })),
-    ...lights.map(({ position, color }, index): LevelObject => ({
+    ...lights.map(({ position, color }, index): Pickable => ({
       selection: { kind: 'lights', index },
       box: growBox({ min: position, max: position }, LIGHT_RADIUS * height),
       color,
     })),
-    ...entities.map(({ position, size }, index): LevelObject => ({
+    ...entities.map(({ position, size }, index): Pickable => ({
       selection: { kind: 'entities', index },
       box: boxAround(position, size),
       color: ENTITY_COLOR,
