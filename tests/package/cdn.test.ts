@@ -35,7 +35,7 @@ async function walkAndDig(page: AnyPage) {
     window.errors = [];
     window.changes = 0;
     world.on('error', ({ message }) => errors.push(message));
-    void world.level.on('change', () => changes++);`);
+    void world.level.on('change', ({ voxels }) => (changes += voxels));`);
   await page.keyboard.down('w');
   await eventually('Math.hypot(...walker.position.map((at, axis) => at - start[axis]))').toBeGreaterThan(1);
   await page.keyboard.up('w');

@@ -27,13 +27,12 @@ export function markDifferences(picture: Uint32Array, reference: Uint32Array): n
 
 /** Shows the culled picture against the reference. It copies canvases, which works with any renderer. */
 export class Comparison {
-  readonly element: HTMLElement;
-  private readonly context = context2d(el('canvas'), { willReadFrequently: true });
-  private readonly labels = el('div', 'labels');
+  readonly canvas = el('canvas', 'comparison');
+  readonly labels = el('div', 'labels');
+  private readonly context = context2d(this.canvas, { willReadFrequently: true });
 
-  constructor() {
-    this.element = el('div', 'comparison', this.context.canvas, this.labels);
-    this.element.hidden = true;
+  set hidden(hidden: boolean) {
+    this.canvas.hidden = this.labels.hidden = hidden;
   }
 
   /** Call it in the task that rendered the reference. After that, the canvas may be blank. */

@@ -17,17 +17,24 @@ export class CullingView {
   private readonly inFrustum: ReturnType<VoxelWorld['createSight']>;
   /** The mode that turning occlusion on goes back to. */
   private occluding: CullingMode = 'full';
-  /** The triangles that each mode has drawn from the pose `countedAt`. */
+  /** The triangles that each mode has drawn from the pose `countedAt`, with the projection `countedWith`. */
   private readonly counted = new Map<CullingMode, number>();
   private readonly countedAt = new Matrix4();
+  private readonly countedWith = new Matrix4();
   private drawnAs: CullingMode | undefined;
   private inLeaves: (Reduction & { until: number }) | undefined;
 
-  constructor(display: Display, world: VoxelWorld, camera: PerspectiveCamera) {
+  constructor(display: Display, world: VoxelWorld, camera: PerspectiveCamera, signal: AbortSignal) {
     this.display = display;
     this.world = world;
     this.camera = camera;
     this.inFrustum = world.createSight();
+    this.overlay.hidden = true;
+    for (const event of ['door', 'doorchange', 'change'] as const)
+      signal.addEventListener(
+        'abort',
+        world.level.on(event, () => this.forgetCounts()),
+      );
   }
 
   get culling(): CullingMode {
@@ -57,7 +64,7 @@ export class CullingView {
 
   set comparison(kind: ComparisonKind) {
     this.kind = kind;
-    this.overlay.element.hidden = kind === 'off';
+    this.overlay.hidden = kind === 'off';
     if (kind !== 'off') this.occlusion = true;
   }
 
@@ -68,9 +75,14 @@ export class CullingView {
 
   draw(): void {
     const { display, world, overlay, kind, culling } = this;
-    if (!world.frozen && !nearlyEqual(this.camera.matrixWorld, this.countedAt)) {
-      this.countedAt.copy(this.camera.matrixWorld);
+    const { matrixWorld, projectionMatrix } = this.camera;
+    if (!world.frozen && !nearlyEqual(matrixWorld, this.countedAt)) {
+      this.countedAt.copy(matrixWorld);
       this.counted.clear();
+    }
+    if (!projectionMatrix.equals(this.countedWith)) {
+      this.countedWith.copy(projectionMatrix);
+      this.forgetCounts();
     }
     if (kind === 'off') return this.drawAs(culling);
     this.drawAs('frustum');
@@ -108,6 +120,11 @@ export class CullingView {
     const text = 'fewer leaves than with frustum culling';
     this.inLeaves = { culled: world.stats.drawn, other: inFrustum.count, text, until };
     return this.inLeaves;
+  }
+
+  private forgetCounts(): void {
+    this.counted.clear();
+    this.inLeaves = this.drawnAs = undefined;
   }
 
   private drawAs(mode: CullingMode): void {

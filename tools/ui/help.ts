@@ -10,6 +10,7 @@ const MOVING: HelpRow[] = [
   [['G'], 'fly through walls'],
   [['E'], 'open a door'],
   [['T'], 'guided tour'],
+  [['M'], 'orbit the level'],
   [['R'], 'back to the start'],
   [['Esc'], 'free the mouse'],
 ];
@@ -23,6 +24,7 @@ const LOOKING: HelpRow[] = [
   [['Right click'], 'place'],
   [['Q'], 'pick a material'],
   [['Ctrl', 'Z'], 'undo'],
+  [['Ctrl', 'Y'], 'redo'],
   [['H'], 'this help'],
 ];
 
@@ -34,7 +36,11 @@ export function createHelp(): HTMLElement {
   return el(
     'div',
     'help panel',
-    el('div', 'keys', el('h2', '', 'Click the picture to look around'), el('dl', '', ...cells)),
-    el('p', 'touch', 'Drag on the left to move, and on the right to look. Tap on the right to jump.'),
+    el('div', 'for-keys', el('h2', '', 'Click the picture to look around'), el('dl', '', ...cells)),
+    el(
+      'p',
+      'for-touch',
+      'Drag on the left to move, and on the right to look. Tap on the right to jump. The menu at the top has the rest.',
+    ),
   );
 }

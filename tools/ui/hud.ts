@@ -30,7 +30,11 @@ export class Hud {
     this.stats.showPanel(0);
     meters.querySelectorAll('canvas')[1].style.display = 'block';
     const saving = el('p', 'saving', this.factor, this.verdict);
-    this.element = el('div', 'hud panel', el('h1', '', title), this.switch, saving, this.figures, meters);
+    const summary = el('summary', 'muted', 'Figures');
+    summary.addEventListener('click', () => summary.blur());
+    const details = el('details', '', summary, this.figures, meters);
+    details.open = !matchMedia('(width < 600px), (height < 500px) and (pointer: coarse)').matches;
+    this.element = el('div', 'hud panel', el('h1', '', title), this.switch, saving, details);
   }
 
   showSwitch(on: boolean): void {

@@ -5,6 +5,7 @@ import { Digger } from './digger.js';
 import { el } from './dom.js';
 import { onHotkeys } from './hotkeys.js';
 import { notify } from './notices.js';
+import { isTouchInUse, touchButton } from './touch-controls.js';
 
 // How far the walker can reach, in body heights.
 const DIG_REACH = 3;
@@ -20,8 +21,11 @@ const canBeHit = ({ kind, solid }: Material): boolean => solid || kind !== 'tran
 /** What the walker does to whatever is under the crosshair: open a door, or break, place and pick voxels. */
 export class Interaction {
   digger: Digger;
-  /** Shows which door the E key would open or close. */
-  readonly prompt = el('p', 'prompt panel');
+  /** Shows which door the E key would open or close. It can also be tapped. */
+  readonly prompt = Object.assign(
+    touchButton('', () => this.useDoor()),
+    { className: 'prompt panel' },
+  );
   /** Outlines the voxels that a click would break. */
   readonly outline = new LineSegments(
     new EdgesGeometry(new BoxGeometry().translate(0.5, 0.5, 0.5)),
@@ -65,7 +69,7 @@ export class Interaction {
     this.hit = hit?.door === undefined ? hit : undefined;
     this.door = this.doorWithin(Math.min(DOOR_REACH * height, (hit?.distance ?? Infinity) + 0.01));
 
-    this.outline.visible = this.isLocked && this.hit !== undefined;
+    this.outline.visible = (this.isLocked || isTouchInUse()) && this.hit !== undefined;
     if (this.hit) {
       const margin = 0.003 * height;
       this.outline.position.fromArray(growBox(this.digger.cubeAt(this.hit, 'behind'), margin).min);
@@ -73,7 +77,8 @@ export class Interaction {
     }
     const verb = this.door && this.level.isDoorOpen(this.door.name) ? 'Close' : 'Open';
     const text = this.door ? ` ${verb} ${this.door.name}` : '';
-    if (text !== this.prompted) this.prompt.replaceChildren(...(text ? [el('kbd', '', 'E'), text] : []));
+    if (text !== this.prompted)
+      this.prompt.replaceChildren(...(text ? [el('kbd', '', 'E'), el('span', 'for-touch', 'Tap here:'), text] : []));
     this.prompted = text;
   }
 
@@ -100,16 +105,27 @@ export class Interaction {
   }
 
   private click(button: number): void {
-    const { hit, digger, walker } = this;
-    if (!hit || !this.isLocked) return;
-    if (button === 0) void digger.break(hit);
+    if (!this.isLocked) return;
+    if (button === 0) this.break();
     else if (button === 1) this.pick();
-    else if (button === 2) void digger.place(hit, walker.mode === 'ghost' ? undefined : growBox(walker.box, -1e-3));
+    else if (button === 2) this.place();
   }
 
-  private pick(): void {
+  break(): void {
+    if (this.hit) void this.digger.break(this.hit);
+  }
+
+  place(): void {
+    const { hit, digger, walker } = this;
+    if (hit) void digger.place(hit, walker.mode === 'ghost' ? undefined : growBox(walker.box, -1e-3));
+  }
+
+  pick(): void {
     if (!this.hit) return;
     this.digger.material = this.hit.material;
-    notify(`Right click now places ${this.level.materials[this.hit.material].name}`, 'hint');
+    notify(
+      `${isTouchInUse() ? 'Place' : 'Right click'} now places ${this.level.materials[this.hit.material].name}`,
+      'hint',
+    );
   }
 }

@@ -13,6 +13,8 @@ import { LeafBoxes } from './leaf-boxes.js';
 import { Minimap } from './minimap.js';
 import { notify, showError } from './notices.js';
 import type { Display } from './display.js';
+import { Orbit } from './orbit.js';
+import { TouchControls, followInputKind, isTouchInUse } from './touch-controls.js';
 import { TourPlayer } from './tour-player.js';
 
 /** Milliseconds between updates of the figures, the minimap and the leaf boxes. */
@@ -37,7 +39,8 @@ export class WalkMode {
   private readonly element: HTMLElement;
   private readonly lifetime = new AbortController();
   private freeze: FrozenView | undefined;
-  private tour: TourPlayer | undefined;
+  /** Whatever carries the walker in place of the user. */
+  private autopilot: TourPlayer | Orbit | undefined;
   private refreshedAt = -Infinity;
   private isArriving = false;
 
@@ -52,16 +55,21 @@ export class WalkMode {
     display.fit(this.camera);
     this.walker = new Walker(world, this.camera, display.element);
     this.walker.inputs.push({ read: (intent) => this.onMovement(intent) });
-    this.view = new CullingView(display, world, this.camera);
+    this.view = new CullingView(display, world, this.camera, signal);
     this.interaction = new Interaction(level, this.walker, display.element, signal);
     this.hud = new Hud(title, () => (this.view.occlusion = !this.view.occlusion));
     this.minimap = new Minimap(world);
     this.boxes.visible = false;
     world.add(this.boxes, this.interaction.outline);
 
+    const touchControls = this.createTouchControls();
+    this.walker.inputs.push(touchControls);
+    followInputKind(signal);
+
+    const { canvas, labels } = this.view.overlay;
     const footer = el('div', 'footer', this.interaction.prompt, this.caption, this.help);
-    const panels = [this.view.overlay.element, el('div', 'crosshair'), this.minimap.element, this.hud.element, footer];
-    this.element = el('div', 'walk', ...panels);
+    const panels = [this.hud.element, this.minimap.element, labels, footer, touchControls.element];
+    this.element = el('div', 'walk', canvas, el('div', 'crosshair'), ...panels);
     display.element.after(this.element);
     display.element.addEventListener('pointerdown', () => (this.help.hidden = true), { signal });
     this.bindKeys(signal);
@@ -79,24 +87,29 @@ export class WalkMode {
   }
 
   get touring(): boolean {
-    return this.tour !== undefined;
+    return this.autopilot instanceof TourPlayer;
   }
 
   set touring(touring: boolean) {
     if (touring === this.touring) return;
-    if (!touring) this.tour = undefined;
+    if (!touring) this.autopilot = undefined;
     else if (this.world.level.content.tour.length === 0) notify('This level has no tour.', 'hint');
-    else {
-      this.frozen = false;
-      this.help.hidden = true;
-      this.tour = new TourPlayer(this.world.level, this.walker);
-      this.tour.advance(0);
-      this.arrive().catch(showError);
-    }
+    else this.startAutopilot(() => new TourPlayer(this.world.level, this.walker));
+  }
+
+  get orbiting(): boolean {
+    return this.autopilot instanceof Orbit;
+  }
+
+  set orbiting(orbiting: boolean) {
+    if (orbiting === this.orbiting) return;
+    if (orbiting) this.startAutopilot(() => new Orbit(this.world.level, this.walker, this.camera));
+    else this.restart();
   }
 
   restart(): void {
-    this.frozen = this.touring = false;
+    this.frozen = false;
+    this.autopilot = undefined;
     this.walker.restart();
     this.arrive().catch(showError);
   }
@@ -112,14 +125,24 @@ export class WalkMode {
     if (this.isArriving) return;
     this.hud.stats.begin();
     this.display.fit(this.camera);
-    // On a tour the walker still reads its inputs, so that a key can end it.
-    this.walker.update(this.tour ? 0 : seconds);
-    if (this.tour?.advance(seconds) === false) this.touring = false;
-    if (this.tour) this.walker.placeCamera();
+    // While it is carried, the walker still reads its inputs, so that moving can end that.
+    const autopilot = this.frozen ? undefined : this.autopilot;
+    this.walker.update(autopilot ? 0 : seconds);
+    if (autopilot && autopilot === this.autopilot) {
+      if (!autopilot.advance(seconds)) this.autopilot = undefined;
+      this.walker.placeCamera();
+    }
     this.interaction.aim();
     this.view.draw();
     this.hud.stats.end();
     if (this.display.now() >= this.refreshedAt + REFRESH_INTERVAL) this.refresh();
+  }
+
+  /** Draws what has loaded so far, without moving the walker. */
+  preview(): void {
+    this.display.fit(this.camera);
+    this.view.draw();
+    this.refresh();
   }
 
   dispose(): void {
@@ -130,24 +153,47 @@ export class WalkMode {
     this.element.remove();
   }
 
+  private startAutopilot(create: () => TourPlayer | Orbit): void {
+    this.frozen = false;
+    this.help.hidden = true;
+    this.autopilot = create();
+    this.autopilot.advance(0);
+    this.arrive().catch(showError);
+  }
+
   private onMovement({ forward, right, up }: WalkIntent): void {
     if (!forward && !right && !up) return;
-    this.touring = false;
+    if (!this.frozen) this.touring = this.orbiting = false;
     this.help.hidden = true;
   }
 
+  private toggleMode(mode: MoveMode): void {
+    this.walker.mode = this.walker.mode === mode ? 'walk' : mode;
+  }
+
+  /** The viewer's panel has a control for each of the other keys. */
+  private createTouchControls(): TouchControls {
+    const { interaction } = this;
+    return new TouchControls({
+      Break: () => interaction.break(),
+      Place: () => interaction.place(),
+      Pick: () => interaction.pick(),
+      Fly: () => this.toggleMode('fly'),
+    });
+  }
+
   private bindKeys(signal: AbortSignal): void {
-    const { view, walker, boxes, help } = this;
-    const toggleMode = (mode: MoveMode): MoveMode => (walker.mode = walker.mode === mode ? 'walk' : mode);
+    const { view, boxes, help } = this;
     onHotkeys(
       {
         o: () => (view.occlusion = !view.occlusion),
         v: () => (view.comparison = COMPARISONS[(COMPARISONS.indexOf(view.comparison) + 1) % COMPARISONS.length]),
         x: () => (this.frozen = !this.frozen),
         b: () => (boxes.visible = !boxes.visible),
-        f: () => toggleMode('fly'),
-        g: () => toggleMode('ghost'),
+        f: () => this.toggleMode('fly'),
+        g: () => this.toggleMode('ghost'),
         t: () => (this.touring = !this.touring),
+        m: () => (this.orbiting = !this.orbiting),
         r: () => this.restart(),
         h: () => (help.hidden = !help.hidden),
       },
@@ -175,7 +221,9 @@ export class WalkMode {
     });
     this.minimap.draw(freeze?.viewpoint ?? walker);
     if (this.boxes.visible) this.boxes.show(world, freeze?.floor);
-    const status = freeze ? 'Culling is frozen. Fly out to look, and press X to go back.' : '';
-    this.caption.textContent = this.tour?.caption ?? (walker.waiting ? 'Loading…' : status);
+    const wayBack = isTouchInUse() ? 'turn Freeze off in the menu' : 'press X';
+    const status = freeze ? `Culling is frozen. Fly out to look, and ${wayBack} to go back.` : '';
+    this.caption.textContent =
+      walker.waiting && !this.autopilot ? 'Loading…' : status || (this.autopilot?.caption ?? '');
   }
 }

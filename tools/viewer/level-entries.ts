@@ -18,7 +18,7 @@ export interface Pack {
 /** A level that the viewer can open. */
 export interface LevelEntry {
   name: string;
-  /** The name to put before an error that does not name the file itself. */
+  /** The name of the file that was dropped or picked. It is put before an error that does not name the file itself. */
   fileName?: string;
   pack(task: Task): Promise<Pack>;
 }
@@ -26,6 +26,9 @@ export interface LevelEntry {
 /** The levels that were served with the page. A bare copy of the page has none. */
 export async function siteEntries(): Promise<LevelEntry[]> {
   const response = await fetch(SITE_FILE);
+  // Object stores answer 403 for a file that is missing.
+  if (!response.ok && response.status !== 404 && response.status !== 403)
+    throw new Error(`the host answered ${response.status}`);
   // Some hosts answer with a page of their own where a file is missing.
   const levels: SiteLevel[] = response.ok ? await response.json().catch(() => []) : [];
   return levels.map(({ name, url, edits }) => ({

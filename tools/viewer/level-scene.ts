@@ -2,6 +2,7 @@ import type { Level, Sky } from 'voxleaf';
 import { type Preset, SkyDome, VoxelWorld, applyPreset } from 'voxleaf/three';
 import type { Task } from '../ui/progress.js';
 import { Display } from '../ui/display.js';
+import { isBestSeenFromOutside } from '../ui/orbit.js';
 import { WalkMode } from '../ui/walk-mode.js';
 import type { SavedEdits } from './saved-edits.js';
 import type { Pack } from './level-entries.js';
@@ -17,6 +18,9 @@ export interface OpenedLevel {
   assets: Pack['assets'];
   edits: SavedEdits;
 }
+
+/** While a level loads, it is drawn only once in this many milliseconds, which leaves the processor to the load. */
+const PREVIEW_INTERVAL = 500;
 
 const DEFAULT_SKY: Sky = { top: 0x4a86d8, horizon: 0xc9def2, bottom: 0x55657a, brightness: 1 };
 
@@ -47,6 +51,8 @@ export class LevelScene {
       const options = { ...graphics, ...opened.assets, now: display.now, signal, start: false as const };
       scene = new LevelScene(opened, display, await VoxelWorld.load(opened.level, options), graphics);
       if (from) scene.continueFrom(from);
+      else scene.walk.orbiting = await isBestSeenFromOutside(opened.level);
+      scene.startPreview();
       await scene.walk.arrive({ signal, onProgress });
       signal.throwIfAborted();
     } catch (error) {
@@ -86,13 +92,25 @@ export class LevelScene {
   /** Frees the world and the renderer, but leaves the level open. */
   dispose(): void {
     this.walk.dispose();
+    this.opened.edits.hostNotice.clear();
     this.sky?.dispose();
     void this.world.dispose();
     this.display.dispose();
   }
 
-  continueFrom({ walk, world, skyBrightness }: LevelScene): void {
+  private startPreview(): void {
+    const { display, walk } = this;
+    let drawnAt = display.now();
+    display.onFrame = () => {
+      if (display.now() < drawnAt + PREVIEW_INTERVAL) return;
+      walk.preview();
+      drawnAt = performance.now();
+    };
+  }
+
+  private continueFrom({ walk, world, skyBrightness }: LevelScene): void {
     walk.frozen = false;
+    this.walk.orbiting = walk.orbiting;
     const { position, yaw, pitch, height, mode, speed } = walk.walker;
     Object.assign(this.walk.walker, { yaw, pitch, height, mode, speed }).teleport(position);
     Object.assign(this.walk.view, { culling: walk.view.culling, comparison: walk.view.comparison });

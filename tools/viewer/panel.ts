@@ -1,16 +1,25 @@
 import GUI from 'lil-gui';
 
+/** Whether the user has moved the focus with Tab since the last click. Such a user keeps their place in the panel. */
+let isTabbing = false;
+addEventListener('keydown', ({ key }) => (isTabbing ||= key === 'Tab'), { capture: true });
+addEventListener('pointerdown', () => (isTabbing = false), { capture: true });
+
 /** A lil-gui panel that gives up the focus after a click, since a focused control would swallow the walking keys. */
 export function createPanel(title: string): GUI {
   const gui = new GUI({ title });
   const { domElement } = gui;
-  // Someone who tabs through the panel keeps their place.
-  let byKeyboard = false;
   const blur = (selector: string): void => {
-    if (!byKeyboard) domElement.querySelector<HTMLElement>(selector)?.blur();
+    if (!isTabbing) domElement.querySelector<HTMLElement>(selector)?.blur();
   };
-  domElement.addEventListener('keydown', () => (byKeyboard = true), { capture: true });
-  domElement.addEventListener('pointerdown', () => (byKeyboard = false));
+  // A dropdown that was closed without a choice still has the focus, and would take a letter for a choice.
+  const passOn = (event: KeyboardEvent): void => {
+    if (isTabbing || event.key.length > 1 || !(event.target instanceof HTMLSelectElement)) return;
+    event.preventDefault();
+    blur('select:focus');
+    document.body.dispatchEvent(new KeyboardEvent('keydown', event));
+  };
+  domElement.addEventListener('keydown', passOn, { capture: true });
   domElement.addEventListener('click', () => blur('button:focus, [type=checkbox]:focus'));
   domElement.addEventListener('change', () => blur('select:focus'));
   return gui;

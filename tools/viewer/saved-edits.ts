@@ -2,6 +2,7 @@ import type { Level, StrandedEdits } from 'voxleaf';
 import { Digger } from '../ui/digger.js';
 import { bytesOf, download, pickFiles } from '../ui/files.js';
 import { notify, offerStoredWork } from '../ui/notices.js';
+import { HostNotice } from './host-notice.js';
 import { importAnyVersion } from './import-edits.js';
 
 const REASONS: Record<StrandedEdits['reason'], string> = {
@@ -13,6 +14,7 @@ const REASONS: Record<StrandedEdits['reason'], string> = {
 /** The user's commands on a level's edits as a whole, and the notices about edits that are not applied or not saved. */
 export class SavedEdits {
   readonly digger: Digger;
+  readonly hostNotice = new HostNotice();
   private offers: (() => void)[] = [];
 
   constructor(
@@ -27,6 +29,7 @@ export class SavedEdits {
   readonly showError = (error: Error): void => {
     // Stranded edits have notices of their own.
     if (error.message.includes('strandedEdits')) return;
+    if (this.hostNotice.show(error)) return;
     const isUnsaved = 'code' in error && error.code === 'storage';
     notify(error.message, 'error', isUnsaved ? { 'Export edits': () => this.export() } : {});
   };

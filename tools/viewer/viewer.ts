@@ -1,11 +1,12 @@
 import type GUI from 'lil-gui';
 import { VoxleafError, openLevel } from 'voxleaf';
-import { PRESETS } from 'voxleaf/three';
+import { PRESETS, type Preset } from 'voxleaf/three';
 import { type FileSet, pickFiles } from '../ui/files.js';
-import { clearNotices, showError } from '../ui/notices.js';
+import { clearNotices, notify, showError } from '../ui/notices.js';
 import { type Task, withProgress } from '../ui/progress.js';
 import { addGraphicsFolder } from './graphics-panel.js';
 import { addButton, createPanel } from './panel.js';
+import { recall, remember, rememberFiles } from './remembered.js';
 import { SavedEdits } from './saved-edits.js';
 import { type LevelEntry, droppedEntry } from './level-entries.js';
 import { type Graphics, type OpenedLevel, LevelScene } from './level-scene.js';
@@ -17,13 +18,28 @@ const OPEN_PANEL_WIDTH = 900;
 /** The page: its list of levels, the one on show, and the panel. A level stays on show until the next is ready. */
 export class Viewer {
   current: LevelScene | undefined;
-  readonly graphics: Graphics = { ...PRESETS.high, webgpu: false };
+  readonly graphics: Graphics;
   private entries: LevelEntry[];
   private gui: GUI | undefined;
 
-  constructor(entries: LevelEntry[]) {
+  constructor(entries: LevelEntry[], preset?: Preset) {
     this.entries = entries;
+    this.graphics = { ...PRESETS.high, ...preset, webgpu: false };
     this.showPanel();
+  }
+
+  /** Opens what the page's address names. That is a level of the site, or the last file that was opened here. */
+  async openAddress(): Promise<void> {
+    const { level = '', file } = Object.fromEntries(new URLSearchParams(location.hash.slice(1)));
+    const files = file ? await recall('files') : undefined;
+    const kept = files && droppedEntry(files);
+    if (kept && kept.fileName === file) {
+      await this.open(kept);
+      notify(`This is the copy of ${file} that the browser kept. Open the file again if it has changed.`, 'hint');
+      return;
+    }
+    await this.select(level);
+    if (file) notify(`The browser has no copy of ${file}. Open it again to get back to it and its edits.`, 'warning');
   }
 
   /** Opens the level of this name, or else the first. */
@@ -32,8 +48,10 @@ export class Viewer {
     if (entry) await this.open(entry);
   }
 
-  openFiles(files: FileSet): Promise<void> {
-    return this.open(droppedEntry(files));
+  async openFiles(files: FileSet): Promise<void> {
+    const entry = droppedEntry(files);
+    await this.open(entry);
+    if (this.entries.includes(entry)) await rememberFiles(files);
   }
 
   private open(entry: LevelEntry): Promise<void> {
@@ -48,7 +66,8 @@ export class Viewer {
       this.entries = known < 0 ? [...this.entries, entry] : this.entries.with(known, entry);
       document.title = `${entry.name} – voxleaf`;
       // The address names the level, so that a reload comes back to it.
-      if (this.current) history.replaceState(null, '', `#${new URLSearchParams({ level: entry.name })}`);
+      const address = new URLSearchParams(entry.fileName ? { file: entry.fileName } : { level: entry.name });
+      if (this.current || entry.fileName) history.replaceState(null, '', `#${address}`);
       opened.edits.offerStranded();
       return scene;
     });
@@ -88,6 +107,7 @@ export class Viewer {
   private applyGraphics(scene: LevelScene): void {
     const { graphics } = this;
     scene.apply(graphics);
+    void remember('graphics', graphics);
     if (graphics.webgpu === scene.webgpu) return;
     const title = `Switching to ${graphics.webgpu ? 'WebGPU' : 'WebGL'}`;
     void this.replaceScene(title, (task) => LevelScene.create(scene.opened, graphics, task, scene));

@@ -32,7 +32,9 @@ export function addWalkFolders(gui: GUI, walk: WalkMode, world: VoxelWorld, edit
   walking.add(walker, 'height', 0.5, Math.max(64, 2 * height), 0.05).name('Body height');
   walking.add(walker, 'speed', 0.25, 4, 0.05).name('Speed');
   if (level.content.tour.length > 0) walking.add(walk, 'touring').name('Guided tour (T)').listen();
+  walking.add(walk, 'orbiting').name('Orbit (M)').listen();
   addButton(walking, 'Back to the start (R)', () => walk.restart());
+  addButton(walking, 'Help (H)', () => (walk.help.hidden = !walk.help.hidden));
 
   const building = gui.addFolder('Building').close();
   // The shapes of one block share a name, so the id tells them apart.

@@ -10,9 +10,9 @@ declare global {
 export const eventually = <Value>(read: () => Promise<Value>) => expect.poll(read, { timeout: 60_000 });
 
 /** Gives a function that opens tabs which share their storage. Only uncaught errors count against the test. */
-export async function openWindow(browser: TestBrowser, viewport: { width: number; height: number }) {
+export async function openWindow(browser: TestBrowser, viewport: { width: number; height: number }, hasTouch = false) {
   const blank = await browser.open();
-  const context = await blank.context().browser()!.newContext({ viewport });
+  const context = await blank.context().browser()!.newContext({ viewport, hasTouch, isMobile: hasTouch });
   await blank.close();
   onTestFinished(() => context.close());
   return async (url: string) => {
