@@ -136,7 +136,7 @@ export class VoxelWorld extends Object3D<WorldEventMap> {
       demands: () => this.cameras.live.map(({ demand }) => demand),
       contentBytes: () => this.contentLayers.reduce((sum, { bytes }) => sum + bytes, 0),
       loadContent: (leaves) =>
-        Promise.all(this.contentLayers.map((layer) => this.main && layer.ready(this.main, leaves))),
+        Promise.all(this.contentLayers.map(async (layer) => this.main && layer.ready(this.main, leaves))),
       onError: fail,
     });
     this.leafCheck = new LeafCheck(level.tree, this.cameras, events);

@@ -40,7 +40,7 @@ export class WalkSession {
         edits: false,
       });
       if (document.file === file && document.source === source)
-        return new Walk(workspace, world, display, project.name, onStale);
+        return new WalkSession(workspace, world, display, project.name, onStale);
       await world.dispose();
     }
   }

@@ -49,10 +49,8 @@ export class LevelScene {
     let scene: LevelScene | undefined;
     try {
       const options = { ...graphics, ...opened.assets, now: display.now, signal, start: false as const };
-      scene = new LevelScene(opened, display, await VoxelWorld.load(opened.level, options), graphics);
-      if (from) scene.continueFrom(from);
-      else scene.walk.orbiting = await isBestSeenFromOutside(opened.level);
-      scene.startPreview();
+      scene = new LevelScene(opened, display, await VoxelWorld.load(opened.level, options), graphics, from);
+      if (!from) scene.walk.orbiting = await isBestSeenFromOutside(opened.level);
       await scene.walk.arrive({ signal, onProgress });
       signal.throwIfAborted();
     } catch (error) {
@@ -63,7 +61,7 @@ export class LevelScene {
     return scene;
   }
 
-  private constructor(opened: OpenedLevel, display: Display, world: VoxelWorld, graphics: Graphics) {
+  private constructor(opened: OpenedLevel, display: Display, world: VoxelWorld, graphics: Graphics, from?: LevelScene) {
     this.opened = opened;
     this.display = display;
     this.world = world;
@@ -73,6 +71,8 @@ export class LevelScene {
     if (!world.furnishings.sky) display.scene.add((this.sky = new SkyDome(DEFAULT_SKY)));
     this.walk = new WalkMode(display, world, opened.name);
     this.walk.interaction.digger = opened.edits.digger;
+    if (from) this.continueFrom(from);
+    this.startPreview();
   }
 
   get skyBrightness(): number {

@@ -87,7 +87,8 @@ test('building far past the bounds grows them, and what was built can be hit, li
   await level.save();
   // Using more chunks than stay loaded with no hold pushes out the lamp's.
   const others = level.hold({ min: [1032, 0, 0], max: [4000, 1, 1] });
-  await others.ready.then(others.release);
+  await others.ready;
+  others.release();
   expect([level.peekVoxel(-900, 300, 2000), level.peekVoxel(1000, 0, 0)]).toEqual([undefined, WALL]);
   held.release();
   expect(await level.raycast([-899.5, 0, 2000.5], [0, 1, 0])).toMatchObject({ material: LAMP });
