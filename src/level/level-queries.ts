@@ -2,7 +2,8 @@ import type { LeafTree } from '../leaves/leaf-tree.js';
 import type { Quality } from '../leaves/quality.js';
 import { COLOR_SHIFTS, SKY_SHIFT, lightChannel } from '../light/light-value.js';
 import { DEFAULT_DOOR_COLOR, type Door, type LevelContent } from '../pack/content.js';
-import { type Box, type Vec3, growBox, voxelBox } from '../voxels/box.js';
+import { type Box, growBox, voxelBox } from '../voxels/box.js';
+import { chunkBox } from '../voxels/chunk-store.js';
 import type { CollisionWorld } from '../voxels/collision.js';
 import { VoxleafError } from '../voxels/errors.js';
 import type { Material } from '../voxels/materials.js';
@@ -14,8 +15,18 @@ import { Emitter } from './emitter.js';
 import type { LevelState } from './level-state.js';
 import { type PrefetchStores, prefetchStores } from './prefetch-store.js';
 import { colliderBoxes } from './query/collider-boxes.js';
-import { type Place, Pvs } from './query/pvs.js';
-import { type RayHit, type RayOptions, castRay, hasLineOfSight, loadAndCastRay } from './query/raycast.js';
+import {
+  type BoxLike,
+  type Coordinates,
+  type Place,
+  type Point,
+  toBox,
+  toVec3,
+  toVoxel,
+  toXyz,
+} from './query/places.js';
+import { Pvs } from './query/pvs.js';
+import { type RayHit, type RayOptions, castRay, testLineOfSight, untilLoaded } from './query/raycast.js';
 import { type ReachedLeaf, type WalkOptions, leavesWithin } from './query/walk.js';
 import { RecentLoads } from './recent-loads.js';
 import type { SharedFetcher } from './shared-fetcher.js';
@@ -103,8 +114,8 @@ export class LevelQueries extends Emitter<LevelEvents> {
     return this.state.pvs.version;
   }
 
-  leafAt(x: number, y: number, z: number): number {
-    return this.tree.leafAt(x, y, z);
+  leafAt(...at: Coordinates): number {
+    return this.tree.leafAt(...toXyz(at));
   }
 
   /** A leaf's box, and its name if it was authored. Leaves outside the level reach to infinity. */
@@ -134,31 +145,42 @@ export class LevelQueries extends Emitter<LevelEvents> {
   }
 
   async maySee(from: Place, target: Place): Promise<boolean> {
-    return (await this.pvsAt(from)).maySee(target);
+    const box = toBox(target);
+    return (await this.pvsAt(from)).maySee(box);
   }
 
   /** Whether no opaque voxel, opaque shape or closed door lies between two points. */
-  lineOfSight(from: Readonly<Vec3>, to: Readonly<Vec3>): Promise<boolean> {
-    return hasLineOfSight(this.state, from, to);
+  async lineOfSight(from: Point, to: Point): Promise<boolean> {
+    const [start, end] = [toVec3(from), toVec3(to)];
+    return (await untilLoaded(this.state, (missing) => testLineOfSight(this.state, start, end, missing))) === true;
   }
 
-  raycast(origin: Readonly<Vec3>, direction: Readonly<Vec3>, options?: RayOptions): Promise<RayHit | undefined> {
-    return loadAndCastRay(this.state, origin, direction, options);
+  /** Like `lineOfSight`, but answers at once. If voxels are missing, it starts loading them and returns undefined. */
+  peekLineOfSight(from: Point, to: Point): boolean | undefined {
+    const missing = new Set<number>();
+    const isClear = testLineOfSight(this.state, toVec3(from), toVec3(to), missing);
+    if (isClear === undefined) for (const key of missing) this.loads.request(chunkBox(key));
+    return isClear;
+  }
+
+  async raycast(origin: Point, direction: Point, options?: RayOptions): Promise<RayHit | undefined> {
+    const [from, along] = [toVec3(origin), toVec3(direction)];
+    return untilLoaded(this.state, (missing) => castRay(this.state, from, along, options, missing));
   }
 
   /** Like `raycast`, but answers at once. The ray passes through voxels that are not loaded. */
-  peekRaycast(origin: Readonly<Vec3>, direction: Readonly<Vec3>, options?: RayOptions): RayHit | undefined {
-    return castRay(this.state, origin, direction, options);
+  peekRaycast(origin: Point, direction: Point, options?: RayOptions): RayHit | undefined {
+    return castRay(this.state, toVec3(origin), toVec3(direction), options);
   }
 
   /** The leaves within a walking distance, nearest first. */
-  leavesWithin(from: Readonly<Vec3>, distance: number, options?: WalkOptions): Promise<ReachedLeaf[]> {
-    return leavesWithin(this.state, from, distance, options);
+  leavesWithin(from: Point, distance: number, options?: WalkOptions): Promise<ReachedLeaf[]> {
+    return leavesWithin(this.state, toVec3(from), distance, options);
   }
 
   /** Merged boxes that fill the loaded solid voxels in a box. Doors are not among them. */
-  colliderBoxes(box: Box): Box[] {
-    return colliderBoxes(this.state, box);
+  colliderBoxes(box: BoxLike): Box[] {
+    return colliderBoxes(this.state, toBox(box));
   }
 
   /** Boxes for everything that a body in a leaf can touch: the leaf's solid voxels, and the layer around it. */
@@ -168,18 +190,19 @@ export class LevelQueries extends Emitter<LevelEvents> {
   }
 
   /** The material id of the voxel at a point. Air is 0. */
-  async voxelAt(x: number, y: number, z: number): Promise<number> {
-    const peek = (): number | undefined => this.peekVoxel(x, y, z);
-    return peek() ?? this.state.chunks.with([voxelBox(Math.floor(x), Math.floor(y), Math.floor(z))], () => peek()!);
+  async voxelAt(...at: Coordinates): Promise<number> {
+    const voxel = toVoxel(at);
+    const peek = (): number | undefined => this.peekVoxel(voxel);
+    return peek() ?? this.state.chunks.with([voxelBox(...voxel)], () => peek()!);
   }
 
-  peekVoxel(x: number, y: number, z: number): number | undefined {
-    return this.state.peekVoxel(x, y, z);
+  peekVoxel(...at: Coordinates): number | undefined {
+    return this.state.peekVoxel(...toXyz(at));
   }
 
   /** The light at a point. If it is not loaded, this starts loading it and returns undefined, so ask on each frame. */
-  lightAt(x: number, y: number, z: number): VoxelLight | undefined {
-    const light = this.packedLightAt(Math.floor(x), Math.floor(y), Math.floor(z));
+  lightAt(...at: Coordinates): VoxelLight | undefined {
+    const light = this.packedLightAt(...toVoxel(at));
     if (light === undefined) return undefined;
     const [red, green, blue] = COLOR_SHIFTS.map((shift) => lightChannel(light, shift));
     return { sky: lightChannel(light, SKY_SHIFT), red, green, blue };
@@ -192,44 +215,46 @@ export class LevelQueries extends Emitter<LevelEvents> {
     return light;
   }
 
-  isLoaded(x: number, y: number, z: number): boolean {
-    return this.state.chunks.peekLight(x, y, z) !== undefined;
+  isLoaded(...at: Coordinates): boolean {
+    return this.state.chunks.peekLight(...toVoxel(at)) !== undefined;
   }
 
   /** Loads a box. It stays loaded until later calls have brought in about 256 MiB. */
-  load(box: Box): Promise<void> {
-    return this.loads.load(box);
+  load(box: BoxLike): Promise<void> {
+    return this.loads.load(toBox(box));
   }
 
   /** Loads a box, and keeps it loaded until it is released. */
-  hold(box: Box): Hold {
-    return this.state.chunks.hold(box);
+  hold(box: BoxLike): Hold {
+    return this.state.chunks.hold(toBox(box));
   }
 
   /** The keys of the chunks whose part of a box can hold faces. The box may be infinite. */
-  chunkKeysNear(box: Box): number[] {
-    return this.state.chunks.directory.keysNear(box);
+  chunkKeysNear(box: BoxLike): number[] {
+    return this.state.chunks.directory.keysNear(toBox(box));
   }
 
   /** A dense copy of a loaded box: x fastest, then y, then z. */
-  readVoxels(box: Box): Uint16Array<ArrayBuffer> {
-    return this.state.chunks.voxels.read(box);
+  readVoxels(box: BoxLike): Uint16Array<ArrayBuffer> {
+    return this.state.chunks.voxels.read(toBox(box));
   }
 
   /** Like `readVoxels`, for light. Each value is `sky << 12 | red << 8 | green << 4 | blue`. */
-  readLight(box: Box): Uint16Array<ArrayBuffer> {
-    return this.state.chunks.light.read(box);
+  readLight(box: BoxLike): Uint16Array<ArrayBuffer> {
+    return this.state.chunks.light.read(toBox(box));
   }
 
   /** Whether an edit has changed voxels or light in any chunk that a box overlaps. */
-  isEdited(box: Box): boolean {
-    return this.state.chunks.isEdited(box);
+  isEdited(box: BoxLike): boolean {
+    return this.state.chunks.isEdited(toBox(box));
   }
 
   /** The pack's blocks for the chunks in a box, by key, for a worker to decode. They hold no edits. */
-  async readBlocks(box: Box): Promise<[key: number, block: Uint8Array | undefined][]> {
+  async readBlocks(box: BoxLike): Promise<[key: number, block: Uint8Array | undefined][]> {
     const { chunks } = this.state;
-    return Promise.all(chunks.directory.keysIn(box).map(async (key) => [key, (await chunks.readBlocks(key)).baked]));
+    return Promise.all(
+      chunks.directory.keysIn(toBox(box)).map(async (key) => [key, (await chunks.readBlocks(key)).baked]),
+    );
   }
 
   hasAttachment(name: string): boolean {
@@ -250,8 +275,8 @@ export class LevelQueries extends Emitter<LevelEvents> {
   }
 
   /** The doors that overlap a box, or all of them, as they are now. `content.doors` has those that were baked. */
-  doorsIn(box?: Box): Door[] {
-    return this.state.doors.in(box);
+  doorsIn(box?: BoxLike): Door[] {
+    return this.state.doors.in(box && toBox(box));
   }
 
   door(name: string): DoorHandle {

@@ -1,4 +1,4 @@
-import type { Box, Vec3 } from '../voxels/box.js';
+import { voxelBox } from '../voxels/box.js';
 import { ChunkStore } from '../voxels/chunk-store.js';
 import { nextTask } from '../workers/platform.js';
 import { type VoxelList, boxBrush, listBrush, materialId, sphereBrush } from './edit/brushes.js';
@@ -6,6 +6,7 @@ import { EditLog } from './edit/edit-log.js';
 import { type ImportOptions, type ImportResult, readImport } from './edit/import-edit.js';
 import { LevelQueries } from './level-queries.js';
 import { LevelState } from './level-state.js';
+import { type BoxLike, type Coordinates, type Point, toBox, toVec3, toVoxel, toXyz } from './query/places.js';
 import type { SaveSlot } from './save/save-slot.js';
 import type { StrandedEdits } from './save/stranded-edits.js';
 import type { LevelSource } from './source/level-source.js';
@@ -47,13 +48,14 @@ export class Level extends LevelQueries {
   }
 
   /** Starts the worker that edits use and loads what it needs near a point, so that the first dig there is quick. */
-  async prepareEdits(near: Readonly<Vec3>): Promise<void> {
-    await this.liveLog.warmUp(near);
+  async prepareEdits(near: Point): Promise<void> {
+    await this.liveLog.warmUp(voxelBox(...toVoxel([near])));
   }
 
   /** Like the three methods below, this resolves once the edit is in the level, with the list that undoes it. */
-  async setVoxel(x: number, y: number, z: number, material: number | string): Promise<VoxelList> {
-    return this.liveLog.append(listBrush([x, y, z, materialId(this.materials, material)], this.materials));
+  async setVoxel(...args: [...at: Coordinates, material: number | string]): Promise<VoxelList> {
+    const material = materialId(this.materials, args.pop() as number | string);
+    return this.setVoxels([...toXyz(args as unknown[] as Coordinates), material]);
   }
 
   /** Takes four numbers for each voxel: x, y, z and the material id. */
@@ -62,13 +64,13 @@ export class Level extends LevelQueries {
   }
 
   /** Sets the voxels that a box overlaps. */
-  async fillBox(box: Box, material: number | string): Promise<VoxelList> {
-    return this.liveLog.append(boxBrush(box, materialId(this.materials, material)));
+  async fillBox(box: BoxLike, material: number | string): Promise<VoxelList> {
+    return this.liveLog.append(boxBrush(toBox(box), materialId(this.materials, material)));
   }
 
   /** Sets the voxels whose centres lie in a sphere. */
-  async fillSphere(centre: Readonly<Vec3>, radius: number, material: number | string): Promise<VoxelList> {
-    return this.liveLog.append(sphereBrush(centre, radius, materialId(this.materials, material)));
+  async fillSphere(centre: Point, radius: number, material: number | string): Promise<VoxelList> {
+    return this.liveLog.append(sphereBrush(toVec3(centre), radius, materialId(this.materials, material)));
   }
 
   /** Applies a file's voxel edits on top of those here. Voxels of a material that the level lacks are skipped. */

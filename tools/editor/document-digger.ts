@@ -21,7 +21,7 @@ export class DocumentDigger extends Digger {
         return document.model.materials;
       },
       peekVoxel: (x, y, z) => document.model.voxels.get(x, y, z),
-      fillBox: (box, material) => fill([box], Number(material)),
+      fillBox: (box, material) => fill([box], material),
       setVoxels: (list) => fill(boxesOfList(list), list[3]),
     });
   }

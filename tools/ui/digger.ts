@@ -2,9 +2,11 @@ import { AIR, type Box, type Level, type LevelContent, type RayHit, type VoxelLi
 import { showError } from './notices.js';
 
 /** A level, or a document that is edited like one. */
-export type Diggable = Pick<Level, 'materials' | 'peekVoxel' | 'fillBox' | 'setVoxels'> & {
+export interface Diggable extends Pick<Level, 'materials' | 'setVoxels'> {
   content: Pick<LevelContent, 'start'>;
-};
+  peekVoxel(x: number, y: number, z: number): number | undefined;
+  fillBox(box: Box, material: number): Promise<VoxelList>;
+}
 
 /** Breaks and places cubes of voxels where a ray hits, with undo. */
 export class Digger {

@@ -1,5 +1,5 @@
 import { type Edits, writeEdits } from '../../pack/edits-file.js';
-import { type Box, type Vec3, unionBox, voxelBox } from '../../voxels/box.js';
+import { type Box, unionBox } from '../../voxels/box.js';
 import { chunkBox } from '../../voxels/chunk-store.js';
 import { AIR } from '../../voxels/materials.js';
 import type { LevelState } from '../level-state.js';
@@ -100,8 +100,8 @@ export class EditLog {
     return this.inTurn(() => this.snapshot());
   }
 
-  async warmUp([x, y, z]: Readonly<Vec3>): Promise<void> {
-    if (this.hasPvs) await this.repair.warmUp(voxelBox(Math.floor(x), Math.floor(y), Math.floor(z)));
+  async warmUp(box: Box): Promise<void> {
+    if (this.hasPvs) await this.repair.warmUp(box);
   }
 
   stepLight(budget: number): void {

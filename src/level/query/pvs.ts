@@ -1,14 +1,12 @@
 import type { LeafTree } from '../../leaves/leaf-tree.js';
-import { type Box, type Vec3, boxOf, growBox } from '../../voxels/box.js';
+import { type Box, growBox } from '../../voxels/box.js';
 import type { LevelState } from '../level-state.js';
+import { type Place, toBox } from './places.js';
 
 /** A point or box this near to a leaf counts as in it, so a border belongs to both sides. */
 const TOUCHING = 1e-6;
 
-/** A point, or a box. */
-export type Place = Readonly<Vec3> | Box;
-
-const around = (place: Place): Box => growBox('min' in place ? place : boxOf(place, place), TOUCHING);
+const around = (place: Place): Box => growBox(toBox(place), TOUCHING);
 
 /** The leaves that may be seen from a place, with every door open. It does not follow later edits. */
 export class Pvs {
@@ -16,6 +14,7 @@ export class Pvs {
   private readonly tree: LeafTree;
   private readonly has = (leaf: number): boolean => this.leaves.has(leaf);
 
+  /** @internal */
   static async from({ tree, pvs }: LevelState, place: Place): Promise<Pvs> {
     return new Pvs(tree, await pvs.union(tree.leavesIn(around(place))));
   }

@@ -70,18 +70,11 @@ export function castRay(
   return door && door.distance !== voxel?.distance ? door : voxel;
 }
 
-/** Casts again until the ray has passed only through loaded voxels. */
-export async function loadAndCastRay(
-  state: LevelState,
-  origin: Readonly<Vec3>,
-  direction: Readonly<Vec3>,
-  options?: RayOptions,
-): Promise<RayHit | undefined> {
+/** Repeats a query, loading the chunks that it lists as missing, until it lists none. */
+export async function untilLoaded<Result>(state: LevelState, query: (missing: Set<number>) => Result): Promise<Result> {
   const missing = new Set<number>();
-  const hit = castRay(state, origin, direction, options, missing);
-  if (missing.size === 0) return hit;
-  const [from, along] = [vec3((axis) => origin[axis]), vec3((axis) => direction[axis])];
-  return state.chunks.with([...missing].map(chunkBox), () => loadAndCastRay(state, from, along, options));
+  const result = query(missing);
+  return missing.size === 0 ? result : state.chunks.with([...missing].map(chunkBox), () => untilLoaded(state, query));
 }
 
 function hitDoor(doors: Iterable<Door>, ray: Ray, maxDistance: number): RayHit | undefined {
@@ -166,8 +159,11 @@ function hitAt(ray: Ray, distance: number, entryAxis: number): RayHit {
   };
 }
 
-/** Whether nothing opaque lies between two points. A point on a surface can be seen. */
-export async function hasLineOfSight(state: LevelState, from: Readonly<Vec3>, to: Readonly<Vec3>): Promise<boolean> {
+/**
+ * Whether nothing opaque lies between two points, or undefined if that depends on chunks that are not loaded, which are
+ * then added to `missing`. A point on a surface can be seen.
+ */
+export function testLineOfSight(state: LevelState, from: Vec3, to: Vec3, missing: Set<number>): boolean | undefined {
   const direction = vec3((axis) => to[axis] - from[axis]);
   const distance = Math.hypot(...direction);
   if (distance <= 2 * NUDGE) return true;
@@ -177,5 +173,6 @@ export async function hasLineOfSight(state: LevelState, from: Readonly<Vec3>, to
     doors: 'occluding',
     stopsAt: ({ kind }) => kind === 'opaque',
   };
-  return (await loadAndCastRay(state, origin, direction, options)) === undefined;
+  if (castRay(state, origin, direction, options, missing)) return false;
+  return missing.size === 0 || undefined;
 }

@@ -1,6 +1,7 @@
 import { expect, test } from 'vitest';
 import { generate } from '../../../src/bake/index.js';
-import { type Box, type Vec3, VoxelRay, boxContains, seededRandom, vec3 } from '../../../src/level/index.js';
+import { type Box, type Vec3, boxContains, seededRandom, vec3 } from '../../../src/level/index.js';
+import { VoxelRay } from '../../../src/voxels/voxel-ray.js';
 import { ENTRIES, FROM_INSIDE, connectSection } from '../../../tools/bench/sections/connectivity.js';
 import { SectionGraph } from '../../../tools/bench/sections/section-graph.js';
 import { cubesOver } from '../../../tools/bench/sections/sections.js';
