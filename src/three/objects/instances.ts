@@ -102,6 +102,8 @@ export class Instances {
     if (!standIn) return;
     this.standIns.delete(pass);
     disposeStandIn(standIn.mesh);
+    if (isInstanced(standIn.mesh))
+      for (const attribute of [standIn.mesh.instanceMatrix, standIn.mesh.instanceColor]) this.release(attribute);
     if (standIn.mesh.geometry !== standIn.source) returnCopy(standIn.source, standIn.mesh.geometry);
   }
 
@@ -118,11 +120,18 @@ export class Instances {
     }
     if (!lightFrom) return;
     const capacity = isInstanced(mesh) ? mesh.instanceMatrix.count : 1;
-    if (to.bakedLight?.count !== capacity || to.bakedLight === from.bakedLight)
+    if (to.bakedLight?.count !== capacity || to.bakedLight === from.bakedLight) {
+      if (to.bakedLight !== from.bakedLight) (to.bakedLight as BufferAttribute | undefined)?.dispose();
       to.bakedLight = new InstancedBufferAttribute(new Uint8Array(4 * capacity), 4, true).setUsage(DynamicDrawUsage);
+    }
     for (const [at, instance] of kept.entries())
       writeLightAt(lightFrom, this.centreOf(instance), to.bakedLight.array, 4 * at);
     to.bakedLight.needsUpdate = true;
+  }
+
+  /** `WebGPURenderer` keeps the buffer of an attribute that is no longer in a geometry until it is disposed of. */
+  private release(attribute: object | null): void {
+    if (attribute && this.gathered.has(attribute)) (attribute as BufferAttribute).dispose();
   }
 
   /** Copies the kept instances' values to the start of an attribute, which is made anew if it no longer fits. */
@@ -132,6 +141,7 @@ export class Instances {
       old?.array.length === array.length && this.gathered.has(old)
         ? (old as InstancedBufferAttribute)
         : Object.assign(new InstancedBufferAttribute(array.slice(), itemSize, normalized), { gpuType });
+    if (to !== old) this.release(old);
     this.gathered.add(to);
     for (const [at, instance] of this.kept.entries())
       for (let part = 0; part < itemSize; part++) to.array[at * itemSize + part] = array[instance * itemSize + part];

@@ -1,0 +1,44 @@
+import {
+  BoxGeometry,
+  type BufferGeometry,
+  Mesh,
+  MeshBasicMaterial,
+  MeshLambertMaterial,
+  OctahedronGeometry,
+} from 'three';
+import { mergeGeometries } from 'three/addons/utils/BufferGeometryUtils.js';
+
+/** Makes boxes, each given as its centre and its size, together with their mirror images in x. */
+const mirroredBoxes = (...boxes: number[][]): BufferGeometry =>
+  mergeGeometries(
+    boxes.flatMap(([x, y, z, ...size]) => [x, -x].map((at) => new BoxGeometry(...size).translate(at, y, z))),
+  );
+
+/** A colour that is brighter than white blooms. */
+function glowing(color: number): MeshBasicMaterial {
+  const material = new MeshBasicMaterial({ color });
+  material.color.multiplyScalar(8);
+  return material;
+}
+
+const bones = mirroredBoxes(
+  [0.2, 3.1, 0, 0.4, 0.6, 0.7], // skull
+  [0.13, 2.7, 0.08, 0.26, 0.2, 0.5], // jaw
+  [0.04, 2, -0.1, 0.08, 1.2, 0.16], // spine
+  ...[1.9, 2.15, 2.4].map((y) => [y / 10, y, 0, y / 5, 0.13, 0.45]), // ribs
+  [0.19, 1.4, 0, 0.38, 0.22, 0.35], // hips
+  [0.58, 2.35, 0.45, 0.16, 0.16, 1.2], // arms
+  [0.26, 0.65, 0, 0.18, 1.3, 0.18], // legs
+  [0.26, 0.06, 0.2, 0.22, 0.12, 0.4], // feet
+);
+
+/** A skeleton stands on its origin and looks along plus z. */
+export const SKELETON = {
+  geometry: mergeGeometries([bones, mirroredBoxes([0.18, 3.1, 0.35, 0.16, 0.14, 0.06])], true),
+  materials: [new MeshLambertMaterial({ color: 0xe6dfc8 }), glowing(0xff3018)],
+};
+
+export const GEM = new Mesh(
+  new OctahedronGeometry(0.4).scale(1, 1.5, 1),
+  new MeshLambertMaterial({ color: 0x30ffa0, emissive: 0x00ff60, emissiveIntensity: 0.25 }),
+);
