@@ -1,6 +1,5 @@
 import { SweptVolume } from '../visibility/swept-volume.js';
 import { View } from '../visibility/view.js';
-import { BitGrid } from '../voxels/bit-grid.js';
 import type { Box, Vec3 } from '../voxels/box.js';
 import { VoxleafError } from '../voxels/errors.js';
 import { type ChunkListOptions, listChunks } from './chunk-list.js';
@@ -14,15 +13,26 @@ const MARGIN = 1e-3;
 /** An open view has no end of unset chunks, so their list has a limit by default. */
 const UNSET_LIMIT = 256;
 
+/** Tells whether some or all of the voxels in a box have been set. */
+interface KnownVoxels {
+  some(box: Box): boolean;
+  every(box: Box): boolean;
+}
+
 /** What one view can see. It answers for the moment of its `cull`, however the voxels change later. */
 export class Visibility {
   /** @internal */
   readonly view = new View();
   /** @internal */
-  readonly swept = new SweptVolume();
-  private known = new BitGrid();
+  readonly swept: SweptVolume;
+  private known!: KnownVoxels;
   private voxelSize = 1;
   private readonly origin = new Float64Array(3);
+
+  /** @internal */
+  constructor(swept = new SweptVolume()) {
+    this.swept = swept;
+  }
 
   /** Whether the near plane cuts a wall or lies beyond one, so that the view sees through that wall. */
   get insideWall(): boolean {
@@ -30,7 +40,7 @@ export class Visibility {
   }
 
   /** @internal */
-  begin(view: CullView, placement: Placement, known: BitGrid): void {
+  begin(view: CullView, placement: Placement, known: KnownVoxels): void {
     setView(this.view, view, placement);
     this.voxelSize = placement.voxelSize;
     this.origin.set(placement.origin);
@@ -65,9 +75,14 @@ export class Visibility {
     return listChunks(this.view, size, { limit, within }, (box) => this.seesVoxels(box) && !this.known.every(box));
   }
 
+  /** @internal */
+  protected touches(x0: number, y0: number, z0: number, x1: number, y1: number, z1: number): boolean {
+    return this.view.meetsBox(x0, y0, z0, x1, y1, z1) && this.swept.touches(x0, y0, z0, x1, y1, z1, MARGIN);
+  }
+
   private test(x0: number, y0: number, z0: number, x1: number, y1: number, z1: number): boolean {
     if (Number.isNaN(x1 - x0 + (y1 - y0) + (z1 - z0)))
       throw new VoxleafError('input', 'A box needs min and max, each an array of three numbers');
-    return this.view.meetsBox(x0, y0, z0, x1, y1, z1) && this.swept.touches(x0, y0, z0, x1, y1, z1, MARGIN);
+    return this.touches(x0, y0, z0, x1, y1, z1);
   }
 }

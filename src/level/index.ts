@@ -19,6 +19,7 @@ export {
 export type { CollisionWorld } from '../voxels/collision.js';
 export { type OpenOptions, type PackInput, openLevel } from './open-level.js';
 export { Level } from './level.js';
+export { LevelCuller, type LevelVisibility } from './level-culler.js';
 export type { LevelEvents, VoxelLight } from './level-queries.js';
 export type { DoorHandle, DoorOptions } from './door-handle.js';
 export type { Hold } from './chunk-cache.js';

@@ -43,7 +43,7 @@ export class VisibleLeaves {
     return this.views[0].eye;
   }
 
-  /** Whether a near plane cuts a wall, so that everything in the frustum is visible. */
+  /** Whether a near plane cuts a wall, so that the view sees through it and no PVS applies. */
   get insideWall(): boolean {
     return this.sets.some(isInsideWall);
   }

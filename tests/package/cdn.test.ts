@@ -1,5 +1,6 @@
 import { existsSync, readFileSync } from 'node:fs';
 import { pathToFileURL } from 'node:url';
+import { gzipSync } from 'node:zlib';
 import type { Page } from 'playwright-core';
 import { beforeAll, describe, expect, onTestFinished, test } from 'vitest';
 import { launchFirefox } from '../support/firefox.js';
@@ -16,12 +17,15 @@ interface AnyPage {
 
 beforeAll(() => app.write(HOUSE_FILES).run('npx', '--no', 'voxleaf', 'bake', 'house.level.json'));
 
-/** The example, with its CDN replaced by a loopback port that serves the installed packages. */
-async function example() {
-  const cdn = await staticHost((path) => {
+/** A loopback port that serves the installed packages, as a CDN would. */
+const startCdn = () =>
+  staticHost((path) => {
     const file = app.path(`node_modules${path.replace(/@[\d.]+/, '')}`);
     return existsSync(file) ? readFileSync(file) : undefined;
   });
+
+async function example() {
+  const cdn = await startCdn();
   const html = checkout.read('examples/one-file/index.html').replaceAll('https://cdn.jsdelivr.net/npm/', cdn.url);
   expect(html).not.toContain('https:');
   return html;
@@ -87,4 +91,21 @@ describe('the one-file example, with its scripts on another origin', () => {
     for (const gzip of [false, true]) await loadHouse(page, gzip);
     expect(errors).toEqual([]);
   });
+});
+
+test('voxleaf/cull runs from a plain module script, with no import map, in under 15 kB', async () => {
+  const cdn = await startCdn();
+  const html = `<script type="module">
+    import { OcclusionCuller } from '${cdn.url}voxleaf/dist/browser/cull.js';
+    const culler = new OcclusionCuller();
+    culler.fillBox({ min: [-20, -20, -6], max: [20, 20, -5] }, true);
+    const projection = [1, 0, 0, 0, 0, 1, 0, 0, 0, 0, -1, -1, 0, 0, -0.2, 0];
+    const visible = culler.cull({ projection, world: [1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1] });
+    window.seen = [-4, -9].map((z) => visible.sees({ min: [0, 0, z], max: [1, 1, z + 1] }));
+  </script>`;
+  const { page } = await open((await staticHost({ '/index.html': html })).url + 'index.html');
+  await expect.poll(() => page.evaluate('window.seen')).toEqual([true, false]);
+  const bytes = cdn.replies.reduce((sum, { path }) => sum + gzipSync(app.readBytes(`node_modules${path}`)).length, 0);
+  console.log(`voxleaf/cull: ${(bytes / 1000).toFixed(1)} kB gzipped`);
+  expect(bytes).toBeLessThan(15_000);
 });

@@ -9,9 +9,6 @@ type Page = typeof import('./cases.page.js');
 
 const WITH_SECOND_CAMERA = ['split screen', 'a second camera that is only rendered', 'a mirror', 'a cube camera'];
 
-/** A view whose near plane cuts a wall is culled by its frustum alone. */
-const STARTING_IN_WALLS = ['a near plane that cuts a wall', 'a mirror'];
-
 const browser = useBrowser({ webgpu: true });
 const places = Object.fromEntries(Object.entries(house.places).map(([name, place]) => [name, offGrid(place)]));
 let pack: Uint8Array;
@@ -34,7 +31,7 @@ describe.each(['webgl', 'webgpu'] as const)('under %s', (backend) => {
       ...options,
     });
     expectPixelExact(tally, 0.75);
-    if (backend === 'webgl' && !STARTING_IN_WALLS.includes(name)) {
+    if (backend === 'webgl') {
       const kinds: PassKind[] = ['camera'];
       if (options?.shadows) kinds.push('shadow');
       if (WITH_SECOND_CAMERA.includes(name)) kinds.push('secondary');

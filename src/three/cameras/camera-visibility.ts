@@ -14,8 +14,6 @@ export interface VisibilityQuery {
   has(leaf: number): boolean;
   /** Whether any part of a box, in the level's coordinates, may be seen. */
   sees(box: Box): boolean;
-  /** @internal The benchmark replaces the culler, to draw what other methods choose. */
-  readonly occluders: Occluders;
 }
 
 /** The object that places the level in the scene. */

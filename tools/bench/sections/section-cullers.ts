@@ -1,6 +1,7 @@
 import { Box3, Frustum, Matrix4, type PerspectiveCamera } from 'three';
+import { OcclusionCuller, type Visibility, threeView } from 'voxleaf/cull';
 import { SectionGraph } from './section-graph.js';
-import type { SectionedLevel } from './sectioned-level.js';
+import { type SectionedLevel, meshedSections } from './sectioned-level.js';
 
 /** One way to choose the sections to draw. */
 export interface SectionCuller {
@@ -31,7 +32,7 @@ class FrustumView {
 
 export function frustumCuller({ sections }: SectionedLevel): SectionCuller {
   const view = new FrustumView();
-  const meshed = [...sections.keys()].filter((section) => sections[section].sides.some((quads) => quads.length > 0));
+  const meshed = meshedSections(sections);
   return {
     cull(camera, into) {
       view.setFromCamera(camera);
@@ -49,4 +50,19 @@ export function graphCuller({ bounds, sections }: SectionedLevel): SectionCuller
   const update = (section: number): void => graph.setSection(section, sections[section].opaque);
   for (const section of sections.keys()) update(section);
   return { cull: (camera, into) => graph.search(view.setFromCamera(camera), into), update };
+}
+
+export function sweepCuller({ sections }: SectionedLevel): SectionCuller {
+  const culler = new OcclusionCuller();
+  const update = (section: number): void => culler.setVoxels(sections[section].box, sections[section].opaque);
+  for (const section of sections.keys()) update(section);
+  const meshed = meshedSections(sections);
+  let visible: Visibility | undefined;
+  return {
+    cull(camera, into) {
+      visible = culler.cull(threeView(camera), visible);
+      for (const section of meshed) if (visible.sees(sections[section].box)) into.add(section);
+    },
+    update,
+  };
 }

@@ -33,6 +33,10 @@ export async function readSections(level: Level, poses: Pose[]): Promise<Section
   return { bounds, sections };
 }
 
+/** Lists the sections that have any face. */
+export const meshedSections = (sections: Section[]): number[] =>
+  [...sections.keys()].filter((section) => sections[section].sides.some((quads) => quads.length > 0));
+
 /** Says whether any face on one side of a section can point towards the eye. */
 export function isFacing({ box }: Section, side: number, eye: Vector3): boolean {
   const axis = side >> 1;

@@ -5,8 +5,8 @@ import { views } from '../paths.js';
 import { type Pose, cameraFor, openDoors, setPose } from '../pose.js';
 import { type SuiteResult, type TableRow, ratios } from '../report.js';
 import type { Run } from '../run.js';
-import { frustumCuller, graphCuller } from '../sections/section-cullers.js';
-import { facingTriangles, readSections } from '../sections/sectioned-level.js';
+import { frustumCuller, graphCuller, sweepCuller } from '../sections/section-cullers.js';
+import { facingTriangles, meshedSections, readSections } from '../sections/sectioned-level.js';
 import { mean, median, repeat, sum } from '../statistics.js';
 
 /** Everything is timed this many times, after as many untimed rounds that warm it up. */
@@ -21,9 +21,14 @@ export async function culling(run: Run): Promise<SuiteResult> {
       const methods = [...(await cullSections(opened, poses)), await cullWorld(opened, poses)];
       rows.push(...methods.map((method) => ({ level: level.name, ...method })));
     });
-  const headlines = ['greedy', 'section graph'].map((method) =>
-    ratios(`triangles of ${method} over full`, rows, 'triangles', method, 'full'),
-  );
+  const headlines = [
+    ...['greedy', 'section graph'].map((method) =>
+      ratios(`triangles of ${method} over full`, rows, 'triangles', method, 'full'),
+    ),
+    ...['triangles', 'culling ms', 'section update µs'].map((column) =>
+      ratios(`${column} of section graph over voxleaf/cull`, rows, column, 'section graph', 'voxleaf/cull'),
+    ),
+  ];
   return { tables: [{ title: `Culling: means of ${run.settings.views} views`, rows }], headlines: headlines.flat() };
 }
 
@@ -44,9 +49,13 @@ async function cullWorld(level: Level, poses: Pose[]): Promise<TableRow> {
 async function cullSections(level: Level, poses: Pose[]): Promise<TableRow[]> {
   const sectioned = await readSections(level, poses);
   const { sections } = sectioned;
-  const cullers = Object.entries({ greedy: frustumCuller(sectioned), 'section graph': graphCuller(sectioned) });
+  const cullers = Object.entries({
+    greedy: frustumCuller(sectioned),
+    'section graph': graphCuller(sectioned),
+    'voxleaf/cull': sweepCuller(sectioned),
+  });
   const camera = cameraFor(level);
-  const meshed = [...sections.keys()].filter((section) => sections[section].sides.some((quads) => quads.length > 0));
+  const meshed = meshedSections(sections);
 
   // The methods take turns, so that other load on the machine affects all of them equally.
   const rounds = Array.from({ length: 2 * ROUNDS }, () =>
