@@ -9,8 +9,8 @@ import type { View } from './view.js';
 
 // A beam that meets an obstacle is split while it is wider than `WIDTH` voxels plus an angle. The angle grows with
 // the work done so far, so a view that costs much gets coarser instead of slower.
-const WIDTH = 3;
-const FINEST_ANGLE = 0.02;
+const WIDTH = 10;
+const FINEST_ANGLE = 0.04;
 const COARSEST_ANGLE = 0.125;
 /** At this much work the angle is at its coarsest, and beams stop keeping masks. */
 const BUDGET = 200_000;

@@ -167,6 +167,6 @@ test('a draft on workers has the leaves of a full bake, can be stopped, and drop
 
   const inMemory = await draft.openLevel();
   await level.load(level.bounds);
-  expect(inMemory.content.start).toEqual(level.content.start);
+  expect(await draft.findStart([])).toEqual(level.content.start);
   expect(inMemory.readLight(level.bounds).join()).toBe(level.readLight(level.bounds).join());
 });
