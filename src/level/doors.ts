@@ -4,11 +4,23 @@ import { type Box, boxSize, boxesOverlap, isEmptyBox } from '../voxels/box.js';
 import { CHUNK_SIZE, MAX_EXTENT, chunkBox, chunkKeysIn } from '../voxels/chunk-store.js';
 import { VoxleafError } from '../voxels/errors.js';
 
+const NO_DOORS: readonly Door[] = [];
+
+/** A change to the doors of one name. What it leaves out stays as it is. */
+export interface DoorChange {
+  name: string;
+  open?: boolean;
+  /** The doors that have the name now. There are none if it has been removed. */
+  doors?: readonly Door[];
+}
+
 /** Holds the level's doors by name and by chunk, and knows which are open. Doors that share a name open together. */
 export class Doors {
   private readonly byName = new Map<string, readonly Door[]>();
   private readonly byChunk = new Map<number, Set<Door>>();
   private readonly open = new Set<string>();
+  /** The baked doors of each name that has other doors now. */
+  private readonly replaced = new Map<string, readonly Door[]>();
 
   constructor(doors: readonly Door[]) {
     for (const door of doors) {
@@ -67,6 +79,9 @@ export class Doors {
   /** Gives a name other doors, or none, and returns those that it had. A new name starts closed. */
   replace(name: string, doors: readonly Door[]): readonly Door[] {
     const before = this.byName.get(name) ?? [];
+    const baked = this.baked(name);
+    if (areSameDoors(doors, baked)) this.replaced.delete(name);
+    else this.replaced.set(name, baked);
     for (const door of before)
       for (const key of chunkKeysIn(door)) {
         const inChunk = this.byChunk.get(key)!;
@@ -78,6 +93,20 @@ export class Doors {
     return before;
   }
 
+  /** The doors that a name has in the pack, which may be none. */
+  baked(name: string): readonly Door[] {
+    return this.replaced.get(name) ?? this.byName.get(name) ?? NO_DOORS;
+  }
+
+  /** Returns the changes that lead from the pack's doors to these. */
+  changes(): DoorChange[] {
+    return Array.from(new Set([...this.replaced.keys(), ...this.open]), (name) => ({
+      name,
+      ...(this.open.has(name) && { open: true }),
+      ...(this.replaced.has(name) && { doors: this.byName.get(name) ?? [] }),
+    }));
+  }
+
   private index(door: Door): void {
     for (const key of chunkKeysIn(door)) this.byChunk.set(key, (this.byChunk.get(key) ?? new Set<Door>()).add(door));
   }
@@ -86,6 +115,9 @@ export class Doors {
     return [...this.byChunk.keys()].filter((key) => boxesOverlap(chunkBox(key), box));
   }
 }
+
+export const areSameDoors = (a: readonly Door[], b: readonly Door[]): boolean =>
+  a.length === b.length && JSON.stringify(a) === JSON.stringify(b);
 
 /** Returns a copy of a door that the caller can no longer change, or throws if no level could hold it. */
 export function checkedDoor(door: Door): Door {

@@ -24,6 +24,7 @@ export type { LevelEvents, VoxelLight } from './level-queries.js';
 export type { DoorHandle, DoorOptions } from './door-handle.js';
 export type { Hold } from './chunk-cache.js';
 export type { VoxelList } from './edit/brushes.js';
+export type { Delta } from './edit/delta.js';
 export type { ImportOptions, ImportResult } from './edit/import-edit.js';
 export type { EditStore } from './save/edit-store.js';
 export { editStore } from './save/save-slot.js';

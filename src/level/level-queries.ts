@@ -11,6 +11,7 @@ import type { OpacityGrid } from '../voxels/opacity-grid.js';
 import type { Hold } from './chunk-cache.js';
 import { DoorHandle, type DoorOptions } from './door-handle.js';
 import { checkedDoor } from './doors.js';
+import type { Delta } from './edit/delta.js';
 import { Emitter } from './emitter.js';
 import type { LevelState } from './level-state.js';
 import { type PrefetchStores, prefetchStores } from './prefetch-store.js';
@@ -39,6 +40,8 @@ export interface LevelEvents {
   doorchange: { name: string; before: readonly Door[]; after: readonly Door[] };
   /** The voxels in a box, or only their light, have changed. The box lies in one chunk. The PVS is already widened. */
   change: { box: Box; voxels: boolean };
+  /** Voxels or a door have changed. Another level that is given each delta, in order, stays the same as this one. */
+  delta: Delta;
 }
 
 /** The light in a voxel. Each channel runs from 0 to 15. */

@@ -2,8 +2,10 @@ import { voxelBox } from '../voxels/box.js';
 import { ChunkStore } from '../voxels/chunk-store.js';
 import { nextTask } from '../workers/platform.js';
 import { type VoxelList, boxBrush, listBrush, materialId, sphereBrush } from './edit/brushes.js';
+import type { Delta } from './edit/delta.js';
 import { EditLog } from './edit/edit-log.js';
 import { type ImportOptions, type ImportResult, readImport } from './edit/import-edit.js';
+import { Replication } from './edit/replication.js';
 import { LevelQueries } from './level-queries.js';
 import { LevelState } from './level-state.js';
 import { type BoxLike, type Coordinates, type Point, toBox, toVec3, toVoxel, toXyz } from './query/places.js';
@@ -21,6 +23,7 @@ export class Level extends LevelQueries {
   readonly strandedEdits: readonly StrandedEdits[];
   private readonly slot: SaveSlot | undefined;
   private readonly log: EditLog;
+  private readonly replication: Replication;
   private readonly lifetime = new AbortController();
   private readonly reported = new WeakSet<Error>();
   private disposal?: Promise<void>;
@@ -32,17 +35,19 @@ export class Level extends LevelQueries {
     this.strandedEdits = slot?.stranded.entries ?? [];
     this.log = new EditLog(this.state, slot, {
       signal: this.lifetime.signal,
+      onCommit: (transaction) => this.replication.committed(transaction),
       onChange: (box, voxels) => this.emit('change', { box, voxels }),
       onError: (error) => this.report(error, true),
     });
+    this.replication = new Replication(this, this.state, this.log);
     source.onError = (error) => this.report(error, false);
   }
 
   /** @internal Replays the edits that a page had not saved when it was left, and reports what could not be applied. */
   async recover(): Promise<void> {
     const { slot, log } = this;
-    await slot?.replayJournals(async (edits) => {
-      await Promise.all([...edits.map((edit) => log.append(edit)), log.save()]);
+    await slot?.replayJournals(async (edit) => {
+      await Promise.all([log.append(edit), log.save()]);
     });
     for (const problem of slot?.problems ?? []) void nextTask().then(() => this.report(problem, true));
   }
@@ -83,12 +88,23 @@ export class Level extends LevelQueries {
 
   /** Puts every voxel back as it was baked. */
   async revertEdits(): Promise<void> {
-    await this.liveLog.append({ type: 'revert' });
+    await this.liveLog.append({ type: 'import', blocks: new Map(), ids: [], replaces: true });
   }
 
   /** Returns all edits so far as one file. */
   exportEdits(): Promise<Uint8Array<ArrayBuffer>> {
     return this.log.export();
+  }
+
+  /** Returns all edits and doors so far as one delta, for a level that joins late. The next `delta` event follows it. */
+  snapshot(): Promise<Delta> {
+    return this.replication.snapshot();
+  }
+
+  /** Applies another level's delta or snapshot. One that is malformed or out of order rejects, and changes nothing. */
+  async applyDelta(delta: Delta): Promise<void> {
+    if (this.disposal) throw disposedError();
+    await this.replication.apply(delta);
   }
 
   /** Saves all edits so far without the usual short delay, and rejects if that fails. */

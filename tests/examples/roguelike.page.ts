@@ -1,10 +1,9 @@
-import { Level, type Vec3 } from 'voxleaf';
+import type { Vec3 } from 'voxleaf';
 import type { WorldOptions } from 'voxleaf/three';
 import type { Room } from '../../examples/roguelike/dungeon.js';
 import { Game } from '../../examples/roguelike/game.js';
 import { compareFrames } from './compare.js';
 
-Level.prototype.peekLineOfSight ??= () => true; // TEMP
 const STEP_SECONDS = 0.05;
 let clockMs = 0;
 

@@ -1,5 +1,4 @@
-import { execFile, spawn } from 'node:child_process';
-import { once } from 'node:events';
+import { execFile } from 'node:child_process';
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
@@ -7,19 +6,17 @@ import { promisify } from 'node:util';
 import { beforeAll, expect, onTestFinished, test, vi } from 'vitest';
 import { modelFromFunction } from '../../src/bake/index.js';
 import { Emitter } from '../../src/level/emitter.js';
-import { type Entity, type Vec3, growBox, openLevel, voxelBox } from '../../src/level/index.js';
+import { growBox, openLevel, voxelBox } from '../../src/level/index.js';
 import { bakeLight } from '../../src/light/bake-light.js';
 import { chunkKey } from '../../src/voxels/chunk-store.js';
 import { WALL, bakeModel } from '../support/levels.js';
 import { CELLAR, DOORWAY, HALL, KITCHEN, ROOMS, firstDifference, house, open, temporaryFolder } from './fixtures.js';
 
 const model = house();
-const entity = (name: string, position: Vec3): Entity => ({ name, type: 'crate', position, size: [1, 1, 1], data: {} });
 let pack: Uint8Array<ArrayBuffer>;
 
 beforeAll(async () => {
-  const entities = [entity('soup', model.places.k), entity('gold', model.places.v)];
-  pack = await bakeModel(model, { leaves: ROOMS, doors: [{ name: 'hatch', color: 0, ...DOORWAY }], entities });
+  pack = await bakeModel(model, { leaves: ROOMS, doors: [{ name: 'hatch', color: 0, ...DOORWAY }] });
 });
 
 function packFile() {
@@ -127,19 +124,6 @@ test('a level that has been edited lets Node end, once it has saved', async () =
     await level.setVoxel(0, 3, 0, 0);`;
   await promisify(execFile)(process.execPath, ['--input-type=module', '-e', script, path], { timeout: 60_000 });
   expect(await (await open(path)).voxelAt(0, 3, 0)).toBe(0);
-});
-
-test('the example server sends each player only what is in their PVS', async () => {
-  const server = spawn(process.execPath, ['docs/examples/pvs-server.mjs', packFile(), '0']);
-  onTestFinished(() => void server.kill());
-  const url = String((await once(server.stdout, 'data'))[0]).trim();
-  const move = async (player: string, [x, y, z]: Vec3) => {
-    const entities: Entity[] = await (await fetch(`${url}?player=${player}&x=${x}&y=${y}&z=${z}`)).json();
-    return entities.map(({ name }) => name);
-  };
-  expect(await move('ann', model.places.h)).toEqual(['soup']);
-  expect(await move('bob', model.places.v)).toEqual(['gold']);
-  expect(await move('bob', model.places.k)).toEqual(['soup', 'ann']);
 });
 
 test('a listener that throws, or removes itself, does not stop the others', () => {

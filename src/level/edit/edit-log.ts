@@ -6,9 +6,9 @@ import type { LevelState } from '../level-state.js';
 import { Autosave } from '../save/autosave.js';
 import type { SaveSlot } from '../save/save-slot.js';
 import { BackgroundJob } from './background-job.js';
-import { type Brush, type VoxelList, chunkBrush } from './brushes.js';
+import { type Brush, type VoxelList } from './brushes.js';
 import type { Edit } from './edit.js';
-import { importBrush } from './import-edit.js';
+import { type ImportEdit, importBrush } from './import-edit.js';
 import { Lighting } from './lighting.js';
 import { PvsRepair } from './pvs-repair.js';
 import { RepairThread } from './repair-thread.js';
@@ -19,6 +19,7 @@ const BATCH_CHUNKS = 256;
 
 export interface EditLogHooks {
   signal: AbortSignal;
+  onCommit: (transaction: Transaction) => void;
   onChange: (box: Box, voxels: boolean) => void;
   /** Hears of failures in background work, which no caller may be waiting for. */
   onError: (error: unknown) => void;
@@ -77,7 +78,15 @@ export class EditLog {
   append(edit: Brush): Promise<VoxelList>;
   append(edit: Edit): Promise<unknown>;
   append(edit: Edit): Promise<unknown> {
-    const applied = this.schedule(edit);
+    if (edit.type === 'import') return this.appendImport(edit, (apply) => apply());
+    const applied = this.addToBatch(edit);
+    this.autosave.track(edit, applied);
+    return applied;
+  }
+
+  /** Runs `turn` in the import's turn, with the function that applies it. It may refuse the import, or do more. */
+  appendImport(edit: ImportEdit, turn: (apply: () => Promise<void>) => Promise<void>): Promise<void> {
+    const applied = this.inTurn(() => turn(() => this.applyImport(edit)));
     this.autosave.track(edit, applied);
     return applied;
   }
@@ -126,13 +135,7 @@ export class EditLog {
     return this.state.source.readPvsPage !== undefined;
   }
 
-  private schedule(edit: Edit): Promise<unknown> {
-    const { chunks, materials } = this.state;
-    if (edit.type === 'import')
-      return this.inTurn(() => this.applyByChunk([...edit.blocks.keys()], (key) => importBrush(edit, key, materials)));
-    if (edit.type === 'revert')
-      return this.inTurn(() => this.applyByChunk(chunks.editedKeys(), (key) => this.revertBrush(key)));
-
+  private addToBatch(edit: Brush): Promise<VoxelList> {
     const batch = this.openBatch && this.openBatch.keys.size < BATCH_CHUNKS ? this.openBatch : this.startBatch();
     for (const key of edit.keys) batch.keys.add(key);
     const index = batch.brushes.push(edit) - 1;
@@ -149,7 +152,11 @@ export class EditLog {
   }
 
   /** Applies an edit of any size a few chunks at a time, which bounds the memory that it takes. */
-  private async applyByChunk(keys: number[], brushFor: (key: number) => Brush): Promise<void> {
+  private async applyImport(edit: ImportEdit): Promise<void> {
+    const { chunks, materials } = this.state;
+    const keys = [...new Set([...edit.blocks.keys(), ...(edit.replaces ? chunks.editedKeys() : [])])];
+    const brushFor = (key: number): Brush =>
+      importBrush(edit, key, materials, edit.replaces ? this.revertIn(key) : undefined);
     for (let first = 0; first < keys.length; first += BATCH_CHUNKS) {
       const group = keys.slice(first, first + BATCH_CHUNKS);
       await this.apply(group, () => group.map(brushFor));
@@ -178,18 +185,19 @@ export class EditLog {
     this.autosave.saveSoon();
     this.pvsJob.start();
     this.lightJob.start();
+    this.hooks.onCommit(transaction);
     // Listeners are called last, so that they find the whole edit in place.
     for (const { changed } of transaction.chunks.values()) this.hooks.onChange(changed.boxes.reduce(unionBox), true);
   }
 
-  private revertBrush(key: number): Brush {
-    const { chunks, materials } = this.state;
+  /** For each index in a loaded chunk, gives the baked material, or -1 if the voxel still has it. */
+  private revertIn(key: number): (index: number) => number {
+    const { chunks } = this.state;
     const [baked, current] = [chunks.bakedVoxels(key), chunks.voxels.chunks.get(key)];
-    const pick = (index: number): number => {
+    return (index) => {
       const original = baked?.[index] ?? AIR;
       return original === (current?.[index] ?? AIR) ? -1 : original;
     };
-    return chunkBrush(key, pick, materials);
   }
 
   /** Any save says what PVS and light work is left, so a job's results are saved only once it is done. */

@@ -26,6 +26,8 @@ export interface ImportEdit {
   blocks: Map<number, Uint8Array>;
   /** For each of the file's materials, its id in this level, or -1 if the level lacks it. */
   ids: number[];
+  /** Whether every other voxel goes back to how it was baked. */
+  replaces?: boolean;
 }
 
 /** Checks a whole file before any of it is applied. If voxels are skipped, `remainder` is a file of only those. */
@@ -41,7 +43,7 @@ export function readImport(
   const ids = edits.materials.map((material, id) => (isSameLevel ? id : findMaterial(materials, material)));
   const blocks = new Map(edits.chunks.filter(({ hasVoxels }) => hasVoxels).map(({ key, block }) => [key, block]));
   const edit: ImportEdit = { type: 'import', blocks, ids };
-  for (const key of blocks.keys()) importBrush(edit, key, materials);
+  for (const key of blocks.keys()) inFile(NAME, () => importBrush(edit, key, materials));
 
   const counts = new Map<string, number>();
   const skippedChanges = new Map<number, Chunk>();
@@ -59,14 +61,19 @@ export function readImport(
   return { edit, remainder, skipped: Array.from(counts, ([material, voxels]) => ({ material, voxels })) };
 }
 
-/** The part of an import that lies in one chunk. */
-export function importBrush(edit: ImportEdit, key: number, materials: readonly Material[]): Brush {
+/** The part of an import that lies in one chunk. `otherwise` gives the voxels that it leaves out, or -1 to keep them. */
+export function importBrush(
+  edit: ImportEdit,
+  key: number,
+  materials: readonly Material[],
+  otherwise: (index: number) => number = () => -1,
+): Brush {
   const changes = changesIn(edit, key);
-  return chunkBrush(key, (index) => (changes?.[index] ? edit.ids[changes[index] - 1] : -1), materials);
+  return chunkBrush(key, (index) => (changes?.[index] ? edit.ids[changes[index] - 1] : otherwise(index)), materials);
 }
 
 const changesIn = ({ blocks, ids }: ImportEdit, key: number): Chunk | undefined =>
-  inFile(NAME, () => decodeChunk(blocks.get(key)!, ids.length + 1, false)).voxels;
+  blocks.has(key) ? decodeChunk(blocks.get(key)!, ids.length + 1, false).voxels : undefined;
 
 /** The id of the material with this name, and if possible this shape, or -1. */
 function findMaterial(materials: readonly Material[], { name, shape }: Edits['materials'][number]): number {

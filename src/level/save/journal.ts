@@ -15,17 +15,17 @@ export function writeJournal(edits: Iterable<Edit>, level: Description, follows:
   const add = (brush: Brush): void => paint(brush, (x, y, z, material) => changes.set(x, y, z, material + 1));
   let reverts = false;
   for (const edit of edits) {
-    if (edit.type === 'revert') {
+    if (edit.type === 'import' && edit.replaces) {
       reverts = true;
       changes.chunks.clear();
-    } else if (edit.type === 'import') for (const key of edit.blocks.keys()) add(importBrush(edit, key, materials));
+    }
+    if (edit.type === 'import') for (const key of edit.blocks.keys()) add(importBrush(edit, key, materials));
     else add(edit);
   }
   return writeVoxelChanges({ level: id, materials, bounds, journal: { follows, reverts } }, changes.chunks);
 }
 
-/** The edits that have the same effect as those that a journal was written from. */
-export function readJournal(file: Uint8Array, level: Description): Edit[] {
-  const { edit } = readImport(file, level);
-  return readEdits(file).journal?.reverts ? [{ type: 'revert' }, edit] : [edit];
+/** The one edit that has the same effect as those that a journal was written from. */
+export function readJournal(file: Uint8Array, level: Description): Edit {
+  return { ...readImport(file, level).edit, replaces: readEdits(file).journal?.reverts };
 }

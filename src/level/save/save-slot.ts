@@ -82,7 +82,7 @@ export class SaveSlot {
    * Hands `applyAndSave` the edits of each journal that follows the level's save, and then removes that journal. Any
    * other journal, and one whose replay fails, is kept as stranded edits.
    */
-  async replayJournals(applyAndSave: (edits: Edit[]) => Promise<void>): Promise<void> {
+  async replayJournals(applyAndSave: (edit: Edit) => Promise<void>): Promise<void> {
     const { journals, source } = this;
     const [stamp] = this.stamps;
     if (!journals) return;
