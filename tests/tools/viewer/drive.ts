@@ -35,13 +35,13 @@ export async function untilTestEnds(starting: Promise<{ url: string; close(): Pr
 /** What a person sees of the viewer in a page, and does to it. */
 export function drive(page: Page) {
   page.setDefaultTimeout(60_000);
-  const figure = (name: string) => page.locator('.hud dl div', { hasText: name }).locator('dd').innerText();
+  const figure = (name: string) => page.locator('.hud dl div', { hasText: name }).locator('dd').textContent();
   const control = (name: string) => page.locator('.lil-controller', { has: page.getByText(name, { exact: true }) });
   return {
     page,
     control,
     text: (selector: string) => page.locator(selector).innerText(),
-    count: async (name: string) => Number.parseInt((await figure(name)).replaceAll(',', '')),
+    count: async (name: string) => Number.parseInt((await figure(name))!.replaceAll(',', '')),
     position: () => page.evaluate(() => viewer.current!.walk.walker.position),
     shows: (name: string) => page.waitForFunction(`window.viewer?.current?.opened.name === ${JSON.stringify(name)}`),
     /** Folds the panel or one of its folders, or unfolds it. */
