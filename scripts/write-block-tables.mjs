@@ -1,4 +1,4 @@
-// Writes the two generated tables of src/import/minecraft from the npm package minecraft-data (MIT), which is too large
+// Writes the generated tables of src/import/minecraft from the npm package minecraft-data (MIT), which is too large
 // to depend on: `npm install --prefix SCRATCH minecraft-data && node scripts/write-block-tables.mjs SCRATCH`.
 import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
@@ -85,4 +85,42 @@ writeTable(
     'A state with no name is of the block before it, and `-` is a value that was not used.',
   ],
   data('1.12/blocks.json').map(legacyLine),
+);
+
+// The tints of 1.16.2 are complete. Later versions list only the colours that do not come from the game's colour maps, so
+// a biome that is newer, or was renamed, takes those from an older one of about its climate.
+const CLIMATES = {
+  plains: 'dripstone_caves deep_dark',
+  ocean: 'lush_caves',
+  birch_forest: 'old_growth_birch_forest meadow',
+  giant_tree_taiga: 'old_growth_pine_taiga',
+  taiga: 'old_growth_spruce_taiga',
+  snowy_tundra: 'snowy_plains snowy_slopes grove frozen_peaks jagged_peaks',
+  jungle_edge: 'sparse_jungle',
+  mountains: 'stony_shore windswept_forest windswept_gravelly_hills windswept_hills',
+  savanna: 'windswept_savanna',
+  sunflower_plains: 'stony_peaks',
+};
+const [oldTints, tints] = [data('1.16.2/tints.json'), data(`${VERSION}/tints.json`)];
+const oldBiomes = data('1.16.2/biomes.json');
+const biomes = new Map();
+for (const name of new Set([
+  'plains',
+  ...[...data(`${VERSION}/biomes.json`), ...oldBiomes].map((biome) => biome.name),
+])) {
+  const older = Object.keys(CLIMATES).find((key) => CLIMATES[key].split(' ').includes(name)) ?? name;
+  const colors = ['grass', 'foliage', 'water'].map((kind) => {
+    const colorIn = (table, key) => table[kind].data.find((entry) => entry.keys.includes(key))?.color;
+    // The later entry for a dark forest's grass is an offset, not a colour.
+    const later = name !== 'dark_forest' && colorIn(tints, name);
+    return ((later || colorIn(oldTints, older) || oldTints[kind].default) & 0xffffff).toString(16);
+  });
+  const ids = oldBiomes.filter((biome) => biome.name === name).map((biome) => biome.id);
+  biomes.set(colors.join(' '), [...(biomes.get(colors.join(' ')) ?? []), name, ...ids]);
+}
+writeTable(
+  'biome-table.ts',
+  'BIOME_TABLE',
+  ['A line has the colours of grass, foliage and water, and the names and numeric ids of the biomes that share them.'],
+  [...biomes].map(([colors, names]) => `${colors} ${names.join(' ')}`),
 );

@@ -11,6 +11,7 @@ export { sourceFromLevel } from './source-from-level.js';
 export type { VoxelModel } from '../voxels/voxel-model.js';
 
 export type { ImportedModel, VoxelFormat } from '../import/imported-model.js';
+export { type Archive, type ReadEntry, readFileOrFolder } from '../import/archive.js';
 export { readVoxels } from '../import/read-voxels.js';
 export { writeVox } from '../import/vox-writer.js';
 export {

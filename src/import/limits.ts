@@ -28,6 +28,9 @@ export const MAX_NBT_KEYS = 100_000;
 
 export const MAX_PALETTE_LENGTH = 65_536;
 
+/** Unpacked bytes of one file in a zip. */
+export const MAX_ZIP_ENTRY_BYTES = 2 ** 30;
+
 export const MAX_LEVEL_FILE_BYTES = 32 * 2 ** 20;
 
 /** Numbers, texts, lists and objects in a level file. */

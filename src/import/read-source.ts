@@ -3,6 +3,7 @@ import { PACK_FORMAT } from '../pack/pack-index.js';
 import { unionBox } from '../voxels/box.js';
 import { VoxleafError } from '../voxels/errors.js';
 import type { VoxelModel } from '../voxels/voxel-model.js';
+import type { ReadFile } from './archive.js';
 import type { ImportedModel } from './imported-model.js';
 import { type LevelFile, parseLevelFile } from './level-file.js';
 import { designOf } from './level/design.js';
@@ -13,8 +14,7 @@ import { checkBounds, nameFile } from './limits.js';
 import { isVoxelFile, readVoxels, startsWith } from './read-voxels.js';
 import { quote } from './suggest.js';
 
-/** Reads a file. Its path is relative to the input's folder, and has forward slashes. */
-export type ReadFile = (path: string) => Promise<Uint8Array>;
+export type { ReadFile };
 
 /** A voxel file or a level file, read and ready for `bake`. */
 export interface LevelSource extends ImportedModel {

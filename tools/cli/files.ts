@@ -1,9 +1,11 @@
 import { randomUUID } from 'node:crypto';
+import { createReadStream } from 'node:fs';
 import { readFile, readdir, realpath, rm, stat } from 'node:fs/promises';
 import { basename, dirname, isAbsolute, join, relative, resolve, sep } from 'node:path';
 import { Readable } from 'node:stream';
+import { buffer } from 'node:stream/consumers';
 import { getSystemErrorMap } from 'node:util';
-import { type ReadFile, VoxleafError } from 'voxleaf/bake';
+import { type Archive, type ReadEntry, type ReadFile, VoxleafError } from 'voxleaf/bake';
 
 /** Our temporary files are named after the writing process. Those of version 0.1 are named after their target. */
 const TEMPORARY_FILE = /^\.(?:voxleaf-(\d+)-|(.+)\.)[\da-f]{8}(?:-[\da-f]{4}){3}-[\da-f]{12}\.tmp$/;
@@ -19,27 +21,44 @@ function causeOf(error: unknown): string {
 }
 
 /** Fails with the cause alone, for callers that name the file themselves. */
-async function readBytes(path: string): Promise<Uint8Array> {
+async function readBytes(path: string, length?: number): Promise<Uint8Array> {
   try {
-    return await readFile(path);
+    return await (length ? buffer(createReadStream(path, { end: length - 1 })) : readFile(path));
   } catch (error) {
     const isFolder = (error as NodeJS.ErrnoException).code === 'EISDIR';
     throw new VoxleafError('input', isFolder ? 'is a folder, not a file' : causeOf(error), { cause: error });
   }
 }
 
-export const readInput = (path: string): Promise<Uint8Array> =>
-  readBytes(path).catch((error: Error) => {
+export const readInput = (path: string, length?: number): Promise<Uint8Array> =>
+  readBytes(path, length).catch((error: Error) => {
     throw new VoxleafError('input', `${path}: ${error.message}`, { cause: error.cause });
   });
 
-/** Reads files by their paths from the folder of `input`. `onRead` is called before each file is opened. */
+/** Lists the files under a folder, but for hidden ones. It gives undefined if the path is no folder. */
+export async function openFolder(folder: string, onRead?: (path: string) => void): Promise<Archive | undefined> {
+  if (!(await stat(folder).catch(() => undefined))?.isDirectory()) return undefined;
+  const files = new Map<string, ReadEntry>();
+  const folders = [''];
+  for (const prefix of folders)
+    for (const entry of await readdir(join(folder, prefix), { withFileTypes: true }).catch(() => [])) {
+      if (entry.name.startsWith('.')) continue;
+      const [path, file] = [prefix + entry.name, join(folder, prefix, entry.name)];
+      if (entry.isDirectory()) folders.push(`${path}/`);
+      else files.set(path, (length) => (onRead?.(file), readInput(file, length)));
+    }
+  return files;
+}
+
+/** Reads files and folders by their paths from the folder of `input`. `onRead` is called before each file is opened. */
 export function folderReader(input: string, onRead?: (path: string) => void): ReadFile {
-  return (path) => {
-    const file = resolve(dirname(input), path);
-    onRead?.(file);
-    return readBytes(file);
+  const locate = (path: string): string => resolve(dirname(input), path);
+  const read: ReadFile = (path) => {
+    onRead?.(locate(path));
+    return readBytes(locate(path));
   };
+  read.openFolder = (path) => openFolder(locate(path), onRead);
+  return read;
 }
 
 export const hasPackName = (path: string): boolean => /\.voxleaf$/i.test(path);

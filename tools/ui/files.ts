@@ -54,13 +54,21 @@ export function pickFiles(open: (files: FileSet) => Promise<void> | void, multip
   input.click();
 }
 
+const address = (relative: string, base = 'file:///'): string =>
+  new URL(relative.normalize().split('/').map(encodeURIComponent).join('/'), base).href;
+
+/** Finds the files under a folder, whose path is relative to the folder of `from`. They get their paths within it. */
+export function findFolder(files: FileSet, from: string, path: string): FileSet {
+  const folder = address(path.replace(/\/*$/, '/'), address(from));
+  const inside = [...files].filter(([key]) => address(key).startsWith(folder));
+  return new Map(inside.map(([key, file]) => [decodeURIComponent(address(key).slice(folder.length)), file]));
+}
+
 /**
  * Finds the file at a path relative to the folder of `from`. Files that were picked one by one have lost their folders, so a name
  * alone will do where only one file has it.
  */
 export function findFile(files: FileSet, from: string, path: string): File | undefined {
-  const address = (relative: string, base = 'file:///'): string =>
-    new URL(relative.normalize().split('/').map(encodeURIComponent).join('/'), base).href;
   const wanted = address(path, address(from));
   const exact = [...files].find(([key]) => address(key) === wanted);
   const name = path.split('/').at(-1)?.normalize();

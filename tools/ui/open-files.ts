@@ -1,7 +1,7 @@
 import { DefaultLoadingManager } from 'three';
 import { VoxleafError } from 'voxleaf';
-import type { ReadFile } from 'voxleaf/bake';
-import { type FileSet, bytesOf, findFile } from './files.js';
+import type { Archive, ReadFile } from 'voxleaf/bake';
+import { type FileSet, bytesOf, findFile, findFolder } from './files.js';
 
 const SCHEME = 'dropped:';
 const KINDS = [/\.level\.json$/i, /\.voxleaf$/i, /\.json$/i, /\.(vox|schem|schematic|litematic|nbt)$/i];
@@ -14,14 +14,23 @@ export function mainPathOf(files: FileSet): string {
   return path;
 }
 
-/** Reads the files that the one at `mainPath` names. */
+/** Gives a set of files the form that the readers take. */
+export const archiveOf = (files: FileSet): Archive =>
+  new Map([...files].map(([path, file]) => [path, (length?: number) => bytesOf(file.slice(0, length))]));
+
+/** Reads the files and folders that the one at `mainPath` names. */
 export function readerOf(files: FileSet, mainPath: string): ReadFile {
-  return async (path) => {
+  const read: ReadFile = async (path) => {
     const file = findFile(files, mainPath, path);
     if (!file)
       throw new VoxleafError('input', 'it was not opened with the level; choose both files, or drop their folder');
     return bytesOf(file);
   };
+  read.openFolder = async (path) => {
+    const inside = findFolder(files, mainPath, path);
+    return inside.size > 0 ? archiveOf(inside) : undefined;
+  };
+  return read;
 }
 
 /** The options with which a world fetches its props and textures from the files of a set. */

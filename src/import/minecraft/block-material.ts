@@ -1,4 +1,5 @@
 import { type Material, type ShapeBox, createMaterial } from '../../voxels/materials.js';
+import { colorInBiome } from './biome-tints.js';
 import { blockColor } from './block-colors.js';
 import { PLANT, face, ruledShape } from './block-shapes.js';
 import type { BlockState, Properties } from './block-state.js';
@@ -75,11 +76,15 @@ export function blockMaterial(state: BlockState): Material {
   const isCutout = block.body === 'clear' || /^(lava|end_gateway)$/.test(name);
   const shape = shapeOf(state, block);
   const emissive = lightOf(state, block);
-  return createMaterial(name.includes(':') ? name : `minecraft:${name}`, blockColor(name, emissive > 0), {
-    ...(opacity === undefined ? { kind: isCutout ? 'cutout' : 'opaque' } : { kind: 'translucent', opacity }),
-    emissive,
-    solid: WALK_ON.test(name) || !(block.body === 'none' || WALK_THROUGH.test(name)),
-    ...(shape && { shape }),
-    ...(/(fence|_wall)$/.test(name) && { collisionHeight: FENCE_HEIGHT }),
-  });
+  return createMaterial(
+    name.includes(':') ? name : `minecraft:${name}`,
+    colorInBiome(blockColor(name, emissive > 0), state),
+    {
+      ...(opacity === undefined ? { kind: isCutout ? 'cutout' : 'opaque' } : { kind: 'translucent', opacity }),
+      emissive,
+      solid: WALK_ON.test(name) || !(block.body === 'none' || WALK_THROUGH.test(name)),
+      ...(shape && { shape }),
+      ...(/(fence|_wall)$/.test(name) && { collisionHeight: FENCE_HEIGHT }),
+    },
+  );
 }

@@ -4,9 +4,9 @@ import type { ImportedModel, VoxelFormat } from '../imported-model.js';
 import { badInput } from '../limits.js';
 import { BlockSet } from './block-set.js';
 import { isBytes, isCompound, isInteger, isList } from './fields.js';
+import { type Build, finishBuild } from './finish-build.js';
 import { readLitematic, readMcedit, readSponge, readStructure, schematicBox, vectorField } from './formats.js';
 import type { Compound } from './nbt.js';
-import { joinNeighbours, openDoorways } from './neighbours.js';
 import { openNbt } from './open-nbt.js';
 import { checkRegions } from './rows.js';
 
@@ -37,21 +37,20 @@ function formatOf(root: Compound): Exclude<VoxelFormat, 'vox'> {
   throw badInput('is Minecraft data with no blocks in it: not a .schem, .litematic, .schematic or structure file');
 }
 
-export async function readMinecraft(bytes: Uint8Array): Promise<ImportedModel> {
+async function readSchematic(bytes: Uint8Array): Promise<Build> {
   const { root: outer, loadArrays } = await openNbt(bytes, blockDataAllowance);
   const root = isCompound(outer.Schematic) ? outer.Schematic : outer;
   const format = formatOf(root);
   const blocks = new BlockSet();
   const place = READERS[format](root, blocks);
   await loadArrays();
-  const voxels = fillChunks(place);
-  joinNeighbours(voxels, blocks);
-  openDoorways(voxels, blocks);
-  const unknownBlocks = [...blocks.unknownBlocks].sort();
   const warnings: string[] = [];
   if (root.Materials === 'Pocket')
     warnings.push('is from Bedrock Edition, so some slabs, fences, trapdoors and buttons may differ from the game');
-  if (unknownBlocks.length > 0)
-    warnings.push(`unknown blocks are drawn with a guessed look: ${unknownBlocks.join(', ')}`);
-  return { voxels, materials: blocks.materials, format, unknownBlocks, warnings };
+  return { voxels: fillChunks(place), blocks, format, warnings };
+}
+
+/** Reads a Minecraft file of any format. */
+export async function readMinecraft(bytes: Uint8Array): Promise<ImportedModel> {
+  return finishBuild(await readSchematic(bytes));
 }
