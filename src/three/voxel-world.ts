@@ -344,6 +344,8 @@ export class VoxelWorld extends Object3D<WorldEventMap> {
     const drawList = this.drawListOf(pass, camera ? 'camera' : 'shadow').fill();
     this.streamer.serve(pass.demand);
     for (const layer of this.contentLayers) layer.render(pass, drawList);
+    // Walls that cast no shadow hide no door from a light.
+    if (this.castShadow || pass.isUpdated) this.doors.render(pass.visible);
     return drawList;
   }
 

@@ -78,7 +78,7 @@ export class Autosave {
       // The journal names the saves that it can follow, and this is a new one.
       if (this.hasJournal) this.saveJournal();
       await written;
-    }
+    } else state.chunks.encodeEdits();
     this.savedVersion = version;
     this.forgetSaved();
   }

@@ -1,9 +1,9 @@
+import { LRUCache } from 'lru-cache';
 import {
   type Box3,
   BoxGeometry,
   BufferAttribute,
   BufferGeometry,
-  Float32BufferAttribute,
   type Material,
   MathUtils,
   Matrix4,
@@ -21,7 +21,14 @@ const FRAME_SHARE = 0.04;
 /** A box of a door's geometry: its centre, its size, and a factor on the door's colour. */
 type Board = [centre: Vec3, size: Vec3, shade: number];
 
+type Shape = { index: Uint16Array } & Record<'position' | 'normal' | 'color', Float32Array>;
+
 const UNIT_BOX = new BoxGeometry();
+
+const shapes = new LRUCache<string, Shape, Board[]>({
+  max: 64,
+  memoMethod: (_key, _stale, { context }) => shapeOf(context),
+});
 
 /**
  * Draws one door. A door with no motion fills its box. Any other is a frame that lines the doorway, with a panel as its
@@ -150,26 +157,27 @@ function panelBoards(door: Door, { x: width, y: height, z: depth }: Vector3, fra
   ];
 }
 
+/** Each door has its own light and its own buffers on the GPU, and shares its other arrays with doors of its shape. */
 function geometryOf(boards: Board[]): BufferGeometry {
+  const { index, ...vectors } = shapes.memo(boards.join(), { context: boards });
+  const geometry = new BufferGeometry().setIndex(new BufferAttribute(index, 1));
+  for (const [name, array] of Object.entries(vectors)) geometry.setAttribute(name, new BufferAttribute(array, 3));
+  return geometry.setAttribute(
+    'bakedLight',
+    new BufferAttribute(new Uint8Array((4 * vectors.color.length) / 3), 4, true),
+  );
+}
+
+function shapeOf(boards: Board[]): Shape {
   const { position, normal } = UNIT_BOX.attributes;
-  const attribute = (value: (board: Board, at: number) => number): BufferAttribute =>
-    new Float32BufferAttribute(
-      boards.flatMap((board) => Array.from(position.array, (_, at) => value(board, at))),
-      3,
-    );
-  return new BufferGeometry()
-    .setIndex(boards.flatMap((_, at) => Array.from(UNIT_BOX.index!.array, (vertex) => at * position.count + vertex)))
-    .setAttribute(
-      'position',
-      attribute(([centre, size], at) => centre[at % 3] + size[at % 3] * position.array[at]),
-    )
-    .setAttribute(
-      'normal',
-      attribute((_, at) => normal.array[at]),
-    )
-    .setAttribute(
-      'color',
-      attribute(([, , shade]) => shade),
-    )
-    .setAttribute('bakedLight', new BufferAttribute(new Uint8Array(4 * boards.length * position.count), 4, true));
+  const vectors = (value: (board: Board, at: number) => number): Float32Array =>
+    new Float32Array(boards.flatMap((board) => Array.from(position.array, (_, at) => value(board, at))));
+  return {
+    index: new Uint16Array(
+      boards.flatMap((_, at) => Array.from(UNIT_BOX.index!.array, (vertex) => at * position.count + vertex)),
+    ),
+    position: vectors(([centre, size], at) => centre[at % 3] + size[at % 3] * position.array[at]),
+    normal: vectors((_, at) => normal.array[at]),
+    color: vectors(([, , shade]) => shade),
+  };
 }

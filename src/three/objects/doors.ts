@@ -1,11 +1,14 @@
-import { Group, type Layers, MeshLambertMaterial } from 'three';
+import { type Layers, MeshLambertMaterial } from 'three';
 import type { Level } from '../../level/level.js';
 import { centreVoxel } from '../../light/body-light.js';
-import type { Door } from '../../pack/content.js';
+import { type Door, doorMotion } from '../../pack/content.js';
 import type { Streamer } from '../../stream/streamer.js';
-import { type Box, boxesOverlap, growBox } from '../../voxels/box.js';
+import type { VisibleLeaves } from '../../stream/visible-leaves.js';
+import { type Box, boxSize, boxesOverlap, growBox } from '../../voxels/box.js';
+import { CulledGroup } from '../adapter/culled-group.js';
 import type { Furnishings } from '../furnish/furnishings.js';
 import type { PropHandle } from '../furnish/handles.js';
+import { SpatialIndex } from '../furnish/spatial-index.js';
 import type { VoxelMaterials } from '../material/voxel-materials.js';
 import { DoorMesh } from './door-mesh.js';
 import type { ObjectCulling } from './object-culling.js';
@@ -24,10 +27,12 @@ export interface DoorsHost {
 }
 
 /** Holds the doors' meshes, each named after its door, and keeps them in step with the level. */
-export class Doors extends Group {
+export class Doors extends CulledGroup {
   override name = 'doors';
   private readonly stops: (() => void)[];
   private readonly shown = new Map<Door, { mesh: DoorMesh; model?: PropHandle; releases: (() => void)[] }>();
+  /** Holds each mesh by a box around all the places that its panel can move to. */
+  private readonly index: SpatialIndex<DoorMesh>;
   private readonly materials = new Map<number, MeshLambertMaterial>();
   /** The light that the bake found in each doorway. It holds until an edit comes near. */
   private readonly bakedLight: Map<Door, number | undefined>;
@@ -42,6 +47,7 @@ export class Doors extends Group {
       if (isRoot) this.follow(level.doorsIn(growBox(level.tree.box(leaf), 1)));
     };
     this.layers = layers;
+    this.index = new SpatialIndex(level.tree);
     this.bakedLight = new Map(doors.map((door, at) => [door, bakedLight.doors[at]]));
     this.stops = [
       level.on('doorchange', ({ before, after }) => this.follow([...before, ...after])),
@@ -56,6 +62,11 @@ export class Doors extends Group {
   /** Fits the models that have loaded to their doorways. */
   update(): void {
     for (const door of this.unfitted) if (!this.shown.get(door)!.model!.modelBounds.isEmpty()) this.move(door);
+  }
+
+  /** Call this as a pass begins. The renderer then visits only the doors near what it sees. */
+  render(visible: VisibleLeaves): void {
+    this.drawOnly(this.index.collect(visible, []));
   }
 
   /** Resolves when every mesh has its light. */
@@ -87,6 +98,7 @@ export class Doors extends Group {
       return this.host.culling.cull(part);
     });
     this.shown.set(door, { mesh, model: this.addModel(mesh), releases });
+    this.index.set(mesh, growBox(door, doorMotion(door) ? Math.max(...boxSize(door)) : 1));
     this.add(mesh);
     this.move(door);
     this.findLight(mesh);
@@ -100,6 +112,7 @@ export class Doors extends Group {
     shown.model?.remove();
     for (const release of shown.releases) release();
     for (const { geometry } of shown.mesh.parts) geometry.dispose();
+    this.index.delete(shown.mesh);
     this.remove(shown.mesh);
   }
 
@@ -115,6 +128,7 @@ export class Doors extends Group {
   private move(door: Door): void {
     const { mesh, model } = this.shown.get(door) ?? {};
     mesh?.setOpenness(this.host.streamer.doors.opennessOf(door));
+    mesh?.updateMatrixWorld(true);
     if (!mesh || !model || model.modelBounds.isEmpty()) return;
     this.unfitted.delete(door);
     model.setMatrix(mesh.modelMatrix(model.modelBounds));

@@ -88,3 +88,27 @@ test('of very many doors, only those beside resident leaves have meshes', async 
   const { world } = await drive(await bakeModel(rooms, { doors, leaves }), { start: [1.5, 1.5, 1.5], speed: 1 });
   expect(world.getObjectByName('doors')!.children.map(({ name }) => name)).toEqual(['door 0']);
 });
+
+test('a pass visits only the doors near what it sees, and all stay in their group and move with the world', async () => {
+  const { world, ready } = await drive(await bakeHouse());
+  const [x, y, z] = c.map(Math.floor);
+  for (let at = 0; at < 50; at++) world.addDoor({ name: `hidden${at}`, min: [x, y, z], max: [x + 1, y + 1, z + 1] });
+  const visited = new Set<string>();
+  for (const mesh of world.getObjectByName('doors')!.children) mesh.intersectsFrustum = () => !visited.add(mesh.name);
+  const camera = cameraAt(h, c);
+  const visit = async () => {
+    await ready(camera);
+    world.update(camera);
+    collect(world, camera);
+    return [...visited].filter((name) => name.startsWith('hidden')).length;
+  };
+  expect(await visit()).toBe(0);
+  expect(visited).toContain('cellar');
+  expect(world.getObjectByName('doors')!.children.length).toBeGreaterThan(50);
+  world.setDoor('cellar', true);
+  expect(await visit()).toBe(50);
+
+  world.position.x = 100;
+  world.updateMatrixWorld();
+  expect(world.getObjectByName('hidden0')!.matrixWorld.elements[12]).toBe(100.5 + x);
+});
