@@ -65,9 +65,10 @@ async function runSteps(source: BakeSource, settings: BakeSettings): Promise<Uin
   const prefetch = await bakePrefetchSets(source, design.doors, { occluders: grid, tree }, settings);
 
   await begin('pack');
-  const { chunks, content } = await lit.result;
+  const { chunks, coarse, content } = await lit.result;
   const pack = writePack({
     chunks,
+    coarse,
     materials,
     bounds,
     voxelCount,

@@ -1,10 +1,12 @@
 import { bakeLight } from '../light/bake-light.js';
 import type { EncodedChunk } from '../pack/chunk-table.js';
+import { deflateBlock } from '../pack/compress.js';
 import type { LevelContent } from '../pack/content.js';
 import { encodeChunks } from '../pack/write-pack.js';
 import type { Box } from '../voxels/box.js';
 import { type Chunk, ChunkStore } from '../voxels/chunk-store.js';
 import type { Material } from '../voxels/materials.js';
+import { bakeCoarse } from './coarse/bake-coarse.js';
 import { type PlacedDesign, litContent } from './prepare-source.js';
 
 /** This is plain data, so that it can be posted to a worker. */
@@ -17,6 +19,7 @@ export interface LightJob {
 
 export interface LitLevel {
   chunks: EncodedChunk[];
+  coarse: EncodedChunk[][];
   content: LevelContent;
 }
 
@@ -24,5 +27,11 @@ export interface LitLevel {
 export function lightLevel({ chunks, materials, bounds, design }: LightJob): LitLevel {
   const voxels = new ChunkStore(0, chunks);
   const light = bakeLight(voxels, materials);
-  return { chunks: encodeChunks(voxels, light), content: litContent({ voxels, materials }, bounds, light, design) };
+  const coarse = bakeCoarse({ voxels, light }, materials, bounds);
+  return {
+    // Open ground is fetched hundreds of chunks at a time, so there even small blocks are worth inflating.
+    chunks: encodeChunks(voxels, light, coarse.length > 0 ? deflateBlock : undefined),
+    coarse,
+    content: litContent({ voxels, materials }, bounds, light, design),
+  };
 }

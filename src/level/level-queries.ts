@@ -31,6 +31,7 @@ import { type RayHit, type RayOptions, castRay, testLineOfSight, untilLoaded } f
 import { type ReachedLeaf, type WalkOptions, leavesWithin } from './query/walk.js';
 import { RecentLoads } from './recent-loads.js';
 import type { SharedFetcher } from './shared-fetcher.js';
+import type { CoarseVoxels } from './source/level-source.js';
 
 export interface LevelEvents {
   /** A block could not be fetched, or edits could not be saved or applied. The level goes on. */
@@ -74,6 +75,8 @@ export class LevelQueries extends Emitter<LevelEvents> {
   readonly collision: CollisionWorld;
   /** @internal */
   readonly prefetch: PrefetchStores;
+  /** @internal */
+  readonly coarse: CoarseVoxels | undefined;
   /** @internal Lets a worker fetch the pack's blocks without the main thread. */
   readonly fetcher: SharedFetcher | undefined;
   /** @internal */
@@ -89,6 +92,7 @@ export class LevelQueries extends Emitter<LevelEvents> {
     this.url = url;
     this.name = name;
     this.fetcher = fetcher;
+    this.coarse = state.source.coarse;
     this.prefetch = prefetchStores(state.source);
     this.id = description.id;
     this.quality = description.quality;

@@ -9,6 +9,11 @@ const MIN_DEFLATED_BYTES = 32 * 1024;
  * imports this, so games carry no compressor.
  */
 export function compressBlock(payload: Uint8Array): Uint8Array {
-  const deflated = payload.length >= MIN_DEFLATED_BYTES ? deflateSync(payload, { level: 1, mem: 4 }) : payload;
+  return payload.length >= MIN_DEFLATED_BYTES ? deflateBlock(payload) : packBlock(payload);
+}
+
+/** Like `compressBlock`, but for a block of any size. */
+export function deflateBlock(payload: Uint8Array): Uint8Array {
+  const deflated = deflateSync(payload, { level: 1, mem: 4 });
   return packBlock(payload, deflated.length < payload.length ? deflated : undefined);
 }

@@ -12,6 +12,9 @@ export const PACK_FORMAT: Format = { magic: 'VOXLEAF\0', version: 1, noun: 'a vo
 /** The tables that streaming reads, in the order in which they are stored. Each has a set of leaves for each leaf. */
 export const PREFETCH_TABLES = ['neighbours', 'closedPvs'] as const;
 
+/** A chunk at this level of detail is as wide as the widest level. */
+const MAX_LODS = 7;
+
 export type PrefetchTable = (typeof PREFETCH_TABLES)[number];
 
 /** `neighbours` has the leaves that a body can step into, and `closedPvs` the PVS. Doors are closed in both. */
@@ -25,13 +28,15 @@ export interface PackParts extends Omit<Description, 'id' | 'inner' | 'attachmen
   rows: readonly Int32Array[];
   /** Without these, streaming loads the PVS of every nearby leaf. A table may be empty. */
   prefetch?: PrefetchSets;
+  /** The chunks of coarse voxels at each level of detail from 1 up. They have no part in the pack's id. */
+  coarse?: readonly (readonly EncodedChunk[])[];
   /** Files that travel in the pack, by name. */
   attachments?: ReadonlyMap<string, Uint8Array>;
 }
 
 /** Returns the payload of a pack's root block. */
 export function encodeIndex(
-  { quality, bounds, voxelCount, materials, content, tree, chunks }: PackParts,
+  { quality, bounds, voxelCount, materials, content, tree, chunks, coarse = [] }: PackParts,
   pvsPages: readonly Uint8Array[],
   attachments: ReadonlyMap<string, Uint8Array>,
   prefetchPages: readonly Uint8Array[][],
@@ -53,6 +58,7 @@ export function encodeIndex(
   root.raw(geometryBytes);
   writeBlockTable(root, [...attachments.values()]);
   for (const pages of prefetchPages) writeBlockTable(root, pages);
+  for (const lod of coarse) writeChunkTable(root, lod);
   return root.finish();
 }
 
@@ -62,6 +68,8 @@ export class PackIndex {
   readonly tree: LeafTree;
   /** The chunks that hold voxels or light. All others are air under the open sky. */
   readonly chunks: ChunkTable;
+  /** The chunks of coarse voxels at each level of detail from 1 up. Most packs have none. */
+  readonly coarse: ChunkTable[] = [];
   /** The length of the whole pack. */
   readonly byteLength: number;
   /** The pages of those prefetch tables that the pack has. */
@@ -86,6 +94,12 @@ export class PackIndex {
     for (const name of reader.isAtEnd ? [] : PREFETCH_TABLES) {
       const table = new BlockTable(reader, this.byteLength);
       if (table.count > 0) this.prefetchPages.set(name, table);
+      this.byteLength = table.end;
+    }
+    while (!reader.isAtEnd) {
+      if (this.coarse.length === MAX_LODS) throw damaged('it has too many levels of detail');
+      const table = new ChunkTable(reader, this.byteLength);
+      this.coarse.push(table);
       this.byteLength = table.end;
     }
     const isComplete =

@@ -7,7 +7,7 @@ import { PACK_FORMAT, PREFETCH_TABLES, type PackParts, encodeIndex } from './pac
 import { encodePvsPages } from './pvs-codec.js';
 
 /** Encodes the chunks in the pack's order. This needs no leaves or PVS, so it can run while those are being made. */
-export function encodeChunks(voxels: ChunkStore, light: ChunkStore): EncodedChunk[] {
+export function encodeChunks(voxels: ChunkStore, light: ChunkStore, toBlock = compressBlock): EncodedChunk[] {
   const keys = [...new Set([...voxels.chunks.keys(), ...light.chunks.keys()])];
   return keys
     .map((key) => ({ key, order: zOrder(key) }))
@@ -15,7 +15,7 @@ export function encodeChunks(voxels: ChunkStore, light: ChunkStore): EncodedChun
     .flatMap(({ key }) => {
       const layers = { voxels: usedChunk(voxels, key), light: usedChunk(light, key) };
       if (!layers.voxels && !layers.light) return [];
-      return { key, hasVoxels: layers.voxels !== undefined, block: compressBlock(encodeChunk(layers)) };
+      return { key, hasVoxels: layers.voxels !== undefined, block: toBlock(encodeChunk(layers)) };
     });
 }
 
@@ -36,6 +36,7 @@ export function writePack(parts: PackParts): Uint8Array<ArrayBuffer> {
     ...parts.chunks.map(({ block }) => block),
     ...attachments.values(),
     ...prefetchPages.flat(),
+    ...(parts.coarse ?? []).flat().map(({ block }) => block),
   ]);
 }
 

@@ -1,9 +1,18 @@
 import type { LeafTree } from '../../leaves/leaf-tree.js';
+import type { BlockRef } from '../../pack/block.js';
 import type { ChunkLayers } from '../../pack/chunk-codec.js';
 import type { ChunkTable } from '../../pack/chunk-table.js';
 import type { Description } from '../../pack/description.js';
 import type { PrefetchTable } from '../../pack/pack-index.js';
 import type { SharedFetcher } from '../shared-fetcher.js';
+
+/** The coarse voxels of a large open level, at levels of detail from 1 to `lodCount`. */
+export interface CoarseVoxels {
+  readonly lodCount: number;
+  /** Returns undefined for a chunk that is all air under the open sky. */
+  refOf(lod: number, key: number): BlockRef | undefined;
+  read(ref: BlockRef): Promise<Uint8Array>;
+}
 
 /** Where a `Level` gets its unedited data: a pack (`PackSource`) or a voxel model in memory (`ModelSource`). */
 export interface LevelSource {
@@ -16,6 +25,7 @@ export interface LevelSource {
   readonly chunks: Pick<ChunkTable, 'keys' | 'hasVoxels'>;
   /** A source that has all its chunks in memory lists them here, and the level never loads or unloads any. */
   readonly inMemory?: ReadonlyMap<number, ChunkLayers>;
+  readonly coarse?: CoarseVoxels;
   /** A worker that can fetch the source's blocks without the main thread. */
   readonly fetcher?: SharedFetcher;
   /** The level sets this, to hear of each request that has failed for good. */

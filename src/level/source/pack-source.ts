@@ -6,7 +6,7 @@ import type { Description } from '../../pack/description.js';
 import type { PrefetchTable } from '../../pack/pack-index.js';
 import type { PackReader } from '../../pack/pack-reader.js';
 import type { SharedFetcher } from '../shared-fetcher.js';
-import type { LevelSource } from './level-source.js';
+import type { CoarseVoxels, LevelSource } from './level-source.js';
 
 /** A baked pack, whose blocks are fetched when they are asked for. */
 export class PackSource implements LevelSource {
@@ -14,6 +14,7 @@ export class PackSource implements LevelSource {
   readonly description: Description;
   readonly tree: LeafTree;
   readonly chunks: ChunkTable;
+  readonly coarse: CoarseVoxels | undefined;
   onError?: (error: unknown) => void;
 
   /** `requests` controls the signal that the reader was opened with. */
@@ -27,6 +28,13 @@ export class PackSource implements LevelSource {
     this.description = reader.index.description;
     this.tree = reader.index.tree;
     this.chunks = reader.index.chunks;
+    const lods = reader.index.coarse;
+    if (lods.length > 0)
+      this.coarse = {
+        lodCount: lods.length,
+        refOf: (lod, key) => lods[lod - 1].ref(key),
+        read: (ref) => reader.read(ref),
+      };
     reader.onError = (error) => this.onError?.(error);
   }
 
