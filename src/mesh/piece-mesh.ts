@@ -1,4 +1,4 @@
-import type { Box } from '../voxels/box.js';
+import { type Box, scaleBox } from '../voxels/box.js';
 import { coordinate, uAxis, vAxis } from './points.js';
 
 /** The words of a quad: a rectangle of merged faces. */
@@ -42,7 +42,9 @@ export const DARKEST_CORNER = 0.36;
 export interface PieceMesh {
   /** The piece. Points count from one voxel below its low corner. */
   box: Box;
-  /** The whole-numbered box around the quads. It may be flat. */
+  /** If given, its voxels are coarse: `box` and all points must be multiplied by this along x and z. */
+  scale?: number;
+  /** The whole-numbered box around the quads, in the level's coordinates. It may be flat. */
   bounds: Box;
   /** Opaque and cut-out quads, cluster by cluster, and then translucent ones. */
   quads: Int32Array<ArrayBuffer>;
@@ -55,6 +57,8 @@ export interface PieceMesh {
 
 /** A mesh without its light and colours. */
 export type PieceShape = Omit<PieceMesh, 'faces'>;
+
+export const scaleAlong = (axis: number, scale = 1): number => (axis === 1 ? 1 : scale);
 
 export const quadCount = ({ quads }: Pick<PieceShape, 'quads'>): number => quads.length / Quad.WORDS;
 
@@ -75,7 +79,7 @@ export interface DecodedQuad extends Box {
 }
 
 /** The result is in the level's coordinates. */
-export function decodeQuad({ box, quads }: PieceShape, quad: number): DecodedQuad {
+export function decodeQuad({ box, quads, scale = 1 }: PieceShape, quad: number): DecodedQuad {
   const [low, high, style, firstFace] = quads.subarray(Quad.WORDS * quad);
   const [min, max] = [low, high].map(
     (point) => box.min.map((corner, axis) => corner - 1 + coordinate(point, axis) / 16) as Box['min'],
@@ -83,10 +87,16 @@ export function decodeQuad({ box, quads }: PieceShape, quad: number): DecodedQua
   const side = style & 7;
   const [u, v] = [uAxis(side >> 1), vAxis(side >> 1)];
   const steps = (point: readonly number[], axis: number): number =>
-    Math.max(0, Math.min(Math.floor(point[axis]) - Math.floor(min[axis]), voxelsAlong(low, high, axis) - 1));
+    Math.max(
+      0,
+      Math.min(
+        Math.floor(point[axis] / scaleAlong(axis, scale)) - Math.floor(min[axis]),
+        voxelsAlong(low, high, axis) - 1,
+      ),
+    );
   const faceAt = (point: readonly number[]): number =>
     firstFace + steps(point, u) + steps(point, v) * voxelsAlong(low, high, u);
-  return { min, max, side, look: style >> 3, faceAt };
+  return { ...scaleBox({ min, max }, scale), side, look: style >> 3, faceAt };
 }
 
 /** The corners of a quad's two triangles, anticlockwise from its front, for each side. */

@@ -1,7 +1,7 @@
 import { CELL, type LeafTree } from '../leaves/leaf-tree.js';
 import type { Box } from '../voxels/box.js';
 import { CHUNK_BITS } from '../voxels/chunk-store.js';
-import { type PieceShape, Quad, quadCount } from './piece-mesh.js';
+import { type PieceShape, Quad, quadCount, scaleAlong } from './piece-mesh.js';
 import { coordinate } from './points.js';
 
 // A line of sight moves away from the eye on every axis at once. So of two things that a plane of the voxel grid
@@ -17,16 +17,20 @@ export interface Viewpoint {
 /** Far outside any level, where the eye of an orthographic view is taken to be. */
 const FAR = 2 ** 30;
 
-const eyeVoxel = ({ orthographic, eye, direction }: Viewpoint, axis: number): number =>
-  orthographic ? (direction[axis] > 0 ? -FAR : FAR) : Math.floor(Math.max(-FAR, Math.min(FAR, eye[axis])));
+const eyeVoxel = ({ orthographic, eye, direction }: Viewpoint, axis: number, scale?: number): number =>
+  orthographic
+    ? direction[axis] > 0
+      ? -FAR
+      : FAR
+    : Math.floor(Math.max(-FAR, Math.min(FAR, eye[axis] / scaleAlong(axis, scale))));
 
 /**
  * Sorts pieces (a leaf ∩ a chunk) from far to near. It is a total order, so the place of two pieces never depends on
- * which others are drawn.
+ * which others are drawn. Two pieces of coarse voxels must have the same `scale`.
  */
-export function comparePieces({ nodes }: LeafTree, view: Viewpoint, a: Box, b: Box): number {
+export function comparePieces({ nodes }: LeafTree, view: Viewpoint, a: Box, b: Box, scale?: number): number {
   for (let axis = 0; axis < 3; axis++) {
-    const eye = eyeVoxel(view, axis) >> CHUNK_BITS;
+    const eye = eyeVoxel(view, axis, scale) >> CHUNK_BITS;
     const chunkA = a.min[axis] >> CHUNK_BITS;
     const chunkB = b.min[axis] >> CHUNK_BITS;
     if (chunkA !== chunkB) return Math.abs(chunkB - eye) - Math.abs(chunkA - eye) || chunkA - chunkB;
@@ -56,10 +60,10 @@ export class TranslucentOrder {
 
   /** Returns the indices of the quads, which hold until the next call. It sorts only when the eye is in another voxel. */
   sortedFor(view: Viewpoint): Int32Array {
-    const { sortAxes, box } = this.mesh;
+    const { sortAxes, box, scale } = this.mesh;
     let from = 0;
     for (const axis of sortAxes) {
-      const voxel = Math.max(box.min[axis] - 1, Math.min(box.max[axis], eyeVoxel(view, axis)));
+      const voxel = Math.max(box.min[axis] - 1, Math.min(box.max[axis], eyeVoxel(view, axis, scale)));
       from = (from << 8) | (voxel - box.min[axis] + 1);
     }
     if (from !== this.sortedFrom) this.sort(from);

@@ -12,6 +12,9 @@ export type Blocks = Map<number, Uint8Array | BlockRef>;
 /** Neighbouring cells share most of their chunks. This many take at most 8 MiB. */
 const CACHED_CHUNKS = 64;
 
+/** Every chunk key is less than this. */
+const KEY_COUNT = 2 ** 30;
+
 /** Decodes a pack's chunks on a mesh worker, and caches those that it used last. */
 export class BlockDecoder {
   private readonly cache = new LRUCache<number, ChunkLayers>({ max: CACHED_CHUNKS });
@@ -23,19 +26,20 @@ export class BlockDecoder {
   ) {}
 
   /** Returns undefined if a block could not be fetched. */
-  async decode(blocks: Blocks): Promise<{ voxels: ChunkStore; light: ChunkStore } | undefined> {
+  async decode(blocks: Blocks, lod = 0): Promise<{ voxels: ChunkStore; light: ChunkStore } | undefined> {
+    const cacheKey = (key: number): number => key + lod * KEY_COUNT;
     // Cached chunks are taken before the fetch, during which other jobs may evict them.
-    const wanted = Array.from(blocks, ([key, block]) => ({ key, block, chunk: this.cache.get(key) }));
+    const wanted = Array.from(blocks, ([key, block]) => ({ key, block, chunk: this.cache.get(cacheKey(key)) }));
     const lacking = wanted.filter(({ block, chunk }) => !chunk && !(block instanceof Uint8Array));
     const fetched = lacking.length > 0 ? await this.fetch(lacking.map(({ block }) => block as BlockRef)) : [];
     if (!fetched) return undefined;
     lacking.forEach((one, at) => (one.block = fetched[at]));
 
     const all = { voxels: new ChunkStore(AIR), light: new ChunkStore(FULL_SKY) };
-    for (const { key, block, chunk = this.chunk(key, block as Uint8Array) } of wanted) {
+    for (const { key, block, chunk = this.chunk(cacheKey(key), block as Uint8Array) } of wanted) {
       if (chunk.voxels) all.voxels.chunks.set(key, chunk.voxels);
       if (chunk.light) all.light.chunks.set(key, chunk.light);
-      this.cache.set(key, chunk);
+      this.cache.set(cacheKey(key), chunk);
     }
     return all;
   }

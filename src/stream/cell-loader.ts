@@ -1,12 +1,15 @@
 import type { Hold } from '../level/chunk-cache.js';
 import type { Level } from '../level/level.js';
 import type { PieceShape } from '../mesh/piece-mesh.js';
+
 import { type Box, boxVolume, growBox } from '../voxels/box.js';
+
 import type { Cell } from './cell.js';
 import type { DrawnOccluders } from './drawn-occluders.js';
 import type { MeshedPiece } from './mesh-worker.js';
 import type { MeshWorkers, Meshed } from './mesh-workers.js';
 import type { MeshedCell } from './scheduler.js';
+import { Tile } from './tile.js';
 
 /** Besides its meshes, a cell costs this many bytes a voxel for its share of the `DrawnOccluders`. */
 const OCCLUDER_BYTES = 0.5;
@@ -53,7 +56,10 @@ export class CellLoader {
       occluders.release(chunks);
     };
     try {
-      const [meshed] = await Promise.all([box && this.mesh(cell, box, hold), hold?.ready]);
+      const [meshed] = await Promise.all([
+        cell instanceof Tile ? this.workers.meshTile(cell) : box && this.mesh(cell, box, hold),
+        hold?.ready,
+      ]);
       const upload = (): number | undefined => {
         // An edit or a reader of voxels has come since the load began.
         if (box && !hold && this.needsVoxels(box)) return undefined;

@@ -1,5 +1,5 @@
 import type { Level } from '../level/level.js';
-import { type Box, boxSize, boxVolume, boxesOverlap, intersectBox, vec3 } from '../voxels/box.js';
+import { type Box, boxSize, boxVolume, boxesOverlap, growBox, intersectBox, isEmptyBox, vec3 } from '../voxels/box.js';
 import { chunkBox, chunkKeyAt, chunkKeysIn } from '../voxels/chunk-store.js';
 import { Cell } from './cell.js';
 import { ALL_SIDES } from './visible-leaves.js';
@@ -23,16 +23,15 @@ export class Cells {
     let cells = this.byLeaf.get(leaf);
     if (!cells) {
       const box = this.level.tree.box(leaf);
-      const isLarge = boxVolume(box) > MAX_VOLUME || Math.max(...boxSize(box)) > MAX_EDGE;
+      // A cell must not straddle two tiles, so where there are tiles every leaf is divided.
+      const isLarge = this.level.coarse || boxVolume(box) > MAX_VOLUME || Math.max(...boxSize(box)) > MAX_EDGE;
       cells = [new Cell(leaf, true, isLarge ? undefined : box)];
       this.byLeaf.set(leaf, cells);
-      if (isLarge) this.addCells(cells, this.level.chunkKeysNear(box));
+      // A cell that can have no face would count as a hole until it had loaded.
+      const withFaces = intersectBox(box, growBox(this.level.bounds, 1));
+      if (isLarge && !isEmptyBox(withFaces)) this.addCells(cells, this.level.chunkKeysNear(withFaces));
     }
     return cells;
-  }
-
-  all(): Cell[] {
-    return [...this.byLeaf.values()].flat();
   }
 
   /** Forgets each leaf that has no cell in use, so that memory does not grow with the distance travelled. */

@@ -3,6 +3,7 @@ import type { Cell } from './cell.js';
 import type { Cells } from './cells.js';
 import { distanceToBox, nearestLeaves } from './nearest.js';
 import type { StreamSettings } from './stream-settings.js';
+import type { TileTree } from './tile-tree.js';
 import type { VisibleLeaves } from './visible-leaves.js';
 
 /** This is more than can load before the list is made again. */
@@ -17,22 +18,29 @@ export class Demand {
   /** `residency.version` must increase whenever a cell becomes resident or is unloaded. */
   constructor(
     readonly visible: VisibleLeaves,
+    readonly tiles: TileTree,
     private readonly cells: Cells,
     private readonly residency: { readonly version: number },
   ) {}
 
-  /** The visible leaves that lack a mesh, ascending. The array is reused. */
+  /** The visible leaves that lack a cell, or the tile that stands in for it, ascending. The array is reused. */
   get missingLeaves(): readonly number[] {
     const { visible, missing } = this;
-    if (this.visibleVersion !== visible.version || this.residencyVersion !== this.residency.version) {
+    const residencyVersion = this.residency.version + this.tiles.version;
+    if (this.visibleVersion !== visible.version || this.residencyVersion !== residencyVersion) {
       this.visibleVersion = visible.version;
-      this.residencyVersion = this.residency.version;
+      this.residencyVersion = residencyVersion;
       let count = 0;
       for (let at = 0; at < visible.count; at++)
         if (this.isMissing(visible.leaves[at])) missing[count++] = visible.leaves[at];
       missing.length = count;
     }
     return missing;
+  }
+
+  /** The missing leaves that show as holes. The root of a divided leaf has nothing to draw. */
+  get holes(): number[] {
+    return this.missingLeaves.filter((leaf) => this.missingIn(leaf).some(({ isRoot, box }) => box || !isRoot));
   }
 
   /** Returns the leaves whose PVS would narrow the view, but has not loaded. */
@@ -49,15 +57,18 @@ export class Demand {
   /** Returns the missing cells of the nearest missing leaves, nearest first. */
   missingCells(): Cell[] {
     const { eye, tree } = this.visible;
-    return nearestLeaves(eye, tree, [...this.missingLeaves], MAX_LISTED_LEAVES)
-      .flatMap((leaf) => this.missingIn(leaf))
+    const leaves = nearestLeaves(eye, tree, [...this.missingLeaves], MAX_LISTED_LEAVES);
+    return [...new Set(leaves.flatMap((leaf) => this.missingIn(leaf)))]
       .map((cell) => ({ cell, distance: cell.box ? distanceToBox(eye, cell.box) : 0 }))
       .sort((a, b) => a.distance - b.distance)
       .map(({ cell }) => cell);
   }
 
   missingIn(leaf: number): Cell[] {
-    return this.cells.of(leaf).filter((cell) => !cell.isResident && this.needs(cell));
+    return this.cells
+      .of(leaf)
+      .filter((cell) => !this.drawnFor(cell).isResident && this.needs(cell))
+      .map(this.drawnFor);
   }
 
   /** Returns the resident cells that the view draws. */
@@ -65,14 +76,18 @@ export class Demand {
     const { leaves, count } = this.visible;
     const drawn: Cell[] = [];
     for (let at = 0; at < count; at++)
-      for (const cell of this.cells.peek(leaves[at]) ?? []) if (cell.isResident && this.needs(cell)) drawn.push(cell);
+      for (const cell of this.cells.peek(leaves[at]) ?? [])
+        if (this.drawnFor(cell).isResident && this.needs(cell)) drawn.push(this.drawnFor(cell));
     return drawn;
   }
+
+  private readonly drawnFor = (cell: Cell): Cell => (cell.box && this.tiles.coverOf(cell.box)) ?? cell;
 
   private isMissing(leaf: number): boolean {
     const cells = this.cells.peek(leaf);
     if (!cells) return true;
-    for (let at = 0; at < cells.length; at++) if (!cells[at].isResident && this.needs(cells[at])) return true;
+    for (let at = 0; at < cells.length; at++)
+      if (!this.drawnFor(cells[at]).isResident && this.needs(cells[at])) return true;
     return false;
   }
 

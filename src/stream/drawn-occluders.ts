@@ -2,12 +2,14 @@ import type { LeafTree } from '../leaves/leaf-tree.js';
 import type { Level } from '../level/level.js';
 import { type Door, doorOccludes } from '../pack/content.js';
 import { Culler } from '../visibility/culler.js';
+import type { View } from '../visibility/view.js';
 import { type Box, intersectBox } from '../voxels/box.js';
 import { chunkBox, chunkKeysIn } from '../voxels/chunk-store.js';
 import { OpacityGrid } from '../voxels/opacity-grid.js';
 import type { DrawnDoors } from './drawn-doors.js';
 import type { LeafGraph } from './leaf-graph.js';
 import type { Opacity } from './mesh-worker.js';
+import type { TileTree } from './tile-tree.js';
 import type { Occluders } from './visible-leaves.js';
 
 const MAX_CACHED_PVS = 256;
@@ -17,6 +19,7 @@ export function liveOccluders(level: Level): Occluders {
   return {
     tree: level.tree,
     culler: new Culler(level.grid, level.tree, (leaf) => level.peekRow(leaf)),
+    seesThrough: () => false,
     get version() {
       return level.grid.version + level.visibilityVersion;
     },
@@ -47,6 +50,7 @@ export class DrawnOccluders implements Occluders {
     private readonly level: Level,
     private readonly doors: DrawnDoors,
     private readonly graph: LeafGraph,
+    private readonly tiles: TileTree,
   ) {
     this.tree = level.tree;
     this.grid = new OpacityGrid(level.tree.inner);
@@ -67,6 +71,8 @@ export class DrawnOccluders implements Occluders {
   get version(): number {
     return this.grid.version + this.level.visibilityVersion + this.doorChanges;
   }
+
+  readonly seesThrough = (view: View): boolean => this.tiles.startsInCoarse(view);
 
   /** Whether it has the opacity of a chunk, which it keeps for as long as the chunk is retained. */
   has(key: number): boolean {

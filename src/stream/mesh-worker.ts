@@ -3,7 +3,8 @@ import type { FetchApi } from '../level/fetch-worker.js';
 import { cutAway } from '../mesh/cut-away.js';
 import { type MeshOptions, Mesher } from '../mesh/mesh-piece.js';
 import type { PieceMesh, PieceShape } from '../mesh/piece-mesh.js';
-import { type Box, growBox, intersectBox } from '../voxels/box.js';
+import { isolateSkirt, skirtBoxes } from '../mesh/skirts.js';
+import { type Box, growBox, intersectBox, scaleBox } from '../voxels/box.js';
 import { chunkBox, chunkKeysIn } from '../voxels/chunk-store.js';
 import { type Material, occluderTable } from '../voxels/materials.js';
 import { occluderRows } from '../voxels/opacity-grid.js';
@@ -22,6 +23,8 @@ export interface MeshInput {
 }
 
 export interface MeshJob {
+  /** Above 0, the blocks hold coarse voxels and each input is a tile. */
+  lod: number;
   inputs: MeshInput[];
   blocks: Blocks;
   /** The chunks, among the blocks, whose opacity is asked for. */
@@ -58,26 +61,32 @@ const api = {
 
   /** Returns undefined if a block could not be fetched. */
   async mesh(
-    { inputs, blocks, opacityOf }: MeshJob,
+    { lod, inputs, blocks, opacityOf }: MeshJob,
     meshOptions: MeshOptions,
     maxHeight: number,
   ): Promise<MeshOutput | undefined> {
-    const chunks = await level.decoder.decode(blocks);
+    const chunks = await level.decoder.decode(blocks, lod);
     if (!chunks) return undefined;
     const options = JSON.stringify(meshOptions);
     if (current?.options !== options) current = { mesher: new Mesher(level.materials, meshOptions), options };
     const { mesher } = current;
-    const meshPiece = (key: number, { box: whole, copies, shape }: MeshInput): MeshedPiece[] => {
-      const box = intersectBox(whole, chunkBox(key));
+    const meshPiece = (key: number, part: Box, { box: whole, copies, shape }: MeshInput): MeshedPiece[] => {
+      const box = intersectBox(part, chunkBox(key));
       const around = growBox(box, 1);
       if (!copies && !chunkKeysIn(around).some((near) => chunks.voxels.chunks.has(near))) return [];
       const [voxels, light] = copies ?? [chunks.voxels.read(around), chunks.light.read(around)];
-      cutAway(around, voxels, light, maxHeight);
+      if (lod === 0) cutAway(around, voxels, light, maxHeight);
+      if (part !== whole) isolateSkirt(whole, around, voxels, light, level.occluders);
       if (shape) return [{ key, faces: mesher.shade(shape, voxels, light) }];
       const mesh = mesher.mesh(box, voxels, light);
+      if (mesh && lod > 0) Object.assign(mesh, { scale: 2 ** lod, bounds: scaleBox(mesh.bounds, 2 ** lod) });
       return mesh || copies ? [{ key, mesh }] : [];
     };
-    const pieces = inputs.map((input) => chunkKeysIn(input.box).flatMap((key) => meshPiece(key, input)));
+    const pieces = inputs.map((input) =>
+      [input.box, ...(lod > 0 ? skirtBoxes(input.box) : [])].flatMap((part) =>
+        chunkKeysIn(part).flatMap((key) => meshPiece(key, part, input)),
+      ),
+    );
     const opacity: Opacity = new Map();
     for (const [key, voxels] of chunks.voxels.chunks)
       if (opacityOf.has(key)) opacity.set(key, occluderRows(key, voxels, level.occluders, level.inner));

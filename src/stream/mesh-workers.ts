@@ -3,11 +3,13 @@ import type { Level } from '../level/level.js';
 import type { PieceShape } from '../mesh/piece-mesh.js';
 import type { BlockRef } from '../pack/block.js';
 import { type Box, boxVolume, growBox } from '../voxels/box.js';
+import { chunkKeysIn } from '../voxels/chunk-store.js';
 import { coreCount } from '../workers/platform.js';
 import { WorkerPool } from '../workers/worker-pool.js';
 import type { Cell } from './cell.js';
 import type { MeshApi, MeshInput, MeshJob, MeshOutput, MeshedPiece, Opacity } from './mesh-worker.js';
 import type { StreamSettings } from './stream-settings.js';
+import type { Tile } from './tile.js';
 
 const MAX_WORKERS = 4;
 
@@ -33,8 +35,11 @@ export class MeshWorkers {
   /** The requests that workers have yet to answer. */
   pending = 0;
   private readonly pool: WorkerPool<MeshApi>;
-  /** The batches that still take requests. Those that fetch are kept apart, so that a slow network delays no edit. */
-  private readonly open = new Map<boolean, Batch>();
+  /**
+   * The batches that still take requests. Each level of detail has its own, and those that fetch are kept apart, so that
+   * a slow network delays no edit.
+   */
+  private readonly open = new Map<string, Batch>();
 
   constructor(
     private readonly level: Level,
@@ -67,36 +72,61 @@ export class MeshWorkers {
       const around = growBox(box, 1);
       return { box, copies: [this.level.readVoxels(around), this.level.readLight(around)], shape: keptShape?.(key) };
     });
-    return (await this.send(inputs, [], []))!;
+    return (await this.send(inputs, [], [], 0))!;
   }
 
   /** Meshes a box from the blocks in and around it. Returns undefined if a worker could not fetch one. */
   meshBaked(box: Box, blocks: BlockList, opacityOf: number[]): Promise<Meshed | undefined> {
-    return this.send([{ box }], blocks, opacityOf);
+    return this.send([{ box }], blocks, opacityOf, 0);
+  }
+
+  /** Meshes a tile and its skirts. This thread fetches the blocks if a worker cannot. */
+  async meshTile(tile: Tile): Promise<Meshed> {
+    const { fetcher, coarse } = this.level;
+    const { lod, coarseBox: box } = tile;
+    const keys = chunkKeysIn(growBox(box, 1));
+    const refs = keys.map((key) => coarse!.refOf(lod, key));
+    const send = (blocks: BlockList[number][1][]): Promise<Meshed | undefined> =>
+      this.send(
+        [{ box }],
+        keys.map((key, at) => [key, blocks[at]]),
+        [],
+        lod,
+      );
+    const meshed =
+      (fetcher && (await send(refs))) ??
+      (await send(await Promise.all(refs.map(async (ref) => ref && coarse!.read(ref)))))!;
+    tile.measure(meshed.pieces.flatMap(({ mesh }) => mesh ?? []));
+    return meshed;
   }
 
   dispose(): void {
     this.pool.dispose();
   }
 
-  private async send(inputs: MeshInput[], blocks: BlockList, opacityOf: number[]): Promise<Meshed | undefined> {
-    const fetches = blocks.some(([, block]) => block && 'offset' in block);
-    const batch = this.open.get(fetches) ?? this.startBatch(fetches);
+  private async send(
+    inputs: MeshInput[],
+    blocks: BlockList,
+    opacityOf: number[],
+    lod: number,
+  ): Promise<Meshed | undefined> {
+    const kind = `${lod} ${blocks.some(([, block]) => block && 'offset' in block)}`;
+    const batch = this.open.get(kind) ?? this.startBatch(kind, lod);
     const { job } = batch;
     const end = job.inputs.push(...inputs);
     for (const [key, block] of blocks) if (block) job.blocks.set(key, block);
     for (const key of opacityOf) job.opacityOf.add(key);
     for (const { box } of inputs) batch.volume += boxVolume(box);
-    if (batch.volume >= JOB_VOLUME) this.open.delete(fetches);
+    if (batch.volume >= JOB_VOLUME) this.open.delete(kind);
     this.pending++;
     const output = await batch.output.finally(() => this.pending--);
     return output && { pieces: output.pieces.slice(end - inputs.length, end).flat(), opacity: output.opacity };
   }
 
-  private startBatch(fetches: boolean): Batch {
-    const job: MeshJob = { inputs: [], blocks: new Map(), opacityOf: new Set() };
+  private startBatch(kind: string, lod: number): Batch {
+    const job: MeshJob = { lod, inputs: [], blocks: new Map(), opacityOf: new Set() };
     const close = (): void => {
-      if (this.open.get(fetches) === batch) this.open.delete(fetches);
+      if (this.open.get(kind) === batch) this.open.delete(kind);
     };
     // A pool never starts a job in the task that asked for it, so the job can grow until then.
     const output = this.pool.run((worker) => {
@@ -107,7 +137,7 @@ export class MeshWorkers {
     });
     output.catch(close);
     const batch = { job, volume: 0, output };
-    this.open.set(fetches, batch);
+    this.open.set(kind, batch);
     return batch;
   }
 }

@@ -9,9 +9,13 @@ import type { LeafGraph } from './leaf-graph.js';
 import { requestFor } from './request.js';
 import { MAX_IN_FLIGHT, type Scheduler } from './scheduler.js';
 import type { StreamSettings } from './stream-settings.js';
+import type { TileTest, TileTree } from './tile-tree.js';
 
 /** The most loads that are awaited of what turning can show. The rest of a wide view streams in afterwards. */
 export const TURNING_LOADS = 2048;
+
+/** Behind the camera, errors of up to this many times `pixelError` are not waited for. */
+const TURNING_ERROR = 4;
 
 /** The first wave has this many loads, and each later one twice as many as the one before, up to `MAX_IN_FLIGHT`. */
 const FIRST_WAVE = 32;
@@ -29,6 +33,7 @@ export interface ReadyOptions {
 export interface ReadyContext {
   readonly level: Level;
   readonly graph: LeafGraph;
+  readonly tiles: TileTree;
   readonly scheduler: Scheduler;
   readonly settings: StreamSettings;
   readonly signal: AbortSignal;
@@ -43,8 +48,19 @@ export async function loadAround(context: ReadyContext, eye: Vec3, range: number
   view.setPoint(...eye, range);
   const demand = context.createDemand();
   const { visible } = demand;
-  await loadVisible(context, demand, () => visible.cull([view], 'full'), TURNING_LOADS);
+  await loadDetail(context, [view], (_, error) => error > TURNING_ERROR);
+  await loadVisible(context, demand, () => context.tiles.choose(visible.cull([view], 'full').views), TURNING_LOADS);
   return Array.from(visible.leaves.subarray(0, visible.count));
+}
+
+/** Refines those tiles that are accepted until they are fine enough for some views, or the memory budget is spent. */
+export function loadDetail(context: ReadyContext, views: readonly View[], accepts: TileTest): Promise<void> {
+  const parts = [...context.tiles.partsFor(views, 0, accepts)].sort((a, b) => b[1] - a[1] || 0);
+  return loadCells(
+    context,
+    parts.map(([cell]) => cell),
+    context.settings.memoryBudget,
+  );
 }
 
 /** Loads until a view has no holes. What has not loaded hides nothing, so `cull` narrows the view after each wave. */

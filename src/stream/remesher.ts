@@ -9,6 +9,7 @@ import type { DrawnOccluders } from './drawn-occluders.js';
 import type { MeshWorkers, Meshed } from './mesh-workers.js';
 import { requestFor } from './request.js';
 import type { Scheduler } from './scheduler.js';
+import { Tile } from './tile.js';
 
 /** Maps cells to the keys of their pieces that must be meshed again. */
 type DirtyPieces = Map<Cell, Set<number>>;
@@ -56,9 +57,9 @@ export class Remesher {
 
   /** Marks every piece, after a setting that shades faces has changed. */
   markAll(): void {
-    const { cells, level } = this.options;
-    for (const cell of cells.all())
-      if (cell.box && hasMesh(cell)) mark(this.relit, cell, level.chunkKeysNear(cell.box));
+    const { level, scheduler } = this.options;
+    for (const cell of scheduler.residentOrInFlight())
+      if (cell.box || cell instanceof Tile) mark(this.relit, cell, cell.box ? level.chunkKeysNear(cell.box) : []);
   }
 
   /** Marks the pieces between two heights, after `maxHeight` has moved from one to the other. */
@@ -120,9 +121,11 @@ export class Remesher {
       const resident = [...dirty].filter(([cell]) => cell.isResident);
       const uploads = resident.map(([cell]) => cell.uploads);
       const remesh = ([cell, keys]: [Cell, Set<number>]): Promise<Meshed> =>
-        workers.meshLoaded(cell, [...keys], (key) =>
-          edited.get(cell)?.has(key) || recut.get(cell)?.has(key) ? undefined : meshes.shapeOf(cell, key),
-        );
+        cell instanceof Tile
+          ? workers.meshTile(cell)
+          : workers.meshLoaded(cell, [...keys], (key) =>
+              edited.get(cell)?.has(key) || recut.get(cell)?.has(key) ? undefined : meshes.shapeOf(cell, key),
+            );
       const [meshed] = await Promise.all([
         Promise.all(resident.map(remesh)),
         edits.length > 0 && this.options.loadRevealed(),

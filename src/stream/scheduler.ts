@@ -8,6 +8,9 @@ export const MAX_IN_FLIGHT = 256;
 /** Prefetching may use this share of the loads in flight. The rest is kept for holes. */
 const PREFETCH_SHARE = 0.5;
 
+/** A load in flight reserves this much of the memory budget, which is more than most take. */
+const BYTES_A_LOAD = 64 * 1024;
+
 /** A failed cell waits this many milliseconds, and twice as long after each further failure. */
 const FIRST_RETRY_WAIT = 500;
 const LONGEST_RETRY_WAIT = 8000;
@@ -70,6 +73,10 @@ export class Scheduler {
 
   get hasWork(): boolean {
     return this.inFlight.size > 0 || this.someRequest(({ cells }) => cells.size > 0);
+  }
+
+  residentOrInFlight(): Cell[] {
+    return [...this.residents, ...this.inFlight.keys()];
   }
 
   isQueued(cell: Cell): boolean {
@@ -181,7 +188,8 @@ export class Scheduler {
         request.onDone?.(cell);
         continue;
       }
-      if (this.costInFlight >= maxInFlight || !mayStep()) return;
+      const mayOverrun = this.bytes + BYTES_A_LOAD * this.costInFlight >= request.byteLimit;
+      if (this.costInFlight >= maxInFlight || mayOverrun || !mayStep()) return;
       void this.load(cell);
     }
   }

@@ -12,6 +12,8 @@ export interface StreamSettings {
   memoryBudget: number;
   /** How long a leaf that is no longer wanted stays resident, while there is room for it. */
   unloadDelay: number;
+  /** How far coarse voxels may move a face, in pixels of a picture 1080 high. At 0 none are drawn. */
+  pixelError: number;
   /** Blends voxel light across faces. */
   smoothLight: boolean;
   /** Darkens corners. */

@@ -15,6 +15,8 @@ import { Remesher } from './remesher.js';
 import { requestFor } from './request.js';
 import { MAX_IN_FLIGHT, Scheduler } from './scheduler.js';
 import type { StreamSettings } from './stream-settings.js';
+import { TileTree } from './tile-tree.js';
+
 import { type Occluders, VisibleLeaves } from './visible-leaves.js';
 import { type PrefetchOrigin, WorkingSet, distinctOrigins } from './working-set.js';
 
@@ -48,6 +50,7 @@ export interface StreamerHost {
  */
 export class Streamer extends Emitter<{ load: Cell; unload: Cell; edit: Cell }> {
   readonly doors: DrawnDoors;
+  readonly tiles: TileTree;
   private readonly cells: Cells;
   private readonly graph: LeafGraph;
   private readonly drawnOccluders: DrawnOccluders;
@@ -86,13 +89,14 @@ export class Streamer extends Emitter<{ load: Cell; unload: Cell; edit: Cell }> 
     super();
     const { meshes, signal } = host;
     const cells = (this.cells = new Cells(level));
+    this.tiles = new TileTree(level, cells, settings);
     this.graph = new LeafGraph(level);
     this.doors = new DrawnDoors(level, {
       now: () => host.now(),
       isNear: (door) => this.touchesResident(door),
       loadBehind: (door) => this.loadBehind(door)?.catch((error: unknown) => host.onError(error)),
     });
-    const occluders = (this.drawnOccluders = new DrawnOccluders(level, this.doors, this.graph));
+    const occluders = (this.drawnOccluders = new DrawnOccluders(level, this.doors, this.graph, this.tiles));
     const workers = (this.workers = new MeshWorkers(level, settings));
     const loader = (this.loader = new CellLoader(level, workers, occluders, meshes));
     const scheduler = (this.scheduler = new Scheduler(settings, {
@@ -128,6 +132,7 @@ export class Streamer extends Emitter<{ load: Cell; unload: Cell; edit: Cell }> 
       level.on('change', ({ box, voxels }) => {
         if (voxels) this.remesher.markEdited(box);
         else this.remesher.markRelit(box);
+        this.tiles.markEdited(box);
         this.isPlanDue ||= voxels;
       }),
       level.on('doorchange', ({ before, after }) => this.followDoors([...before, ...after])),
@@ -164,7 +169,7 @@ export class Streamer extends Emitter<{ load: Cell; unload: Cell; edit: Cell }> 
   }
 
   demandOf(visible: VisibleLeaves): Demand {
-    return new Demand(visible, this.cells, this.scheduler);
+    return new Demand(visible, this.tiles, this.cells, this.scheduler);
   }
 
   /** How far an eye may move between one check and the arrival of what the next one asks for. */
@@ -241,13 +246,13 @@ export class Streamer extends Emitter<{ load: Cell; unload: Cell; edit: Cell }> 
   }
 
   private get readyContext(): ReadyContext {
-    const { level, graph, scheduler, settings, host } = this;
+    const { level, graph, tiles, scheduler, settings, host } = this;
     const createDemand = (): Demand => {
       const visible = new VisibleLeaves(this.drawnOccluders);
       visible.maxHeight = settings.maxHeight;
       return this.demandOf(visible);
     };
-    return { level, graph, scheduler, settings, createDemand, signal: host.signal };
+    return { level, graph, tiles, scheduler, settings, createDemand, signal: host.signal };
   }
 
   private followDoors(doors: readonly Door[]): void {
@@ -341,8 +346,9 @@ export class Streamer extends Emitter<{ load: Cell; unload: Cell; edit: Cell }> 
     const demands = host.demands();
     this.plannedEyes = new Map(demands.map((demand) => [demand, [...demand.visible.eye]]));
     const origins = distinctOrigins(demands.map(({ visible }) => this.originOf(visible)));
-    const workingSet = new WorkingSet(level, cells, this.graph, this.doors.isOpen);
+    const workingSet = new WorkingSet(level, cells, this.tiles, this.graph, this.doors.isOpen);
     for (const origin of origins) yield* workingSet.add(origin);
+    workingSet.addDetail(this.reach);
     this.requestPvs([...workingSet.lacking]);
 
     // Cells get the share of the budget that they have now, and the content that they hold gets the rest.
@@ -356,6 +362,8 @@ export class Streamer extends Emitter<{ load: Cell; unload: Cell; edit: Cell }> 
     // A promise may be waiting for cells that no view wants yet.
     if (!isEvictionDue || this.waits > 0) return;
     scheduler.evict([...wanted, ...host.demands().flatMap((demand) => demand.residentCells())]);
+    // Tiles keep lists of their cells.
+    if (level.coarse) return;
     cells.prune(
       (cell) => cell.isResident || cell.isInFlight || workingSet.distances.has(cell) || scheduler.isQueued(cell),
     );
@@ -365,7 +373,7 @@ export class Streamer extends Emitter<{ load: Cell; unload: Cell; edit: Cell }> 
   private loadBehind(door: Door): Promise<unknown> | undefined {
     const { level, cells, graph, host } = this;
     const origins = distinctOrigins(host.demands().map(({ visible }) => ({ ...this.originOf(visible), reach: 0 })));
-    const workingSet = new WorkingSet(level, cells, graph, this.doors.isOpen);
+    const workingSet = new WorkingSet(level, cells, this.tiles, graph, this.doors.isOpen);
     const behind = graph.unblocked(graph.leavesAt(door), this.doors.isOpen, workingSet.lacking);
     if (!behind) return undefined;
     for (const origin of origins) Array.from(workingSet.add(origin));

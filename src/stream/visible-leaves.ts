@@ -10,6 +10,8 @@ export interface Occluders {
   readonly culler: Pick<Culler, 'cull' | 'sourceLeaves'>;
   /** Increases whenever `culler` may give another answer for the same view. */
   readonly version: number;
+  /** Whether a view may see through walls that `culler` counts on, so that only its frustum may cull. */
+  readonly seesThrough: (view: View) => boolean;
 }
 
 /** The bit mask of all six sides of a voxel. */
@@ -32,6 +34,7 @@ export class VisibleLeaves {
   /** The box around the visible leaves: its low corner, then its high corner. */
   private readonly bounds = new Int32Array(6);
   private occludersVersion = -1;
+  private seesThrough = false;
 
   constructor(readonly occluders: Occluders) {
     this.tree = occluders.tree;
@@ -59,7 +62,10 @@ export class VisibleLeaves {
     const isStale = moved || leavesChanged || mode !== this.mode;
     this.views = views;
     this.mode = mode;
-    if (!isStale && !(this.usesPvs && this.occludersVersion !== occluders.version)) return this;
+    const seesThrough = this.usesPvs && views.some(occluders.seesThrough);
+    const isOccludedAlike = this.occludersVersion === occluders.version && this.seesThrough === seesThrough;
+    if (!isStale && (isOccludedAlike || !this.usesPvs)) return this;
+    this.seesThrough = seesThrough;
     this.occludersVersion = occluders.version;
     this.version++;
     while (sets.length < views.length) sets.push(new VisibleSet(this.tree));
@@ -68,7 +74,7 @@ export class VisibleLeaves {
     if (mode === 'off' && this.count > 0 && sets.every(isUnculled)) return this;
     for (let eye = 0; eye < views.length; eye++) {
       const before = sets[eye].version;
-      occluders.culler.cull(views[eye], mode, sets[eye]);
+      occluders.culler.cull(views[eye], seesThrough ? 'frustum' : mode, sets[eye]);
       leavesChanged ||= sets[eye].version !== before;
     }
     if (leavesChanged) this.collectLeaves();

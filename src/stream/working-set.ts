@@ -5,6 +5,7 @@ import type { Cell } from './cell.js';
 import type { Cells } from './cells.js';
 import type { DoorTest, LeafGraph } from './leaf-graph.js';
 import { distanceToBox, distanceToLeaf } from './nearest.js';
+import type { TileTree } from './tile-tree.js';
 import type { VisibleLeaves } from './visible-leaves.js';
 
 /** The PVS of the outside holds every room with a window. Until an eye is outside, only those this near count. */
@@ -15,6 +16,9 @@ const DETOUR_WEIGHT = 16;
 
 /** A shut door counts as open within this share of an eye's reach, so that it opens with no wait. */
 const DOOR_REACH_SHARE = 0.5;
+
+/** Detail that is only just needed counts as this many voxels away. */
+const DETAIL_DISTANCE = 256;
 
 const LEAVES_A_STEP = 256;
 
@@ -50,6 +54,7 @@ export class WorkingSet {
   constructor(
     private readonly level: Level,
     private readonly cells: Cells,
+    private readonly tiles: TileTree,
     private readonly graph: LeafGraph,
     private readonly isOpen: DoorTest,
   ) {}
@@ -76,6 +81,15 @@ export class WorkingSet {
         if (isNew && this.addLeaf(pvs[at], origin, range, detour) && !isCutShort) isListed[pvs[at]] = 1;
         if (at % LEAVES_A_STEP === 0) yield;
       }
+    }
+  }
+
+  /** Adds the tiles and cells that give the cameras their full detail. The larger an error, the nearer its cure counts. */
+  addDetail(reach: number): void {
+    const { tiles } = this;
+    for (const [cell, error] of tiles.partsFor(tiles.views, reach)) {
+      this.distances.set(cell, DETAIL_DISTANCE / error);
+      if (!cell.isResident) this.turning.add(cell);
     }
   }
 
@@ -118,6 +132,7 @@ export class WorkingSet {
       const { box } = cell;
       const distance = box ? distanceToBox(eye, box) : 0;
       if (box && !cell.isRoot) {
+        if (this.tiles.holds(box)) continue;
         if (box.min[1] > origin.maxHeight || (orthographic ? !liesAhead(origin, box) : distance > range)) continue;
         if ((facingSides(origin, box) & this.cells.possibleSides(cell)) === 0) continue;
       }

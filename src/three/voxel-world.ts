@@ -12,7 +12,7 @@ import { Level } from '../level/level.js';
 import { type PackInput, openLevel } from '../level/open-level.js';
 import { Looks } from '../mesh/looks.js';
 import { type AddColliders, ColliderFeed } from '../stream/collider-feed.js';
-import { type ReadyOptions, loadAround, loadVisible } from '../stream/ready.js';
+import { type ReadyOptions, loadAround, loadDetail, loadVisible } from '../stream/ready.js';
 import { Streamer } from '../stream/streamer.js';
 import { CULLING_MODES, type CullingMode } from '../visibility/culler.js';
 import type { Vec3 } from '../voxels/box.js';
@@ -180,9 +180,9 @@ export class VoxelWorld extends Object3D<WorldEventMap> {
     return visible ? Array.from(visible.leaves.subarray(0, visible.count)) : [];
   }
 
-  /** The drawn leaves that have no mesh yet, and therefore show as holes. */
+  /** The drawn leaves that have no mesh yet, not even a coarse one, and therefore show as holes. */
   get missingLeaves(): number[] {
-    return [...(this.main?.demand.missingLeaves ?? [])];
+    return this.main?.demand.holes ?? [];
   }
 
   /** The leaf in which the last check found the camera of the last update. */
@@ -217,12 +217,14 @@ export class VoxelWorld extends Object3D<WorldEventMap> {
     streamer.doors.advance(this.now());
     this.doors.update();
     const pass = (this.main = cameras.update(camera));
+    streamer.tiles.follow(cameras.cameraPasses);
     if (cameras.frame !== frame) {
       this.level.step(settings.lightStepsPerFrame);
       streamer.beginFrame();
     }
     if (this.leafCheck.run(this.now(), settings.checkInterval)) {
       streamer.check();
+      this.emptyIdleDrawLists();
       this.objects.loadLight().catch(this.fail);
     }
     streamer.serve(pass.demand);
@@ -239,12 +241,19 @@ export class VoxelWorld extends Object3D<WorldEventMap> {
     await streamer.wait(options, async (context) => {
       const { eye, range, orthographic } = streamer.originOf(look());
       const around = orthographic ? [] : await loadAround(context, eye, range);
-      await loadVisible(context, pass.demand, look);
+      const { views } = look();
+      await loadDetail(context, views, ({ bounds }) => pass.visible.sees(bounds));
+      await loadVisible(context, pass.demand, () => streamer.tiles.choose(look().views));
       look();
       await Promise.all(this.contentLayers.map((layer) => layer.ready(pass, around)));
       const shadow = cameras.detachedPass(undefined);
       for (const projection of this.castShadow ? shadowViews(this) : []) {
-        await loadVisible(context, shadow.demand, () => shadow.visible.lookThrough(projection, this.culling, Infinity));
+        const cast = (): void => {
+          streamer.tiles.choose(views);
+          shadow.visible.lookThrough(projection, this.culling, Infinity);
+        };
+        await loadVisible(context, shadow.demand, cast);
+        await loadDetail(context, views, ({ bounds }) => shadow.visible.sees(bounds));
         await Promise.all(this.contentLayers.map((layer) => layer.ready(shadow, [])));
       }
     });
@@ -310,7 +319,13 @@ export class VoxelWorld extends Object3D<WorldEventMap> {
   }
 
   override raycast(raycaster: Raycaster, intersects: Intersection[]): void {
-    const hit = raycastMeshes(this, this.meshes, (this.looks ??= new Looks(this.level.materials)), raycaster);
+    const hit = raycastMeshes(
+      this,
+      this.meshes,
+      this.streamer.tiles,
+      (this.looks ??= new Looks(this.level.materials)),
+      raycaster,
+    );
     if (hit) intersects.push(hit);
   }
 
@@ -341,6 +356,7 @@ export class VoxelWorld extends Object3D<WorldEventMap> {
   private beginPass(frustum: PassFrustum, camera: Camera | undefined): DrawList {
     if (camera?.coordinateSystem === WebGPUCoordinateSystem) this.materials.requireNodeShading();
     const pass = this.cameras.begin(frustum, camera);
+    if (camera) this.streamer.tiles.follow(this.cameras.cameraPasses);
     const drawList = this.drawListOf(pass, camera ? 'camera' : 'shadow').fill();
     this.streamer.serve(pass.demand);
     for (const layer of this.contentLayers) layer.render(pass, drawList);
@@ -359,6 +375,12 @@ export class VoxelWorld extends Object3D<WorldEventMap> {
       };
     }
     return list;
+  }
+
+  private emptyIdleDrawLists(): void {
+    const { live } = this.cameras;
+    for (const lists of Object.values(this.drawLists))
+      for (const [pass, list] of lists) if (!live.includes(pass)) list.empty();
   }
 
   private followStreamer(): void {

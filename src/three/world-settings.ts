@@ -21,7 +21,7 @@ export interface WorldSettings extends StreamSettings {
 /** This is a little more than the walker's sprint, in body heights a second. */
 const SPRINT = 5;
 
-const AT_LEAST_ZERO = ['checkInterval', 'speed', 'memoryBudget', 'unloadDelay'] as const;
+const AT_LEAST_ZERO = ['checkInterval', 'speed', 'memoryBudget', 'unloadDelay', 'pixelError'] as const;
 const ABOVE_ZERO = ['viewDistance', 'loadsPerFrame', 'prefetchTime', 'lightStepsPerFrame'] as const;
 
 /** Scales a view distance that is meant for a body of `referenceHeight`, if the level's body is taller. */
@@ -43,6 +43,7 @@ export function createSettings(
     lightStepsPerFrame: given.lightStepsPerFrame ?? 4096,
     memoryBudget: given.memoryBudget ?? 256 * 2 ** 20,
     unloadDelay: given.unloadDelay ?? 3000,
+    pixelError: given.pixelError ?? 6,
     smoothLight: given.smoothLight ?? true,
     ambientOcclusion: given.ambientOcclusion ?? true,
     sortTranslucent: given.sortTranslucent ?? true,

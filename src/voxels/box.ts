@@ -29,6 +29,12 @@ export const growBox = (box: Box, margin: number): Box => ({
   max: vec3((axis) => box.max[axis] + margin),
 });
 
+/** Stretches a box along x and z, which takes it from coarse voxels to the level's. */
+export const scaleBox = ({ min, max }: Box, scale: number): Box => ({
+  min: [min[0] * scale, min[1], min[2] * scale],
+  max: [max[0] * scale, max[1], max[2] * scale],
+});
+
 export const unionBox = (a: Box, b: Box): Box => ({
   min: vec3((axis) => Math.min(a.min[axis], b.min[axis])),
   max: vec3((axis) => Math.max(a.max[axis], b.max[axis])),

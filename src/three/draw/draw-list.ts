@@ -32,6 +32,7 @@ export class DrawList extends Object3D {
   private proxies: ShadowProxies | undefined;
   private visibleVersion = -1;
   private meshesVersion = -1;
+  private tilesVersion = -1;
   private sorted = false;
 
   constructor(
@@ -66,10 +67,12 @@ export class DrawList extends Object3D {
     if (
       this.visibleVersion !== demand.visible.version ||
       this.meshesVersion !== meshes.version ||
+      this.tilesVersion !== demand.tiles.version ||
       this.sorted !== sorted
     ) {
       this.visibleVersion = demand.visible.version;
       this.meshesVersion = meshes.version;
+      this.tilesVersion = demand.tiles.version;
       this.sorted = sorted;
       this.findPieces();
       this.fillOpaque();
@@ -81,6 +84,14 @@ export class DrawList extends Object3D {
     return this;
   }
 
+  /** Lets the buffers of a pass that is out of use shrink along with what is resident. */
+  empty(): void {
+    this.pieces.length = this.translucentPieces.length = 0;
+    this.visibleVersion = -1;
+    this.fillOpaque();
+    this.fillTranslucent();
+  }
+
   override dispose(): void {
     this.opaque.dispose();
     this.translucent.dispose();
@@ -90,14 +101,15 @@ export class DrawList extends Object3D {
 
   private findPieces(): void {
     const { pieces, translucentPieces, meshes } = this;
-    const { visible } = this.demand;
+    const { visible, tiles } = this.demand;
     let [count, translucentCount] = [0, 0];
-    for (let at = 0; at < visible.count; at++)
-      for (const piece of meshes.piecesOf(visible.leaves[at]) ?? []) {
-        if (!visible.sees(piece.shape.bounds)) continue;
-        pieces[count++] = piece;
-        if (piece.order && !this.isShadow) translucentPieces[translucentCount++] = piece;
-      }
+    const add = (piece: Piece): void => {
+      if (!tiles.draws(piece.cell, piece.shape.box) || !visible.sees(piece.shape.bounds)) return;
+      pieces[count++] = piece;
+      if (piece.order && !this.isShadow) translucentPieces[translucentCount++] = piece;
+    };
+    for (let at = 0; at < visible.count; at++) meshes.piecesOf(visible.leaves[at])?.forEach(add);
+    for (const tile of tiles.drawn) if (visible.sees(tile.bounds)) meshes.piecesOf(tile)?.forEach(add);
     pieces.length = count;
     translucentPieces.length = translucentCount;
   }
@@ -118,8 +130,10 @@ export class DrawList extends Object3D {
     const { pieces } = this;
     const [{ eye }] = this.demand.visible.views;
     if (this.keys.length < pieces.length) this.keys = new Float64Array(2 * pieces.length);
-    for (let at = 0; at < pieces.length; at++)
-      this.keys[at] = Math.floor(distanceToBox(eye, pieces[at].shape.box)) * MAX_PIECES + at;
+    for (let at = 0; at < pieces.length; at++) {
+      const { scale, box, bounds } = pieces[at].shape;
+      this.keys[at] = Math.floor(distanceToBox(eye, scale ? bounds : box)) * MAX_PIECES + at;
+    }
     return this.keys.subarray(0, pieces.length).sort();
   }
 
@@ -134,8 +148,10 @@ export class DrawList extends Object3D {
     translucent.end();
   }
 
-  private readonly farToNear = (a: Piece, b: Piece): number =>
-    comparePieces(this.demand.visible.tree, this.demand.visible.views[0], a.shape.box, b.shape.box);
+  /** Coarser pieces are taken to be farther. */
+  private readonly farToNear = ({ shape: a }: Piece, { shape: b }: Piece): number =>
+    (b.scale ?? 1) - (a.scale ?? 1) ||
+    comparePieces(this.demand.visible.tree, this.demand.visible.views[0], a.box, b.box, a.scale);
 
   private addBatch(kind: FaceKind): Batch {
     const batch = new Batch(kind);

@@ -3,6 +3,7 @@ import { TranslucentOrder } from '../../mesh/translucent-order.js';
 import type { MeshSink } from '../../stream/cell-loader.js';
 import type { Cell } from '../../stream/cell.js';
 import type { MeshedPiece } from '../../stream/mesh-worker.js';
+import { Tile } from '../../stream/tile.js';
 import type { FaceAtlas } from '../material/face-atlas.js';
 
 /** The resident mesh of the part of a leaf that lies in one chunk. */
@@ -19,30 +20,44 @@ export interface Piece {
   readonly order: TranslucentOrder | undefined;
 }
 
+/** The atlas is compacted once its faces have fallen to this share of their peak. */
+const SPARSE_SHARE = 0.25;
+
+/** A smaller peak is not worth that. */
+const MIN_PEAK_FACES = 2 ** 16;
+
+/** Pieces are listed by their leaf, or by their tile if they are coarse. */
+type Owner = number | Tile;
+
+const ownerOf = (cell: Cell): Owner => (cell instanceof Tile ? cell : cell.leaf);
+
 /** The meshes of resident cells. Their faces are in the atlas, and their quads get vertices only once they are drawn. */
 export class MeshStore implements MeshSink {
   /** Increases whenever a mesh comes or goes. */
   version = 0;
   quadCount = 0;
-  /** A leaf's pieces are sorted by key, so that the draw order does not depend on the order of loading. */
-  private readonly byLeaf = new Map<number, Piece[]>();
+  private faceCount = 0;
+  /** The most faces since the last compaction. */
+  private peakFaces = 0;
+  /** Pieces are sorted by key, so that the draw order does not depend on the order of loading. */
+  private readonly byOwner = new Map<Owner, Piece[]>();
 
   constructor(readonly atlas: FaceAtlas) {}
 
-  piecesOf(leaf: number): readonly Piece[] | undefined {
-    return this.byLeaf.get(leaf);
+  piecesOf(owner: Owner): readonly Piece[] | undefined {
+    return this.byOwner.get(owner);
   }
 
   allPieces(): Piece[] {
-    return [...this.byLeaf.values()].flat();
+    return [...this.byOwner.values()].flat();
   }
 
   shapeOf(cell: Cell, key: number): PieceShape | undefined {
-    return this.byLeaf.get(cell.leaf)?.find((piece) => piece.key === key)?.shape;
+    return this.byOwner.get(ownerOf(cell))?.find((piece) => piece.key === key)?.shape;
   }
 
   put(cell: Cell, meshed: readonly MeshedPiece[]): number {
-    const pieces = this.byLeaf.get(cell.leaf) ?? [];
+    const pieces = this.byOwner.get(ownerOf(cell)) ?? [];
     let growth = 0;
     for (const { key, mesh, faces: relit } of meshed) {
       const at = pieces.findLastIndex((piece) => piece.key < key) + 1;
@@ -60,32 +75,45 @@ export class MeshStore implements MeshSink {
       const [firstFace, faceCount] = [this.atlas.add(faces), faces.length / FACE_WORDS];
       pieces.splice(at, 0, { cell, key, shape, firstFace, faceCount, bytes, order });
       this.quadCount += quadCount(shape);
+      this.peakFaces = Math.max(this.peakFaces, (this.faceCount += faceCount));
       this.version++;
       growth += bytes;
     }
-    this.setPieces(cell.leaf, pieces);
+    this.setPieces(ownerOf(cell), pieces);
     return growth;
   }
 
   remove(cell: Cell): void {
-    const pieces = this.byLeaf.get(cell.leaf) ?? [];
+    const pieces = this.byOwner.get(ownerOf(cell)) ?? [];
     for (const piece of pieces) if (piece.cell === cell) this.free(piece);
     this.setPieces(
-      cell.leaf,
+      ownerOf(cell),
       pieces.filter((piece) => piece.cell !== cell),
     );
+    if (this.peakFaces >= MIN_PEAK_FACES && this.faceCount < SPARSE_SHARE * this.peakFaces) this.compact();
+  }
+
+  /** Lets the atlas shrink, which one piece at its end would prevent. Batches cache by piece, so each becomes a new one. */
+  private compact(): void {
+    for (const piece of this.allPieces().sort((a, b) => a.firstFace - b.firstFace)) {
+      const pieces = this.byOwner.get(ownerOf(piece.cell))!;
+      pieces[pieces.indexOf(piece)] = { ...piece, firstFace: this.atlas.move(piece.firstFace, piece.faceCount) };
+    }
+    this.peakFaces = this.faceCount;
+    this.version++;
   }
 
   /** Returns the bytes that the piece took. */
   private free({ shape, firstFace, faceCount, bytes }: Piece): number {
     this.atlas.remove(firstFace, faceCount);
     this.quadCount -= quadCount(shape);
+    this.faceCount -= faceCount;
     this.version++;
     return bytes;
   }
 
-  private setPieces(leaf: number, pieces: Piece[]): void {
-    if (pieces.length > 0) this.byLeaf.set(leaf, pieces);
-    else this.byLeaf.delete(leaf);
+  private setPieces(owner: Owner, pieces: Piece[]): void {
+    if (pieces.length > 0) this.byOwner.set(owner, pieces);
+    else this.byOwner.delete(owner);
   }
 }

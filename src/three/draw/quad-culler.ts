@@ -1,4 +1,4 @@
-import { Cluster, type PieceShape, Quad } from '../../mesh/piece-mesh.js';
+import { Cluster, type PieceShape, Quad, scaleAlong } from '../../mesh/piece-mesh.js';
 import { coordinate } from '../../mesh/points.js';
 import type { VisibleLeaves } from '../../stream/visible-leaves.js';
 import { grown } from '../../voxels/grown.js';
@@ -47,7 +47,11 @@ export class QuadCuller {
     for (let axis = 0; axis < 3; axis++) {
       let [lowest, highest] = mode === 'off' ? [-Infinity, Infinity] : [Infinity, -Infinity];
       for (const { orthographic, eye, direction } of views) {
-        const at = orthographic ? (direction[axis] > 0 ? -Infinity : Infinity) : 16 * (eye[axis] - min[axis] + 1);
+        const at = orthographic
+          ? direction[axis] > 0
+            ? -Infinity
+            : Infinity
+          : 16 * (eye[axis] / scaleAlong(axis, this.shape.scale) - min[axis] + 1);
         lowest = Math.min(lowest, at);
         highest = Math.max(highest, at);
       }
@@ -66,13 +70,14 @@ export class QuadCuller {
   /** Tests the whole-numbered box around two points. */
   private sees(low: number, high: number): boolean {
     const [x, y, z] = this.shape.box.min;
+    const { scale = 1 } = this.shape;
     return this.visible.seesBox(
-      x - 1 + (coordinate(low, 0) >> 4),
+      scale * (x - 1 + (coordinate(low, 0) >> 4)),
       y - 1 + (coordinate(low, 1) >> 4),
-      z - 1 + (coordinate(low, 2) >> 4),
-      x - 1 + ((coordinate(high, 0) + 15) >> 4),
+      scale * (z - 1 + (coordinate(low, 2) >> 4)),
+      scale * (x - 1 + ((coordinate(high, 0) + 15) >> 4)),
       y - 1 + ((coordinate(high, 1) + 15) >> 4),
-      z - 1 + ((coordinate(high, 2) + 15) >> 4),
+      scale * (z - 1 + ((coordinate(high, 2) + 15) >> 4)),
     );
   }
 }

@@ -31,9 +31,15 @@ export class QuadVertices {
   }
 
   /** Writes a mesh's quads from `from` up to `to`, starting at `slot`. `firstFace` is the mesh's place in the atlas. */
-  write(slot: number, mesh: Pick<PieceShape, 'box' | 'quads'>, firstFace: number, from: number, to: number): void {
+  write(
+    slot: number,
+    mesh: Pick<PieceShape, 'box' | 'quads' | 'scale'>,
+    firstFace: number,
+    from: number,
+    to: number,
+  ): void {
     const { positions, normals, data } = this;
-    const { quads } = mesh;
+    const { quads, scale = 1 } = mesh;
     const [x, y, z] = mesh.box.min;
     for (let at = Quad.WORDS * from, vertex = 4 * slot; at < Quad.WORDS * to; at += Quad.WORDS) {
       const low = quads[at + Quad.LOW];
@@ -46,9 +52,9 @@ export class QuadVertices {
       const lastV = voxelsAlong(low, high, vAxis(axis)) - 1;
       for (let corner = 0; corner < 4; corner++, vertex++) {
         const point = low + (corner & 1 ? across : 0) + (corner & 2 ? up : 0);
-        positions[3 * vertex] = x - 1 + coordinate(point, 0) / 16;
+        positions[3 * vertex] = (x - 1 + coordinate(point, 0) / 16) * scale;
         positions[3 * vertex + 1] = y - 1 + coordinate(point, 1) / 16;
-        positions[3 * vertex + 2] = z - 1 + coordinate(point, 2) / 16;
+        positions[3 * vertex + 2] = (z - 1 + coordinate(point, 2) / 16) * scale;
         normals[vertex] = ((style & 1 ? 127 : -127) & 255) << (8 * axis);
         data[2 * vertex] = firstFace + quads[at + Quad.FIRST_FACE];
         data[2 * vertex + 1] = style | (lastU << LAST_U_SHIFT) | (lastV << LAST_V_SHIFT) | (corner << CORNER_SHIFT);

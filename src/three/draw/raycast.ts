@@ -1,6 +1,7 @@
 import { Box3, type Intersection, Matrix4, type Object3D, Ray, type Raycaster, Vector3 } from 'three';
 import type { Looks } from '../../mesh/looks.js';
 import { type DecodedQuad, decodeQuad, quadCount } from '../../mesh/piece-mesh.js';
+import type { TileTree } from '../../stream/tile-tree.js';
 import { type Box, type Vec3, vec3 } from '../../voxels/box.js';
 import type { MeshStore } from './mesh-store.js';
 
@@ -21,10 +22,11 @@ const bounds = new Box3();
 const point = new Vector3();
 const inScene = new Vector3();
 
-/** Returns the first face along a ray, among the resident meshes, drawn or not. */
+/** Returns the first face along a ray, among the resident meshes at the chosen levels of detail, culled or not. */
 export function raycastMeshes(
   world: Object3D,
   meshes: MeshStore,
+  tiles: TileTree,
   looks: Looks,
   raycaster: Raycaster,
 ): VoxelIntersection | undefined {
@@ -38,7 +40,10 @@ export function raycastMeshes(
     return inScene.copy(point).applyMatrix4(world.matrixWorld).distanceTo(raycaster.ray.origin);
   };
 
-  const met = meshes.allPieces().map((piece) => ({ piece, distance: entryDistance(piece.shape.bounds) }));
+  const met = meshes
+    .allPieces()
+    .filter(({ cell, shape }) => tiles.draws(cell, shape.box))
+    .map((piece) => ({ piece, distance: entryDistance(piece.shape.bounds) }));
   let hit: VoxelIntersection | undefined;
   for (const { piece, distance } of met
     .filter((one) => one.distance < Infinity)

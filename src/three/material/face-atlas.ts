@@ -58,6 +58,13 @@ export class FaceAtlas {
     if (2 * FACE_WORDS * this.ranges.end < this.words.length && this.texture.image.depth > 2) this.resize();
   }
 
+  /** Moves faces to the lowest range that has room, and returns the new index of the first. */
+  move(first: number, count: number): number {
+    const faces = this.words.slice(FACE_WORDS * first, FACE_WORDS * (first + count));
+    this.remove(first, count);
+    return this.add(faces);
+  }
+
   /** Returns the word of a face that holds its colour. */
   colorWord(face: number): number {
     return this.words[FACE_WORDS * face + 2];

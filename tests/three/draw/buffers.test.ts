@@ -88,6 +88,19 @@ test('a GPU that takes only the flagged ranges of a batch, and only now and then
   expect(batch.bytes).toBeLessThan(before / 2);
 });
 
+test('the atlas shrinks when few faces are left, even if they lie at its end, and they keep their colours', () => {
+  const store = new MeshStore(new FaceAtlas());
+  const [mesh] = meshScene(randomScene(1, [STONE]));
+  const cells = Array.from({ length: 40 }, (_, leaf) => new Cell(leaf, true));
+  for (const cell of cells)
+    store.put(cell, [{ key: 0, mesh: { ...mesh, faces: new Uint32Array(FACE_WORDS * 10_000).fill(cell.leaf) } }]);
+  const before = store.atlas.bytes;
+  for (const cell of cells) if (cell.leaf % 10 < 9) store.remove(cell);
+  expect(store.atlas.bytes).toBeLessThan(before / 2);
+  const colours = store.allPieces().map(({ firstFace }) => store.atlas.colorWord(firstFace + 9999));
+  expect(colours).toEqual([9, 19, 29, 39]);
+});
+
 test('the atlas keeps its faces as it grows, uploads only changed pages, and gives empty ones back', () => {
   const atlas = new FaceAtlas();
   const empty = atlas.bytes;
