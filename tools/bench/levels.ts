@@ -87,10 +87,15 @@ const GENERATED = {
   'rooms-102': rooms([102, 128, 102]),
   'rooms-324': rooms([324, 128, 324]),
   'rooms-1024': rooms([1024, 128, 1024]),
+  'rooms-512': rooms([512, 42, 512]),
   caves: () => generate('caves'),
   // The default start would be in a cave. A start on the surface keeps the camera paths on the surface too.
   terrain: (): ModelWithStart => ({ ...generate('terrain'), start: [128, 80, 128] }),
   'terrain-810': (): ModelWithStart => ({ ...generate('terrain', { size: [810, 80, 810] }), start: [405, 80, 405] }),
+  'terrain-2048': (): ModelWithStart => ({
+    ...generate('terrain', { size: [2048, 80, 2048] }),
+    start: [1024, 80, 1024],
+  }),
   hall,
 };
 
