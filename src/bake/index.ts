@@ -10,7 +10,7 @@ export { type ModelOptions, modelFromArray, modelFromFunction } from './model-fr
 export { sourceFromLevel } from './source-from-level.js';
 export type { VoxelModel } from '../voxels/voxel-model.js';
 
-export type { ImportedModel, VoxelFormat } from '../import/imported-model.js';
+export type { ImportedModel, VoxelFormat, WorldPart } from '../import/imported-model.js';
 export { type Archive, type ReadEntry, readFileOrFolder } from '../import/archive.js';
 export { readVoxels } from '../import/read-voxels.js';
 export { writeVox } from '../import/vox-writer.js';

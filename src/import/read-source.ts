@@ -3,8 +3,8 @@ import { PACK_FORMAT } from '../pack/pack-index.js';
 import { unionBox } from '../voxels/box.js';
 import { VoxleafError } from '../voxels/errors.js';
 import type { VoxelModel } from '../voxels/voxel-model.js';
-import type { ReadFile } from './archive.js';
-import type { ImportedModel } from './imported-model.js';
+import { type Archive, type ReadFile, readFileOrFolder } from './archive.js';
+import type { ImportedModel, WorldPart } from './imported-model.js';
 import { type LevelFile, parseLevelFile } from './level-file.js';
 import { designOf } from './level/design.js';
 import { applyEdits } from './level/edits.js';
@@ -23,15 +23,20 @@ export interface LevelSource extends ImportedModel {
   file?: LevelFile;
 }
 
+/** Adds what a model says of its level to a design. The model's start counts unless the design has a position. */
+function withOwnDesign({ design: own }: Pick<ImportedModel, 'design'>, design: LevelDesign): LevelDesign {
+  return own?.start && !design.start?.position ? { ...design, start: { ...own.start, ...design.start } } : design;
+}
+
 /**
  * Returns a copy of the model with a level file's design, edits and material overrides. Its `warnings` has a line for
  * each material that the level file names and the model lacks.
  */
-export function applyLevelFile<Model extends VoxelModel>(
+export function applyLevelFile<Model extends VoxelModel & Pick<ImportedModel, 'design'>>(
   model: Model,
   file: LevelFile,
 ): Model & { design: LevelDesign; file: LevelFile; warnings: string[] } {
-  const design = designOf(file);
+  const design = withOwnDesign(model, designOf(file));
   const names = new MaterialNames(model.materials);
   const edited = applyEdits(model, file.edits ?? [], names);
   const { voxels, materials } = overrideMaterials(edited, file.materials ?? {}, design.textures, names);
@@ -48,16 +53,27 @@ export const isPack = (bytes: Uint8Array, fileName: string): boolean =>
 export const isLevelFile = (bytes: Uint8Array, fileName: string): boolean =>
   !isVoxelFile(bytes) && (/\.json$/i.test(fileName) || /^\s*\{/.test(new TextDecoder().decode(bytes.subarray(0, 256))));
 
-/** Reads a voxel file of any format, or a level file and the voxel file that it names. */
-export async function readSource(bytes: Uint8Array, fileName: string, readFile: ReadFile): Promise<LevelSource> {
-  if (!isLevelFile(bytes, fileName))
-    return { ...(await readVoxels(bytes, fileName)), design: designOf({ voxels: fileName }) };
-  const file = await parseLevelFile(bytes, fileName);
-  const voxelBytes = await readFile(file.voxels).catch((cause: unknown) => {
+/**
+ * Reads whatever `readVoxels` does, or a level file and the voxels that it names. `part` goes before the level file's own
+ * `dimension` and `box`.
+ */
+export async function readSource(
+  input: Uint8Array | Archive,
+  fileName: string,
+  readFile: ReadFile,
+  part: WorldPart = {},
+): Promise<LevelSource> {
+  if (!(input instanceof Uint8Array && isLevelFile(input, fileName))) {
+    const model = await readVoxels(input, fileName, part);
+    return { ...model, design: withOwnDesign(model, designOf({ voxels: fileName })) };
+  }
+  const file = await parseLevelFile(input, fileName);
+  const { dimension = file.dimension, box = file.box } = part;
+  const voxels = await readFileOrFolder(readFile, file.voxels).catch((cause: unknown) => {
     const reason = cause instanceof Error ? cause.message : String(cause);
     throw new VoxleafError('input', `${fileName}: voxels: cannot read ${quote(file.voxels)}: ${reason}`, { cause });
   });
-  const model = await readVoxels(voxelBytes, file.voxels);
+  const model = await readVoxels(voxels, file.voxels, { dimension, box });
   try {
     const source = applyLevelFile(model, file);
     return { ...source, warnings: [...model.warnings, ...source.warnings.map((line) => `${fileName}: ${line}`)] };

@@ -190,7 +190,7 @@ describe('damaged and foreign files', () => {
     ['is empty', new Uint8Array(0)],
     ['is not a voxel file', Buffer.from('\x89PNG')],
     ['is a web page', Buffer.from('<!doctype html>')],
-    ['is a zip archive', Buffer.from('PK\x03\x04')],
+    ['is a zip that is cut short', Buffer.from('PK\x03\x04')],
     ['is a Qubicle file, which is not read: save or convert it as a MagicaVoxel .vox', Buffer.of(1, 1, 0, 0, 0)],
     ['is a Qubicle file', Buffer.from('QB 2\x01')],
     ['is a Qubicle file', Buffer.from('QBCL')],
@@ -199,8 +199,7 @@ describe('damaged and foreign files', () => {
     ['is a VoxEdit file', Buffer.from('VXMC')],
     ['is a Slab6 file', Buffer.from('Kvxl')],
     ['is an Axiom blueprint', Buffer.of(0x0a, 0xe5, 0xbb, 0x36)],
-    ['is a Bedrock Edition .mcstructure', Buffer.from('\x0a\0\0\x09\x04\0size')],
-    ['is a Bedrock Edition .mcstructure', Buffer.from('\x0a\0\0\x03\x0e\0format_version')],
+    ['is cut short', Buffer.from('\x0a\0\0\x03\x0e\0format_version')],
     ['is a baked pack', Buffer.from('VOXLEAF\0')],
     ['is a compressed file, but not a Minecraft build', gzipSync('hello')],
     [
@@ -214,7 +213,7 @@ describe('damaged and foreign files', () => {
   it.each([
     ['a.kvx', 'Slab6'],
     ['a.VOX', 'Slab6'],
-    ['r.0.0.mca', 'region of a Minecraft world'],
+    ['r.0.0.mcr', 'before Minecraft 1.2'],
   ])('names %s, which has no signature, by its extension', async (name, cause) => {
     expect((await refusal(readVoxels(ints(4, 4, 4), name))).message).toContain(cause);
   });

@@ -34,7 +34,7 @@ const CHECKS: Record<string, (file: string) => Promise<void>> = {
   async 'unknown-blocks.schem'(file) {
     expect((await read(file)).materials.slice(1).map(occludes)).toEqual([false, false, false, false]);
   },
-  'size-first.mcstructure': isRefused(/Bedrock/),
+  'size-first.mcstructure': hasRow('stone'),
   'region-name.litematic': hasRow('stone dirt'),
   'padded.nbt': hasRow('stone'),
   async 'fences-and-doors.schem'(file) {

@@ -1,26 +1,28 @@
 import { existsSync, readFileSync } from 'node:fs';
+import { fileURLToPath } from 'node:url';
 import { describe, expect, it } from 'vitest';
 import { readVoxels } from '../../src/import/read-voxels.js';
 import { boxSize } from '../../src/voxels/box.js';
 import { chunkBox } from '../../src/voxels/chunk-store.js';
+import { openInput } from '../../tools/cli/files.js';
 
 const shared = new URL('../../../shared/', import.meta.url);
-const read = (path: string) => readVoxels(readFileSync(new URL(path, shared)), path);
+const read = async (path: string) => readVoxels(await openInput(fileURLToPath(new URL(path, shared))), path);
 
 describe.runIf(existsSync(shared))('real files', () => {
-  const table = existsSync(shared) ? readFileSync(new URL('FILES.tsv', shared), 'utf8') : '';
-  const rows = table
-    .split('\n')
-    .slice(1)
+  const rows = (existsSync(shared) ? ['FILES.tsv', 'MORE-FILES.tsv'] : [])
+    .flatMap((table) => readFileSync(new URL(table, shared), 'utf8').split('\n').slice(1))
     .map((line) => line.split('\t'));
 
   it.each(rows.filter((row) => row[3]))(
     '%s has its listed size, count and centroid',
-    async (path, format, size, count, centroid) => {
+    async (path, format, size, count, centroid, ...notes) => {
       const model = await read(path);
       const measured = model.voxels.measure();
-      expect(format).toContain(model.format);
+      expect(format.replace('region', 'world')).toContain(model.format);
       expect(boxSize(measured.bounds).join('x')).toBe(size);
+      const corner = /low corner ([-\d,]+)/.exec(notes.join())?.[1];
+      expect(model.format === 'world' ? measured.bounds.min.join() : undefined).toBe(corner);
       expect(measured.count).toBe(Number(count));
 
       const sum = [0, 0, 0];

@@ -1,14 +1,17 @@
+import { join } from 'node:path';
 import { type BakeFileOptions, bakeFile } from './bake-file.js';
+import { homeOf } from './saves.js';
 import { byteSize, printFailure } from './terminal.js';
 import { FileWatcher } from './watch.js';
 
-export interface BakeFlags extends Pick<BakeFileOptions, 'quality' | 'threads' | 'edits'> {
+export interface BakeFlags extends Pick<BakeFileOptions, 'quality' | 'threads' | 'edits' | 'dimension' | 'box'> {
   output?: string;
   watch?: boolean;
 }
 
 export async function bakeCommand(input: string, { output, watch, ...options }: BakeFlags): Promise<void> {
-  output ??= `${input.replace(/(\.level)?\.[^./\\]*$/i, '')}.voxleaf`;
+  const { folder, name } = homeOf(input);
+  output ??= join(folder, `${name}.voxleaf`);
   if (watch) bakeOnEverySave(input, output, options);
   else await bakeAndReport(input, output, options);
 }

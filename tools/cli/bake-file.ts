@@ -1,10 +1,12 @@
 import { stat } from 'node:fs/promises';
 import {
+  type Archive,
   type BakeOptions,
   type BakeSource,
   type Quality,
   type ReadFile,
   VoxleafError,
+  type WorldPart,
   bake,
   isPack,
   readSource,
@@ -12,11 +14,12 @@ import {
 } from 'voxleaf/bake';
 import { importAnyVersion } from '../viewer/import-edits.js';
 import { type AssetPlan, type Design, copyAssets, mapAssets, planAssets } from './assets.js';
-import { folderReader, hasPackName, isSameFile, readInput, writeAtomically } from './files.js';
+import { folderReader, hasPackName, isSameFile, openInput, readInput, writeAtomically } from './files.js';
 import { naming, withLevel } from './input.js';
+import { checkOutsideSave } from './saves.js';
 import { showingProgress, warn } from './terminal.js';
 
-export interface BakeFileOptions extends Pick<BakeOptions, 'quality' | 'threads' | 'signal'> {
+export interface BakeFileOptions extends Pick<BakeOptions, 'quality' | 'threads' | 'signal'>, WorldPart {
   /** A file of exported edits to bake into the input. */
   edits?: string;
   /** This is called with each file that the result depends on, before it is read. */
@@ -58,15 +61,18 @@ class FileBake {
   }
 
   async run(): Promise<Baked> {
-    const bytes = await readInput(this.track(this.input));
+    checkOutsideSave(this.input, this.output);
+    const input = await openInput(this.track(this.input), (file) => this.track(file));
     const path = this.options.edits;
     const edits = path === undefined ? undefined : { path, bytes: await readInput(this.track(path)) };
-    return isPack(bytes, this.input) ? this.fromPack(bytes, edits) : this.fromSource(bytes, edits);
+    return input instanceof Uint8Array && isPack(input, this.input)
+      ? this.fromPack(input, edits)
+      : this.fromSource(input, edits);
   }
 
-  private async fromSource(bytes: Uint8Array, edits: Edits | undefined): Promise<Baked> {
+  private async fromSource(opened: Uint8Array | Archive, edits: Edits | undefined): Promise<Baked> {
     const { input, options } = this;
-    const source = await readSource(bytes, input, this.readFile);
+    const source = await readSource(opened, input, this.readFile, options);
     const assets = await this.prepareOutput(source.design);
     // Edits belong to a pack, so they go onto the one that the viewer bakes: that of the default quality.
     const pack = await this.bake(source, assets.renamed, edits ? undefined : options.quality);
@@ -74,6 +80,8 @@ class FileBake {
   }
 
   private async fromPack(pack: Uint8Array, edits: Edits | undefined): Promise<Baked> {
+    if (this.options.box ?? this.options.dimension)
+      throw new VoxleafError('input', `${this.input}: is a pack, so it takes no --dimension or --box`);
     const assets = await this.prepareOutput(await withLevel(pack, this.input, async (level) => level.content));
     const isUnchanged = !edits && !this.options.quality && assets.renamed.size === 0;
     return { pack: isUnchanged ? pack : await this.rebake(pack, edits, assets.renamed), assets };

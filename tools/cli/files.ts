@@ -50,6 +50,10 @@ export async function openFolder(folder: string, onRead?: (path: string) => void
   return files;
 }
 
+/** Opens what a command is given, which may be the folder of a Minecraft save. */
+export const openInput = async (path: string, onRead?: (path: string) => void): Promise<Uint8Array | Archive> =>
+  (await openFolder(path, onRead)) ?? readInput(path);
+
 /** Reads files and folders by their paths from the folder of `input`. `onRead` is called before each file is opened. */
 export function folderReader(input: string, onRead?: (path: string) => void): ReadFile {
   const locate = (path: string): string => resolve(dirname(input), path);

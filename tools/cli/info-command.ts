@@ -1,21 +1,22 @@
 import type { Box, Level } from 'voxleaf';
-import { type LevelSource, isPack, readSource } from 'voxleaf/bake';
-import { folderReader, readInput } from './files.js';
+import { type LevelSource, type WorldPart, isPack, readSource } from 'voxleaf/bake';
+import { folderReader, openInput } from './files.js';
 import { withLevel } from './input.js';
 import { plain, warn, withCommas } from './terminal.js';
 
 interface Info {
   format: string;
-  bytes: number;
   bounds: Box;
   [fact: string]: string | number | Box | number[] | string[];
 }
 
-export async function infoCommand(input: string, { json }: { json?: boolean }): Promise<void> {
-  const bytes = await readInput(input);
-  const info = isPack(bytes, input)
-    ? await withLevel(bytes, input, (level) => describePack(level, bytes.length))
-    : describeSource(await readSource(bytes, input, folderReader(input)), bytes.length);
+export async function infoCommand(input: string, { json, ...part }: { json?: boolean } & WorldPart): Promise<void> {
+  const opened = await openInput(input);
+  const bytes = opened instanceof Uint8Array ? opened : undefined;
+  const info =
+    bytes && isPack(bytes, input)
+      ? await withLevel(bytes, input, (level) => describePack(level, bytes.length))
+      : describeSource(await readSource(opened, input, folderReader(input), part), bytes?.length);
   console.log(json ? JSON.stringify(info, undefined, 2) : asText(info));
 }
 
@@ -29,13 +30,24 @@ const designCounts = (design: LevelSource['design']): Record<string, number> => 
   entities: design.entities.length,
 });
 
-function describeSource(source: LevelSource, bytes: number): Info {
-  const { format, file, design, unknownBlocks } = source;
+function describeSource(source: LevelSource, bytes: number | undefined): Info {
+  const { format, file, design, unknownBlocks, origin } = source;
   for (const warning of source.warnings) warn(warning);
   const { bounds, count } = source.voxels.measure();
   const authored = file && { voxelFile: file.voxels, ...designCounts(design) };
   const materials = source.materials.length - 1;
-  return { format, bytes, bounds, size: sizeOf(bounds), voxels: count, materials, unknownBlocks, ...authored };
+  const size = sizeOf(bounds);
+  return {
+    format,
+    ...(bytes && { bytes }),
+    ...(origin && { origin }),
+    bounds,
+    size,
+    voxels: count,
+    materials,
+    unknownBlocks,
+    ...authored,
+  };
 }
 
 async function describePack(level: Level, bytes: number): Promise<Info> {

@@ -1,6 +1,7 @@
 #!/usr/bin/env node
 import { createRequire } from 'node:module';
 import { Command, InvalidArgumentError, Option } from 'commander';
+import type { Box, Vec3 } from 'voxleaf';
 import { SUITE_NAMES } from '../bench/suite-names.js';
 import { printFailure } from './terminal.js';
 
@@ -20,6 +21,16 @@ function size(text: string): number[] {
   throw new InvalidArgumentError('It must be three whole numbers, such as 128,32,128.');
 }
 
+function box(text: string): Box {
+  const values = text
+    .trim()
+    .split(/\s*,\s*/)
+    .map(wholeNumber(-30_000_000, 30_000_000));
+  if (values.length !== 6) throw new InvalidArgumentError('It must be two corners, such as -256,-64,-256,256,320,256.');
+  const corner = (pick: typeof Math.min): Vec3 => [0, 1, 2].map((axis) => pick(values[axis], values[axis + 3])) as Vec3;
+  return { min: corner(Math.min), max: corner(Math.max) };
+}
+
 function resolution(text: string): number[] {
   const edges = text.trim().split(/\s*[,x]\s*/i);
   if (edges.length === 2) return edges.map(wholeNumber(16, 8192));
@@ -32,7 +43,7 @@ function suites(text: string, earlier: string[] = []): string[] {
   throw new InvalidArgumentError(`Choose from ${known.join(', ')}.`);
 }
 
-const ANY_INPUT = 'a voxel file, a name.level.json or a pack';
+const ANY_INPUT = 'a voxel file, a Minecraft save, a name.level.json or a pack';
 
 const seed = wholeNumber(-(2 ** 31), 2 ** 32 - 1);
 
@@ -99,7 +110,7 @@ program
 program
   .command('edit')
   .description('author leaves and furnish a level in the browser')
-  .argument('<input>', 'a voxel file or a name.level.json')
+  .argument('<input>', 'a voxel file, a Minecraft save or a name.level.json')
   .option('--port <number>', 'the loopback port to serve on', wholeNumber(0, 65_535))
   .option('--no-open', 'do not open a browser')
   .action(async (input, flags) => {
@@ -111,7 +122,9 @@ program
   .description('write a static site that shows a level')
   .argument('<input>', ANY_INPUT)
   .requiredOption('-o, --output <folder>', 'the folder to write')
-  .action(async (input, { output }) => (await import('../viewer/commands.js')).exportSite(input, output));
+  .action(async (input, { output, ...part }) =>
+    (await import('../viewer/commands.js')).exportSite(input, output, part),
+  );
 
 program
   .command('bench')
@@ -125,6 +138,16 @@ program
   .option('--compare <folder>', 'another build of voxleaf, whose frames are timed too')
   .option('-o, --output <folder>', 'for results.json and frames.svg', 'bench-results')
   .action(async (input, flags) => (await import('../bench/command.js')).bench(input, flags));
+
+for (const command of program.commands)
+  if (['bake', 'info', 'view', 'edit', 'export'].includes(command.name()))
+    command
+      .option('--dimension <name>', 'of a Minecraft save: overworld (the default), nether, end or another name')
+      .option(
+        '--box <x,y,z,x,y,z>',
+        "the part of a Minecraft save to read, as two corners in the game's coordinates",
+        box,
+      );
 
 try {
   await program.parseAsync();

@@ -9,7 +9,7 @@ import { createLayout } from './panels/layout.js';
 import { ASSET_FILE } from './session.js';
 
 /** The files that a level can be made of. Other files in a dropped folder are ignored. */
-const LEVEL_PART = /\.(json|schem|schematic|litematic|nbt|voxleaf)$/i;
+const LEVEL_PART = /\.(json|schem|schematic|litematic|nbt|mcstructure|mca|mcc|dat|zip|voxleaf)$/i;
 
 /** The page, which opens levels and handles dropped files. The open level stays until the next one is ready. */
 export class App {

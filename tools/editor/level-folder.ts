@@ -4,7 +4,7 @@ import type { IncomingMessage, ServerResponse } from 'node:http';
 import { join, posix } from 'node:path';
 import { buffer } from 'node:stream/consumers';
 import { isPack, parseLevelFile } from 'voxleaf/bake';
-import { readInput, writeAtomically } from '../cli/files.js';
+import { openFolder, readInput, writeAtomically } from '../cli/files.js';
 import { FileWatcher } from '../cli/watch.js';
 import { confine, serveFolder } from '../server/files.js';
 import { HttpError, type Routes } from '../server/server.js';
@@ -22,6 +22,9 @@ export class LevelFolder {
   readonly routes: Routes = {
     'GET /level/': (request, response, path) => this.read(request, response, path),
     'PUT /level/': (request, response, path) => this.write(request, response, path),
+    'GET /list/': (_, response, path) => this.list(response, path),
+    // A Minecraft save has too many files to watch.
+    'GET /unwatched/': (request, response, path) => serveFolder(this.folder)(request, response, path),
     'GET /models': async (_, response) => void response.end(JSON.stringify(await this.models())),
     'GET /changes': (_, response) => this.listen(response),
   };
@@ -47,6 +50,12 @@ export class LevelFolder {
     this.watcher.add(file);
     if (path === this.levelFile && !existsSync(file)) response.writeHead(204).end();
     else await serveFolder(this.folder)(request, response, path);
+  }
+
+  /** Replies with the paths of the files under a folder, or with null if the path is no folder. */
+  private async list(response: ServerResponse, path: string): Promise<void> {
+    const files = await openFolder(await confine(this.folder, path));
+    response.end(JSON.stringify(files ? [...files.keys()] : null));
   }
 
   private async write(request: IncomingMessage, response: ServerResponse, path: string): Promise<void> {

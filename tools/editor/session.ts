@@ -1,3 +1,5 @@
+import type { WorldPart } from 'voxleaf/bake';
+
 /** The file beside the page through which `voxleaf edit` names its level. A static host has none. */
 export const SESSION_FILE = 'voxleaf-editor.json';
 
@@ -8,6 +10,8 @@ export interface Session {
   levelFile: string;
   /** The voxel file to start from while it does not. */
   voxels: string;
+  /** The part to start from, if that is a Minecraft save. */
+  part: WorldPart;
   /** The address of the store for unsaved work. */
   autosave: string;
 }

@@ -4,14 +4,28 @@ import type { Archive, ReadFile } from 'voxleaf/bake';
 import { type FileSet, bytesOf, findFile, findFolder } from './files.js';
 
 const SCHEME = 'dropped:';
-const KINDS = [/\.level\.json$/i, /\.voxleaf$/i, /\.json$/i, /\.(vox|schem|schematic|litematic|nbt)$/i];
+const REGION = /\.mca$/i;
+const KINDS = [
+  /\.level\.json$/i,
+  /\.voxleaf$/i,
+  REGION,
+  /\.json$/i,
+  /\.(vox|schem|schematic|litematic|nbt|mcstructure)$/i,
+  /\.zip$/i,
+];
 
-/** Chooses the file to open: a level file, or else a pack, or else a voxel file. The least deeply nested one wins. */
+/**
+ * Chooses what to open: a level file, or else a pack, a Minecraft save, a voxel file or a zip. The least deeply nested one
+ * wins. A save's path is that of the folder that was dropped, or `.` if its files were dropped loose.
+ */
 export function mainPathOf(files: FileSet): string {
   const rank = (path: string): number => [...KINDS, /^/].findIndex((kind) => kind.test(path));
   const [path] = [...files.keys()].sort((a, b) => rank(a) - rank(b) || a.split('/').length - b.split('/').length);
   if (path === undefined) throw new VoxleafError('input', 'There was no file to open.');
-  return path;
+  if (!REGION.test(path) || files.size === 1) return path;
+  const top = path.replace(/\/.*/, '');
+  const isOneFolder = [...files.keys()].every((other) => !REGION.test(other) || other.startsWith(`${top}/`));
+  return isOneFolder ? top : '.';
 }
 
 /** Gives a set of files the form that the readers take. */

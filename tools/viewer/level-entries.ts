@@ -1,6 +1,6 @@
 import type { OpenOptions, PackInput } from 'voxleaf';
 import type { WorldOptions } from 'voxleaf/three';
-import { type FileSet, bytesOf } from '../ui/files.js';
+import type { FileSet } from '../ui/files.js';
 import { notify } from '../ui/notices.js';
 import { assetsOf, mainPathOf, readerOf } from '../ui/open-files.js';
 import { BAKE_STEPS, type Task } from '../ui/progress.js';
@@ -43,24 +43,25 @@ export async function siteEntries(): Promise<LevelEntry[]> {
 
 export function droppedEntry(files: FileSet): LevelEntry {
   const path = mainPathOf(files);
-  const file = files.get(path)!;
+  const fileName = path.replace(/^.*\//, '');
   let baked: Uint8Array | undefined;
   return {
-    name: levelName(file.name),
-    fileName: file.name,
+    name: levelName(fileName),
+    fileName,
     async pack(task) {
-      baked ??= await packOf(file, files, path, task);
-      return { input: baked, assets: assetsOf(files, path), edits: `dropped/${file.name}` };
+      baked ??= await packOf(fileName, files, path, task);
+      return { input: baked, assets: assetsOf(files, path), edits: `dropped/${fileName}` };
     },
   };
 }
 
-async function packOf(file: File, files: FileSet, path: string, { signal, report }: Task): Promise<Uint8Array> {
+async function packOf(fileName: string, files: FileSet, path: string, { signal, report }: Task): Promise<Uint8Array> {
   report('Reading');
-  const [{ bakeInWorker, isPack, readSource }, bytes] = await Promise.all([import('voxleaf/bake'), bytesOf(file)]);
-  if (isPack(bytes, file.name)) return bytes;
+  const { bakeInWorker, isPack, readFileOrFolder, readSource } = await import('voxleaf/bake');
   const readFile = readerOf(files, path);
-  const source = await readSource(bytes, file.name, readFile);
+  const input = await readFileOrFolder(readFile, fileName);
+  if (input instanceof Uint8Array && isPack(input, fileName)) return input;
+  const source = await readSource(input, fileName, readFile);
   const onWarning = (message: string): void => void notify(message, 'warning');
   return bakeInWorker(source, {
     signal,

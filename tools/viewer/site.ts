@@ -9,5 +9,5 @@ export interface SiteLevel {
   edits?: { address: string; id: string };
 }
 
-/** `castle.level.json`, `castle.schem` and `castle.voxleaf` are all `castle`. */
-export const levelName = (fileName: string): string => fileName.replace(/(\.level)?\.[^.]*$/i, '') || 'level';
+/** `castle.level.json`, `castle.schem` and `castle.voxleaf` are all `castle`. A number is not an extension. */
+export const levelName = (fileName: string): string => fileName.replace(/(\.level)?\.(?!\d+$)[^.]*$/i, '') || 'level';

@@ -248,10 +248,19 @@ const edit = sortCorners(
   }),
 );
 
+/** The game's world border. */
+const worldCorner = triple(wholeRange(-30_000_000, 30_000_000));
+const worldBox = sortCorners(object({ min: worldCorner, max: worldCorner }));
+
 export const levelSchema = object({
   $schema: v.optional(text),
   version: v.optional(v.literal(1, (issue) => `is ${quote(issue.input)}, and this voxleaf reads only the number 1`)),
-  voxels: described(path, 'The voxel file. Paths start from the folder of the level file.'),
+  voxels: described(
+    path,
+    'The voxel file, or the folder or zip of a Minecraft save. Paths start from the folder of the level file.',
+  ),
+  dimension: optional(text, 'Of a Minecraft save: "overworld" (the default), "the_nether", "the_end" or another name.'),
+  box: optional(worldBox, "The part of a Minecraft save to read, in the game's coordinates."),
   start: v.optional(start),
   sky: optional(sky, 'A gradient sky dome.'),
   fog: v.optional(fog),

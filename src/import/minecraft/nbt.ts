@@ -10,7 +10,7 @@ import {
 
 // The NBT libraries inflate a whole file, trust its lengths and recurse without a limit, so none can enforce our limits.
 
-/** Byte, int and long arrays are all left as their big-endian bytes. */
+/** Byte, int and long arrays are all left as their bytes. */
 export type Tag = number | string | Uint8Array | Tag[] | Compound;
 
 export interface Compound {
@@ -40,6 +40,13 @@ const UNUSED_KEYS = new Set([
   'TileTicks',
   'PendingBlockTicks',
   'PendingFluidTicks',
+  'block_entities',
+  'block_ticks',
+  'fluid_ticks',
+  'structures',
+  'Structures',
+  'Heightmaps',
+  'PostProcessing',
   'nbt',
   '__proto__',
 ]);
@@ -80,7 +87,7 @@ class Container {
 }
 
 /**
- * A streaming parser of Java Edition NBT that enforces the limits. It skips the contents of arrays and keeps no piece,
+ * A streaming parser of NBT that enforces the limits. It skips the contents of arrays and keeps no piece,
  * so data of any length takes little memory.
  *
  * A step reads all the bytes that it needs before it changes any state, so that it can be run again.
@@ -106,6 +113,8 @@ export class NbtParser {
   constructor(
     private readonly allowance: BlockDataAllowance,
     private readonly arrayAt: ArrayAt,
+    /** Bedrock Edition's NBT is little-endian. */
+    private readonly isLittleEndian = false,
   ) {}
 
   /** Whether the root has ended. */
@@ -286,7 +295,7 @@ export class NbtParser {
   }
 
   private length(): number {
-    const length = this.view.getInt32(this.advance(4));
+    const length = this.view.getInt32(this.advance(4), this.isLittleEndian);
     if (length < 0) throw badInput('is damaged: an NBT tag has a negative length');
     return length;
   }
@@ -298,22 +307,28 @@ export class NbtParser {
   private number(type: number): number {
     const at = this.advance(this.payloadLength(type));
     if (type === BYTE) return this.view.getInt8(at);
-    if (type === SHORT) return this.view.getInt16(at);
-    if (type === INT) return this.view.getInt32(at);
-    if (type === LONG) return Number(this.view.getBigInt64(at));
-    return type === FLOAT ? this.view.getFloat32(at) : this.view.getFloat64(at);
+    if (type === SHORT) return this.view.getInt16(at, this.isLittleEndian);
+    if (type === INT) return this.view.getInt32(at, this.isLittleEndian);
+    if (type === LONG) return Number(this.view.getBigInt64(at, this.isLittleEndian));
+    return type === FLOAT
+      ? this.view.getFloat32(at, this.isLittleEndian)
+      : this.view.getFloat64(at, this.isLittleEndian);
   }
 
   /** Returns the bytes in a tag that holds no other tags, and consumes its length prefix if it has one. */
   private payloadLength(type: number): number {
     if (type >= BYTE && type <= DOUBLE) return NUMBER_BYTES[type - BYTE];
-    if (type === STRING) return this.view.getUint16(this.advance(2));
+    if (type === STRING) return this.view.getUint16(this.advance(2), this.isLittleEndian);
     if (type === BYTE_ARRAY) return this.length();
     if (type === INT_ARRAY) return 4 * this.length();
     if (type === LONG_ARRAY) return 8 * this.length();
-    throw badInput(`is damaged, or is not from Minecraft Java Edition: it has an NBT tag of type ${type}`);
+    throw badInput(`is damaged: it has an NBT tag of type ${type}`);
   }
 }
 
 /** Whether data is NBT that is not compressed. */
 export const isBareNbt = (bytes: Uint8Array): boolean => bytes[0] === COMPOUND;
+
+/** Bedrock's NBT is little-endian. Its root has no name, and the length of the first key has its low byte first. */
+export const isBedrockNbt = (bytes: Uint8Array): boolean =>
+  isBareNbt(bytes) && bytes[1] === 0 && bytes[2] === 0 && bytes[3] > 0 && bytes[4] > 0 && bytes[5] === 0;

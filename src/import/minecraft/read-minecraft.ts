@@ -1,12 +1,13 @@
 import { boxOf, boxVolume } from '../../voxels/box.js';
+import type { Archive } from '../archive.js';
 import { fillChunks } from '../fill-chunks.js';
-import type { ImportedModel, VoxelFormat } from '../imported-model.js';
+import type { ImportedModel, WorldPart } from '../imported-model.js';
 import { badInput } from '../limits.js';
 import { BlockSet } from './block-set.js';
 import { isBytes, isCompound, isInteger, isList } from './fields.js';
 import { type Build, finishBuild } from './finish-build.js';
 import { readLitematic, readMcedit, readSponge, readStructure, schematicBox, vectorField } from './formats.js';
-import type { Compound } from './nbt.js';
+import { type Compound, isBedrockNbt } from './nbt.js';
 import { openNbt } from './open-nbt.js';
 import { checkRegions } from './rows.js';
 
@@ -29,11 +30,12 @@ function blockDataAllowance(key: string, ancestors: readonly Compound[]): number
   return MAX_BYTES_A_CELL * boxVolume(box);
 }
 
-function formatOf(root: Compound): Exclude<VoxelFormat, 'vox'> {
+function formatOf(root: Compound): keyof typeof READERS {
   if (root.Regions) return 'litematic';
   if (root.BlockData ?? isCompound(root.Blocks)) return 'sponge';
   if (isBytes(root.Blocks)) return 'mcedit';
   if (isList(root.blocks)) return 'structure';
+  if (isCompound(root.Data)) throw badInput('is only the settings of a Minecraft save: open the whole folder');
   throw badInput('is Minecraft data with no blocks in it: not a .schem, .litematic, .schematic or structure file');
 }
 
@@ -50,7 +52,13 @@ async function readSchematic(bytes: Uint8Array): Promise<Build> {
   return { voxels: fillChunks(place), blocks, format, warnings };
 }
 
-/** Reads a Minecraft file of any format. */
-export async function readMinecraft(bytes: Uint8Array): Promise<ImportedModel> {
-  return finishBuild(await readSchematic(bytes));
+/** The readers of worlds and of Bedrock Edition's files are loaded on first use. */
+async function readBuild(input: Uint8Array | Archive, part: WorldPart): Promise<Build> {
+  if (!(input instanceof Uint8Array)) return (await import('./world/read-world.js')).readWorld(input, part);
+  return isBedrockNbt(input) ? (await import('./bedrock.js')).readMcstructure(input) : readSchematic(input);
+}
+
+/** Reads a Minecraft file of any format, or the files of a world. */
+export async function readMinecraft(input: Uint8Array | Archive, part: WorldPart): Promise<ImportedModel> {
+  return finishBuild(await readBuild(input, part));
 }

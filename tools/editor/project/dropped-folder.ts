@@ -7,6 +7,9 @@ import { MODEL_FILE } from '../session.js';
 import { useDatabase } from './database.js';
 import type { ProjectFolder } from './project-folder.js';
 
+/** More than this, such as a large Minecraft save, would not fit in memory, and is remembered without copies. */
+const MOST_COPIED_BYTES = 2 ** 29;
+
 /** Files that were dropped on the page. The browser keeps a copy, so that a reload finds them, and saving downloads. */
 export class DroppedFolder implements ProjectFolder {
   readonly key: string;
@@ -21,7 +24,9 @@ export class DroppedFolder implements ProjectFolder {
 
   static async of(files: FileSet): Promise<DroppedFolder> {
     const path = mainPathOf(new Map([...files].filter(([name]) => files.size === 1 || !/\.voxleaf$/i.test(name))));
-    const file = files.get(path)!;
+    const file = files.get(path);
+    // The path of a Minecraft save is that of its folder.
+    if (!file) return new DroppedFolder(files, path, false);
     const head = await bytesOf(file.slice(0, 1024));
     if (isPack(head, file.name))
       throw new VoxleafError(
@@ -90,8 +95,9 @@ export class DroppedFolder implements ProjectFolder {
 
   /** Stores the files for a reload. It stores copies, since a dropped file cannot be read once it changes on disk. */
   async remember(): Promise<void> {
+    const bytes = [...this.files.values()].reduce((sum, { size }) => sum + size, 0);
     for (const [path, file] of this.files) {
-      if (copies.has(file)) continue;
+      if (copies.has(file) || bytes > MOST_COPIED_BYTES) continue;
       const copy = new File([await file.arrayBuffer()], file.name);
       copies.add(copy);
       this.files.set(path, copy);

@@ -1,5 +1,5 @@
 import type { EditStore } from 'voxleaf';
-import type { ReadFile } from 'voxleaf/bake';
+import type { ReadFile, WorldPart } from 'voxleaf/bake';
 import type { WorldOptions } from 'voxleaf/three';
 
 /** Where a level's files are: a folder behind `voxleaf edit`, or files that were dropped on the page. */
@@ -11,6 +11,8 @@ export interface ProjectFolder {
   readonly levelFile: string;
   /** The voxel file to start from, while there is no level file. */
   readonly voxels: string;
+  /** The part to start from, if that is a Minecraft save. */
+  readonly part?: WorldPart;
   /** How a world fetches the level's models and textures. */
   readonly assets: Required<Pick<WorldOptions, 'baseUrl'>> & { fetch: typeof fetch };
   /** What happens to a file that is written, as in "Saved castle.level.json". */

@@ -6,6 +6,7 @@ import {
   formatLevelFile,
   nameFile,
   parseLevelFile,
+  readFileOrFolder,
   readVoxels,
 } from 'voxleaf/bake';
 import { sameBytes, textOf } from '../../ui/files.js';
@@ -26,19 +27,25 @@ import { SaveState, type SaveStatus, isDirty } from './save-state.js';
 const AUTOSAVE_DELAY = 300;
 
 interface Voxels {
-  path: string;
-  bytes: Uint8Array;
+  source: string;
+  /** The file's bytes. A folder has none, and is not read again. */
+  bytes: Uint8Array | undefined;
   model: VoxelModel;
 }
 
-async function loadVoxels(folder: ProjectFolder, path: string, known?: Voxels): Promise<Voxels> {
-  const bytes = await folder.readFile(path).catch((error: Error) => {
-    throw new Error(`${folder.levelFile}: cannot read "${path}": ${error.message}`);
+/** Returns a text that differs between level files that name different voxels. */
+const sourceOf = ({ voxels, dimension, box }: LevelFile): string =>
+  JSON.stringify([voxels, dimension, box?.min, box?.max]);
+
+async function loadVoxels(folder: ProjectFolder, file: LevelFile, known?: Voxels): Promise<Voxels> {
+  const input = await readFileOrFolder(folder.readFile, file.voxels).catch((error: Error) => {
+    throw new Error(`${folder.levelFile}: cannot read "${file.voxels}": ${error.message}`);
   });
-  if (known?.path === path && sameBytes(bytes, known.bytes)) return known;
-  const model = await readVoxels(bytes, path);
+  const [source, bytes] = [sourceOf(file), input instanceof Uint8Array ? input : undefined];
+  if (known?.source === source && sameBytes(bytes, known.bytes)) return known;
+  const model = await readVoxels(input, file.voxels, file);
   for (const warning of model.warnings) notify(warning, 'warning');
-  return { path, bytes, model };
+  return { source, bytes, model };
 }
 
 /** A document and its files. It saves, follows changes on disk, and keeps unsaved work through a reload or a crash. */
@@ -55,8 +62,8 @@ export class Project {
 
   static async open(folder: ProjectFolder): Promise<Project> {
     const bytes = await folder.readLevel();
-    const file = bytes ? await parseLevelFile(bytes, folder.levelFile) : { voxels: folder.voxels };
-    const voxels = await loadVoxels(folder, file.voxels);
+    const file = bytes ? await parseLevelFile(bytes, folder.levelFile) : { voxels: folder.voxels, ...folder.part };
+    const voxels = await loadVoxels(folder, file);
     try {
       const project = new Project(folder, new LevelDocument(voxels.model, file), voxels);
       const { name, state, autosave } = project;
@@ -88,7 +95,7 @@ export class Project {
       () => {
         void this.update(AUTOSAVE_DELAY);
         // An undo can go back to a level file that names other voxels.
-        if (document.file.voxels !== this.voxels.path) this.reload().catch(showError);
+        if (sourceOf(document.file) !== this.voxels.source) this.reload().catch(showError);
       },
     );
     watch(
@@ -114,7 +121,7 @@ export class Project {
       if (state.hasConflict && state.disk && !state.isEdited) return this.load(state.disk);
       this.askAboutConflict();
       const { voxels: path } = this.document.file;
-      const voxels = await loadVoxels(this.folder, path, this.voxels);
+      const voxels = await loadVoxels(this.folder, this.document.file, this.voxels);
       if (voxels === this.voxels) return;
       this.take(voxels, this.document.file);
       notify(`Reloaded ${path}. Your leaves and objects are kept.`, 'hint');
@@ -173,7 +180,7 @@ export class Project {
 
   private async load(bytes: Uint8Array): Promise<void> {
     const file = await parseLevelFile(bytes, this.folder.levelFile);
-    this.take(await loadVoxels(this.folder, file.voxels, this.voxels), file);
+    this.take(await loadVoxels(this.folder, file, this.voxels), file);
     notify(`Loaded ${this.folder.levelFile} from disk. Undo brings back what was here.`, 'hint');
   }
 
@@ -190,7 +197,7 @@ export class Project {
   private async restore(work: StoredWork): Promise<void> {
     const { file, base } = work;
     const { state, document, unsavedWork: replaced } = this;
-    const voxels = file.voxels === this.voxels.path ? this.voxels : await loadVoxels(this.folder, file.voxels);
+    const voxels = sourceOf(file) === this.voxels.source ? this.voxels : await loadVoxels(this.folder, file);
     if (voxels === this.voxels) document.commit('Recover unsaved work', { file, selection: NOTHING });
     else this.take(voxels, file);
     if (replaced) await this.autosave.setAside(replaced);

@@ -1,4 +1,5 @@
 import { type EditStore, VoxleafError } from 'voxleaf';
+import type { Archive, ReadFile, WorldPart } from 'voxleaf/bake';
 import { bytesOf } from '../../ui/files.js';
 import { ServedStore } from '../../ui/served-store.js';
 import { SESSION_FILE, type Session, versionOf } from '../session.js';
@@ -12,8 +13,21 @@ async function request(address: string, init?: RequestInit): Promise<Response> {
       cause,
     });
   });
-  if (response.ok || response.status === 412) return response;
+  // An empty file has no range to give.
+  if (response.ok || [412, 416].includes(response.status)) return response;
   throw new VoxleafError('input', await response.text());
+}
+
+async function fetchBytes(address: string, length?: number): Promise<Uint8Array> {
+  const response = await request(address, length ? { headers: { Range: `bytes=0-${length - 1}` } } : undefined);
+  return bytesOf(await response.blob());
+}
+
+async function openFolder(folder: string): Promise<Archive | undefined> {
+  const paths: string[] | null = await (await request(`list/${encodeURIComponent(`${folder}/`)}`)).json();
+  const read = (path: string, length?: number): Promise<Uint8Array> =>
+    fetchBytes(`unwatched/${encodeURIComponent(`${folder}/${path}`)}`, length);
+  return paths ? new Map(paths.map((path) => [path, (length?: number) => read(path, length)])) : undefined;
 }
 
 /** The folder of `voxleaf edit`. */
@@ -22,6 +36,7 @@ export class ServedFolder implements ProjectFolder {
   readonly store: EditStore;
   readonly levelFile: string;
   readonly voxels: string;
+  readonly part: WorldPart;
   readonly assets = { baseUrl: new URL('level/', location.href).href, fetch: fetch.bind(window) };
   readonly verb = 'Saved';
 
@@ -31,15 +46,15 @@ export class ServedFolder implements ProjectFolder {
     return session && new ServedFolder(session);
   }
 
-  private constructor({ key, levelFile, voxels, autosave }: Session) {
+  private constructor({ key, levelFile, voxels, part, autosave }: Session) {
     this.store = new ServedStore(autosave, autosave);
     this.key = key;
     this.levelFile = levelFile;
     this.voxels = voxels;
+    this.part = part;
   }
 
-  readonly readFile = async (path: string): Promise<Uint8Array> =>
-    bytesOf(await (await request(addressOf(path))).blob());
+  readonly readFile: ReadFile = Object.assign((path: string) => fetchBytes(addressOf(path)), { openFolder });
 
   async readLevel(): Promise<Uint8Array | undefined> {
     await this.checkSession();
