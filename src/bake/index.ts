@@ -18,6 +18,7 @@ export {
   type LevelSource,
   type ReadFile,
   applyLevelFile,
+  blankModel,
   isLevelFile,
   isPack,
   readSource,
@@ -35,5 +36,7 @@ export * from './draft/index.js';
 
 /** @internal Only the project's own tools use these. */
 export { checkBounds, nameFile } from '../import/limits.js';
+/** @internal */
+export { ROOM_DEFAULTS } from '../import/level/rooms.js';
 /** @internal */
 export { loadMesher } from './load-mesher.js';

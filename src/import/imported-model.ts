@@ -13,7 +13,8 @@ export interface WorldPart {
 }
 
 export interface ImportedModel extends VoxelModel {
-  format: VoxelFormat;
+  /** It is `none` for a level file that names no voxel file. */
+  format: VoxelFormat | 'none';
   /** The Minecraft blocks in use that are not vanilla, sorted, each once. They are drawn with a guessed look. */
   unknownBlocks: string[];
   /** One line for each thing that was guessed at or left out. `bake` passes them to `onWarning`. */

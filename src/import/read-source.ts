@@ -1,13 +1,15 @@
 import type { LevelDesign } from '../pack/content.js';
 import { PACK_FORMAT } from '../pack/pack-index.js';
 import { unionBox } from '../voxels/box.js';
+import { ChunkStore } from '../voxels/chunk-store.js';
 import { VoxleafError } from '../voxels/errors.js';
+import { AIR_MATERIAL } from '../voxels/materials.js';
 import type { VoxelModel } from '../voxels/voxel-model.js';
 import { type Archive, type ReadFile, readFileOrFolder } from './archive.js';
 import type { ImportedModel, WorldPart } from './imported-model.js';
 import { type LevelFile, parseLevelFile } from './level-file.js';
 import { designOf } from './level/design.js';
-import { applyEdits } from './level/edits.js';
+import { addMaterials, applyEdits } from './level/edits.js';
 import { MaterialNames } from './level/material-names.js';
 import { overrideMaterials } from './level/overrides.js';
 import { checkBounds, nameFile } from './limits.js';
@@ -28,17 +30,27 @@ function withOwnDesign({ design: own }: Pick<ImportedModel, 'design'>, design: L
   return own?.start && !design.start?.position ? { ...design, start: { ...own.start, ...design.start } } : design;
 }
 
+/** The model to which a level file that names no voxel file is applied. */
+export const blankModel = (): ImportedModel => ({
+  voxels: new ChunkStore(),
+  materials: [AIR_MATERIAL],
+  format: 'none',
+  unknownBlocks: [],
+  warnings: [],
+});
+
 /**
- * Returns a copy of the model with a level file's design, edits and material overrides. Its `warnings` has a line for
- * each material that the level file names and the model lacks.
+ * Returns a copy of the model with a level file's design, rooms, edits and material overrides. Its `warnings` has a
+ * line for each material that the level file names and the model lacks.
  */
 export function applyLevelFile<Model extends VoxelModel & Pick<ImportedModel, 'design'>>(
   model: Model,
   file: LevelFile,
 ): Model & { design: LevelDesign; file: LevelFile; warnings: string[] } {
   const design = withOwnDesign(model, designOf(file));
-  const names = new MaterialNames(model.materials);
-  const edited = applyEdits(model, file.edits ?? [], names);
+  const all = addMaterials(model.materials, file);
+  const names = new MaterialNames(all, file.voxels === undefined ? 'the level' : undefined);
+  const edited = applyEdits({ voxels: model.voxels, materials: all }, file, names);
   const { voxels, materials } = overrideMaterials(edited, file.materials ?? {}, design.textures, names);
   const boxes = [...design.leaves, ...design.doors];
   if (boxes.length > 0) checkBounds(boxes.reduce(unionBox, voxels.measure().bounds), 'with its leaves and doors, it ');
@@ -65,15 +77,17 @@ export async function readSource(
 ): Promise<LevelSource> {
   if (!(input instanceof Uint8Array && isLevelFile(input, fileName))) {
     const model = await readVoxels(input, fileName, part);
-    return { ...model, design: withOwnDesign(model, designOf({ voxels: fileName })) };
+    return { ...model, design: withOwnDesign(model, designOf({})) };
   }
   const file = await parseLevelFile(input, fileName);
   const { dimension = file.dimension, box = file.box } = part;
-  const voxels = await readFileOrFolder(readFile, file.voxels).catch((cause: unknown) => {
+  const explain = (cause: unknown): never => {
     const reason = cause instanceof Error ? cause.message : String(cause);
     throw new VoxleafError('input', `${fileName}: voxels: cannot read ${quote(file.voxels)}: ${reason}`, { cause });
-  });
-  const model = await readVoxels(voxels, file.voxels, { dimension, box });
+  };
+  const model = file.voxels
+    ? await readVoxels(await readFileOrFolder(readFile, file.voxels).catch(explain), file.voxels, { dimension, box })
+    : blankModel();
   try {
     const source = applyLevelFile(model, file);
     return { ...source, warnings: [...model.warnings, ...source.warnings.map((line) => `${fileName}: ${line}`)] };

@@ -4,6 +4,7 @@ export {
   type Box,
   type Vec3,
   boxContains,
+  boxEncloses,
   boxOf,
   boxSize,
   boxVolume,

@@ -53,6 +53,10 @@ export const boxesOverlap = (a: Box, b: Box): boolean =>
 export const boxContains = ({ min, max }: Box, x: number, y: number, z: number): boolean =>
   x >= min[0] && x < max[0] && y >= min[1] && y < max[1] && z >= min[2] && z < max[2];
 
+/** Whether all of `inner` lies in `outer`. */
+export const boxEncloses = (outer: Box, inner: Box): boolean =>
+  AXES.every((axis) => outer.min[axis] <= inner.min[axis] && inner.max[axis] <= outer.max[axis]);
+
 /** The two parts of a box on either side of a plane. */
 export const splitBox = (box: Box, axis: number, at: number): [low: Box, high: Box] => [
   { min: box.min, max: vec3((other) => (other === axis ? at : box.max[other])) },

@@ -34,7 +34,7 @@ function describeSource(source: LevelSource, bytes: number | undefined): Info {
   const { format, file, design, unknownBlocks, origin } = source;
   for (const warning of source.warnings) warn(warning);
   const { bounds, count } = source.voxels.measure();
-  const authored = file && { voxelFile: file.voxels, ...designCounts(design) };
+  const authored = file && { voxelFile: file.voxels ?? 'none', ...designCounts(design) };
   const materials = source.materials.length - 1;
   const size = sizeOf(bounds);
   return {

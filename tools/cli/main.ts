@@ -109,8 +109,8 @@ program
 
 program
   .command('edit')
-  .description('author leaves and furnish a level in the browser')
-  .argument('<input>', 'a voxel file, a Minecraft save or a name.level.json')
+  .description('build, tune and furnish a level in the browser')
+  .argument('<input>', 'a voxel file, a Minecraft save, or a name.level.json, which starts empty if it is new')
   .option('--port <number>', 'the loopback port to serve on', wholeNumber(0, 65_535))
   .option('--no-open', 'do not open a browser')
   .action(async (input, flags) => {

@@ -1,21 +1,15 @@
+import { writeVox } from 'voxleaf/bake';
 import { isForControl } from 'voxleaf/three';
+import { download } from '../ui/files.js';
 import { onHotkeys } from '../ui/hotkeys.js';
 import { withProgress } from '../ui/progress.js';
 import type { Editor } from './editor.js';
-import {
-  NOTHING,
-  NOUNS,
-  add,
-  boxOfSelection,
-  freshName,
-  isLeaf,
-  itemsOf,
-  remove,
-  shifted,
-  withFields,
-} from './model/items.js';
+import { copyItems, pasteItems } from './model/clipboard.js';
+import { removeItems } from './model/contents.js';
+import { NOTHING, NOUNS, isLeaf, selectedItems, withFields } from './model/items.js';
 import { type Action, attempt } from './panels/controls.js';
-import { FINE_STEP, planMove } from './tools/drags.js';
+import { chooseTexture } from './panels/material-controls.js';
+import { planMove, stepOf } from './tools/drags.js';
 import type { Plan } from './tools/tool.js';
 import type { Workspace } from './workspace.js';
 
@@ -50,7 +44,15 @@ export function createActions(editor: Editor): Record<string, Action> {
     (...kinds: string[]) =>
     (): boolean =>
       kinds.includes(document.selection.kind);
-  const noun = (): string => NOUNS[document.selection.kind];
+  const hasItems = (): boolean => selectedItems(document.selection).length > 0;
+  const changeStorey = (by: number, label: string, key: string): Action => {
+    const next = (): number | undefined => workspace.storeys[workspace.storeys.indexOf(workspace.storey!) + by];
+    const run = (): void => {
+      workspace.cutAbove(next()!);
+      document.select(NOTHING);
+    };
+    return { label, keys: [key], run, isEnabled: () => cameras.kind !== 'inside' && next() !== undefined };
+  };
   return {
     save: { label: 'Save', keys: ['ctrl+s'], run: () => project.save(), whileWalking: true, whileTyping: true },
     export: {
@@ -59,6 +61,11 @@ export function createActions(editor: Editor): Record<string, Action> {
       run: () => withProgress('Baking the pack', (task) => project.exportPack(task)),
       whileTyping: true,
       whileWalking: true,
+    },
+    exportVox: {
+      label: 'Export .vox',
+      keys: ['ctrl+shift+e'],
+      run: () => download(`${project.name}-export.vox`, writeVox(document.model)),
     },
     undo: { label: 'Undo', keys: ['ctrl+z'], run: () => document.undo(), isEnabled: () => document.done.length > 0 },
     redo: {
@@ -89,6 +96,8 @@ export function createActions(editor: Editor): Record<string, Action> {
     props: show('props', 'Props', ['g']),
     raise: moveCut(1, 'Raise the cut', 'pageup'),
     lower: moveCut(-1, 'Lower the cut', 'pagedown'),
+    upstairs: changeStorey(1, 'Storey above', ']'),
+    downstairs: changeStorey(-1, 'Storey below', '['),
     reveal: { label: 'Zoom to fit', keys: ['z'], run: () => workspace.reveal() },
     keep: {
       label: 'Keep this leaf',
@@ -102,12 +111,36 @@ export function createActions(editor: Editor): Record<string, Action> {
       run: () => duplicate(workspace),
       isEnabled: isKind('props', 'lights', 'entities'),
     },
+    copy: {
+      label: 'Copy',
+      keys: ['ctrl+c'],
+      run() {
+        workspace.clipboard = {
+          ...copyItems(document.file, selectedItems(document.selection)),
+          storey: workspace.storey,
+        };
+      },
+      isEnabled: hasItems,
+    },
+    paste: {
+      label: toolbox.paste.label,
+      keys: [toolbox.paste.key],
+      run: () => toolbox.activate(toolbox.paste),
+      isOn: () => toolbox.tool === toolbox.paste,
+      isEnabled: () => !!workspace.clipboard,
+    },
+    texture: {
+      label: 'Choose a texture…',
+      keys: [';'],
+      run: () => chooseTexture(workspace),
+      isEnabled: isKind('material'),
+    },
     turn: { label: 'Turn', keys: ['r'], run: () => turn(workspace), isEnabled: isKind('props', 'start') },
     remove: {
       label: 'Delete',
       keys: ['delete', 'backspace'],
-      run: () => document.commit(`Delete ${noun()}`, remove(document.state)),
-      isEnabled: () => 'index' in document.selection || (document.selection.kind === 'start' && !!document.file.start),
+      run: () => remove(workspace),
+      isEnabled: () => hasItems() || (document.selection.kind === 'start' && !!document.file.start),
     },
     escape: {
       label: 'Cancel or deselect',
@@ -120,14 +153,18 @@ export function createActions(editor: Editor): Record<string, Action> {
 
 function duplicate({ document }: Workspace): void {
   const { file, selection } = document;
-  if (selection.kind !== 'props' && selection.kind !== 'lights' && selection.kind !== 'entities') return;
-  const { name, position = [0, 0, 0], ...item } = itemsOf(file, selection.kind)[selection.index];
-  const copy = {
-    ...item,
-    ...(name && { name: freshName(file, selection.kind, name) }),
-    position: shifted(position, [1, 0, 1]),
-  };
-  document.commit(`Duplicate ${NOUNS[selection.kind]}`, add(file, selection.kind, copy));
+  const clip = copyItems(file, selectedItems(selection));
+  document.commit(`Duplicate ${NOUNS[selection.kind]}`, pasteItems(file, clip, [1, 0, 1]));
+}
+
+/** Deletes items, or lets the bake choose the start. The body's height stays if it is the scale that rooms are built to. */
+function remove({ document }: Workspace): void {
+  const { state, file, selection } = document;
+  const after =
+    selection.kind === 'start'
+      ? withFields(state, { position: undefined, yaw: undefined, ...(file.voxels && { height: undefined }) })
+      : { file: removeItems(file, selectedItems(selection)), selection: NOTHING };
+  document.commit(`Delete ${NOUNS[selection.kind]}`, after);
 }
 
 function turn({ document, start }: Workspace): void {
@@ -141,7 +178,7 @@ function turn({ document, start }: Workspace): void {
 /** Plans a step along the axis that is nearest to a screen direction, which is given in quarter turns left from up. */
 function planNudge(workspace: Workspace, quarters: number): Plan {
   const angle = ((Math.round(workspace.cameras.yaw / (Math.PI / 2)) + quarters) * Math.PI) / 2;
-  const step = boxOfSelection(workspace.document.state) ? 1 : FINE_STEP;
+  const step = stepOf(workspace);
   return planMove(workspace, [-step * Math.sin(angle), 0, -step * Math.cos(angle)]);
 }
 
@@ -178,4 +215,10 @@ export function bindKeys(editor: Editor, actions: Action[]): void {
     press(action);
   };
   addEventListener('keydown', leaveControl, { signal });
+
+  // While text is selected, Ctrl+C is the browser's.
+  const copyText = (event: KeyboardEvent): void => {
+    if ((event.ctrlKey || event.metaKey) && event.key === 'c' && getSelection()?.toString()) event.stopPropagation();
+  };
+  addEventListener('keydown', copyText, { signal, capture: true });
 }

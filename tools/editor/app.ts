@@ -22,7 +22,18 @@ export class App {
     this.editor?.dispose();
     this.layout?.remove();
     this.editor = editor;
-    this.layout = document.body.appendChild(createLayout(editor, () => this.chooseFiles()));
+    this.layout = document.body.appendChild(
+      createLayout(
+        editor,
+        () => this.chooseFiles(),
+        () => this.startLevel(),
+      ),
+    );
+    const { voxels, rooms } = editor.document.file;
+    // A level that is built of rooms opens on its floor plan, in its own colours.
+    editor.workspace.shows.leaves = !!voxels;
+    if (!voxels) editor.workspace.setView('plan');
+    if (!voxels && !rooms) await editor.toolbox.activate(editor.toolbox.groups.Build[0]);
     editor.workspace.reveal();
   }
 
@@ -35,6 +46,12 @@ export class App {
     };
     folder.watch((paths) => paths && void attempts.add(tryToOpen), opened.signal);
     await attempts.add(tryToOpen);
+  }
+
+  async startLevel(): Promise<void> {
+    const folder = DroppedFolder.ofNewLevel();
+    await this.open(folder);
+    await folder.remember();
   }
 
   chooseFiles(): void {
@@ -50,7 +67,7 @@ export class App {
     if (
       folder instanceof DroppedFolder &&
       paths.length === 1 &&
-      paths[0] === document.file.voxels.replace(/^.*\//, '')
+      paths[0] === document.file.voxels?.replace(/^.*\//, '')
     ) {
       await folder.replace(document.file.voxels, files.get(paths[0])!);
       return editor.project.reload();

@@ -44,9 +44,11 @@ export async function edit(input: string, { port, open, dimension, box }: ViewOp
 
 /** Reads the level as the page will, so that a bad one is reported in the terminal. */
 async function sessionOf(input: string, part: WorldPart): Promise<Omit<Session, 'autosave'>> {
-  const given = await openInput(input);
   const home = homeOf(input);
   const [folder, name] = [home.folder, relative(home.folder, input).replaceAll(sep, '/')];
+  if (/\.level\.json$/i.test(name) && !existsSync(input) && existsSync(folder))
+    return { key: await keyOf(folder, name), levelFile: name, part };
+  const given = await openInput(input);
   if (given instanceof Uint8Array && isPack(given, input))
     throw new VoxleafError('input', `${input}: is a pack; edit the level file or voxel file that it was baked from`);
   const readFile: ReadFile = async (path) => readInput(await confine(folder, path));
@@ -63,15 +65,17 @@ async function sessionOf(input: string, part: WorldPart): Promise<Omit<Session, 
         'input',
         `${join(folder, path)}: decides the part that is edited; change its "${key}" instead`,
       );
-  const key = await versionOf(Buffer.from(join(await realpath(folder), levelFile)));
-  return { key, levelFile, voxels: file?.voxels ?? name, part };
+  return { key: await keyOf(folder, levelFile), levelFile, voxels: file ? file.voxels : name, part };
 }
+
+const keyOf = async (folder: string, levelFile: string): Promise<string> =>
+  versionOf(Buffer.from(join(await realpath(folder), levelFile)));
 
 /** `castle.vox` goes with `castle.level.json`, unless that belongs to another voxel file. */
 async function levelFileFor({ folder, name }: ReturnType<typeof homeOf>, voxels: string): Promise<string> {
   const path = join(folder, `${name}.level.json`);
   if (!existsSync(path)) return basename(path);
   const file = await parseLevelFile(await readInput(path), path);
-  const isOwn = relative(join(folder, file.voxels), join(folder, voxels)) === '';
+  const isOwn = file.voxels && relative(join(folder, file.voxels), join(folder, voxels)) === '';
   return isOwn ? basename(path) : `${voxels.replaceAll('/', '-')}.level.json`;
 }

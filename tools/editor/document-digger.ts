@@ -11,7 +11,7 @@ export class DocumentDigger extends Digger {
     start: Start,
   ) {
     const fill = async (boxes: Box[], material: number): Promise<VoxelList> => {
-      const file = fillBoxes(document.file, boxes, document.source.materials, material);
+      const file = fillBoxes(document.file, boxes, document.model.materials, material);
       document.commit(material ? 'Place voxels' : 'Break voxels', { ...document.state, file });
       return new Int32Array();
     };

@@ -10,6 +10,7 @@ async function start(): Promise<void> {
   Object.assign(window, { app });
   document.querySelector('#no-server')?.remove();
   document.querySelector('#choose')?.addEventListener('click', () => app.chooseFiles());
+  document.querySelector('#new')?.addEventListener('click', () => void app.startLevel().catch(showError));
   onFilesDropped((files) => app.drop(files));
   const folder = (await ServedFolder.find()) ?? (await DroppedFolder.last());
   if (folder) await app.openWhenValid(folder);

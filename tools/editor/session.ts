@@ -8,8 +8,8 @@ export interface Session {
   key: string;
   /** The name of the level file, which need not exist yet. */
   levelFile: string;
-  /** The voxel file to start from while it does not. */
-  voxels: string;
+  /** The voxel file to start from while it does not. Without one, the level starts empty. */
+  voxels?: string;
   /** The part to start from, if that is a Minecraft save. */
   part: WorldPart;
   /** The address of the store for unsaved work. */

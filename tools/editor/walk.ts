@@ -55,7 +55,7 @@ export class WalkSession {
     display.scene.fog = null;
     world.on('error', showError);
     display.scene.add(world);
-    if (!world.furnishings.sky) display.scene.add((this.sky = new SkyDome(designOf({ voxels: '', sky: {} }).sky!)));
+    if (!world.furnishings.sky) display.scene.add((this.sky = new SkyDome(designOf({ sky: {} }).sky!)));
     this.mode = new WalkMode(display, world, name);
     this.mode.interaction.digger = workspace.digger;
     this.mode.walker.teleport(workspace.placeToStand());

@@ -1,9 +1,19 @@
-import { type AuthoredLeaf, type Box, type Level, type PlacedProp, type Start, type Vec3, growBox } from 'voxleaf';
+import {
+  type AuthoredLeaf,
+  type Box,
+  type Level,
+  type PlacedProp,
+  type Start,
+  type Vec3,
+  growBox,
+  unionBox,
+} from 'voxleaf';
 import { designOf } from 'voxleaf/bake';
 import { DocumentDigger } from './document-digger.js';
 import type { Analysis } from './model/analysis.js';
+import type { Clip } from './model/clipboard.js';
 import type { LevelDocument } from './model/document.js';
-import { type Selection, type State, boxOfSelection, centreOf, fieldsOf, isLeaf } from './model/items.js';
+import { type Selection, type State, boxOfSelection, centreOf, fieldsOf, isLeaf, itemsOf } from './model/items.js';
 import type { ModelLibrary } from './model/model-library.js';
 import { standingPlace } from './model/pick.js';
 import { observe } from './signals.js';
@@ -23,6 +33,8 @@ export class Workspace {
   readonly shows = { leaves: true, heat: false, props: true };
   /** The position of the cut slider. */
   cutHeight = Infinity;
+  /** What was copied last, and the storey that was in view. */
+  clipboard: (Clip & { storey?: number }) | undefined;
 
   constructor(
     readonly document: LevelDocument,
@@ -31,7 +43,19 @@ export class Workspace {
     readonly cameras: Cameras,
     private readonly view: { readonly level: Level },
   ) {
-    observe(this, 'cutHeight', 'start', 'cut', 'shownMarkers', 'shownProps', 'storeyLeaves', 'selectedBox');
+    observe(
+      this,
+      'cutHeight',
+      'clipboard',
+      'storeys',
+      'storey',
+      'start',
+      'cut',
+      'shownMarkers',
+      'shownProps',
+      'storeyLeaves',
+      'selectedBox',
+    );
     observe(this.shows, 'leaves', 'heat', 'props');
     this.digger = new DocumentDigger(document, this.start);
     observe(this.digger, 'size', 'material');
@@ -52,9 +76,26 @@ export class Workspace {
     return this.cameras.kind === 'inside' || this.cutHeight >= this.document.bounds.max[1] ? Infinity : this.cutHeight;
   }
 
+  /** The heights at which rooms can be built: those of the ground, and of the floors and roofs of rooms. */
+  get storeys(): number[] {
+    const { ground, rooms = [] } = this.document.file;
+    const heights = [...(ground ? [ground.max[1]] : []), ...rooms.flatMap(({ min, max }) => [min[1], max[1] + 1])];
+    return [...new Set(heights)].sort((a, b) => a - b);
+  }
+
+  /** The highest of `storeys` that is in view. */
+  get storey(): number | undefined {
+    const top = this.cameras.kind === 'inside' ? this.cameras.focus[1] : this.cutHeight;
+    return this.storeys.findLast((floor) => floor <= top);
+  }
+
   get shownMarkers(): Pickable[] {
     const { cut, start } = this;
-    return markersOf(this.document.design, start).filter(
+    const { file, design } = this.document;
+    const built = (['openings', 'stairs'] as const).flatMap((kind) =>
+      itemsOf(file, kind).map((box, index) => ({ selection: { kind, index }, box })),
+    );
+    return [...markersOf(design, start), ...built].filter(
       ({ selection, box }) => box.min[1] < cut + (SHOWN_ABOVE_CUT[selection.kind] ?? 0) * start.height,
     );
   }
@@ -66,15 +107,21 @@ export class Workspace {
       .filter(({ box }) => box.min[1] < cut);
   }
 
-  /** The authored leaves that the cut opens, each flattened to its outline at the cut. */
+  /** The rooms and the shown authored leaves that the cut opens, each flattened to its outline at the cut. */
   get storeyLeaves(): AuthoredLeaf[] {
-    const { cut, start } = this;
+    const { cut, start, storey = -Infinity } = this;
     return this.document.design.leaves
-      .filter(({ min, max }) => this.shows.leaves && min[1] < cut && cut <= max[1] + start.height)
+      .slice(this.shows.leaves ? 0 : itemsOf(this.document.file, 'leaves').length)
+      .filter(({ min, max }) => min[1] < cut && cut <= max[1] + start.height && max[1] >= storey)
       .map(({ name, min, max }) => {
         const top = Math.min(cut, max[1]);
         return { name, min: [min[0], top, min[2]], max: [max[0], top, max[2]] };
       });
+  }
+
+  /** Whether the selected leaf's PVS is tinted. A room keeps its own colours while leaves are switched off. */
+  get showsPvs(): boolean {
+    return !!this.analysis.leaves?.pvs && (this.shows.leaves || this.document.selection.kind !== 'rooms');
   }
 
   get selectedBox(): Box | undefined {
@@ -84,10 +131,12 @@ export class Workspace {
   /** The box around what is selected in a state, which may be one that a tool is only planning. */
   boxOf(state: State): Box | undefined {
     const { file, selection } = state;
+    if (selection.kind === 'several')
+      return selection.items.map((item) => this.boxOf({ file, selection: item })!).reduce(unionBox);
     if (selection.kind === 'props') return this.models.place(file.props![selection.index]).bounds;
     if (selection.kind !== 'lights' && selection.kind !== 'entities' && selection.kind !== 'start')
       return boxOfSelection(state);
-    return markersOf(designOf({ voxels: '', [selection.kind]: [fieldsOf(state)] }), this.startOf(state))[0].box;
+    return markersOf(designOf({ [selection.kind]: [fieldsOf(state)] }), this.startOf(state))[0].box;
   }
 
   setView(kind: ViewKind): void {
@@ -132,7 +181,7 @@ export class Workspace {
   }
 
   /** Cuts at about head height over a floor, which is under the lintels of its doorways. */
-  private cutAbove(floor: number, ceiling = Infinity): void {
+  cutAbove(floor: number, ceiling = Infinity): void {
     this.cutHeight = Math.min(ceiling, Math.round(floor) + Math.max(2, Math.round(this.start.height)));
   }
 }

@@ -1,4 +1,14 @@
-import { AIR, type Box, type Level, type LevelContent, type RayHit, type VoxelList, boxesOverlap, vec3 } from 'voxleaf';
+import {
+  AIR,
+  type Box,
+  type Level,
+  type LevelContent,
+  type Material,
+  type RayHit,
+  type VoxelList,
+  boxesOverlap,
+  vec3,
+} from 'voxleaf';
 import { showError } from './notices.js';
 
 /** A level, or a document that is edited like one. */
@@ -7,6 +17,9 @@ export interface Diggable extends Pick<Level, 'materials' | 'setVoxels'> {
   peekVoxel(x: number, y: number, z: number): number | undefined;
   fillBox(box: Box, material: number): Promise<VoxelList>;
 }
+
+/** Carpets, snow, low slabs and plants give way to what is built, or they would leave a gap under it. */
+const givesWay = ({ solid, shape }: Material): boolean => !solid || !!shape?.every((box) => box[4] <= 8);
 
 /** Breaks and places cubes of voxels where a ray hits, with undo. */
 export class Digger {
@@ -26,12 +39,13 @@ export class Digger {
     this.material = plain > 0 ? plain : level.materials.length - 1;
   }
 
-  /** The cube behind the face that was hit, or the one in front of it. */
-  cubeAt({ voxel, normal }: RayHit, side: 'behind' | 'front'): Box {
+  /** The cube behind the face that was hit, or the one in front of it, which takes in a thin voxel that was hit. */
+  cubeAt({ voxel, normal, material }: RayHit, side: 'behind' | 'front'): Box {
     const { size } = this;
+    const isReplaced = side === 'front' && givesWay(this.level.materials[material]);
     const min = vec3((axis) => {
       if (normal[axis] === 0) return voxel[axis] - Math.floor((size - 1) / 2);
-      const face = voxel[axis] + Number(normal[axis] > 0);
+      const face = voxel[axis] + Number(normal[axis] > 0 !== isReplaced);
       return normal[axis] > 0 === (side === 'front') ? face : face - size;
     });
     return { min, max: vec3((axis) => min[axis] + size) };
@@ -41,7 +55,7 @@ export class Digger {
     return this.record(() => this.level.fillBox(this.cubeAt(hit, 'behind'), AIR));
   }
 
-  /** Fills the voxels of the cube that are not solid yet, except those that the box `body` overlaps. */
+  /** Fills the voxels of the cube that are empty or thin, except those that the box `body` overlaps. */
   place(hit: RayHit, body?: Box): Promise<void> {
     const { level, material } = this;
     const { min, max } = this.cubeAt(hit, 'front');
@@ -51,7 +65,7 @@ export class Digger {
         for (let x = min[0]; x < max[0]; x++) {
           const there = level.peekVoxel(x, y, z);
           const inBody = body && boxesOverlap(body, { min: [x, y, z], max: [x + 1, y + 1, z + 1] });
-          if (there !== undefined && !level.materials[there].solid && !inBody) list.push(x, y, z, material);
+          if (there !== undefined && givesWay(level.materials[there]) && !inBody) list.push(x, y, z, material);
         }
     return this.record(() => level.setVoxels(list));
   }

@@ -3,7 +3,7 @@ import { el } from './dom.js';
 type HelpRow = [keys: string[], action: string];
 
 const MOVING: HelpRow[] = [
-  [['W', 'A', 'S', 'D'], 'move'],
+  [['W', 'A', 'S', 'D'], 'move, or scroll'],
   [['Shift'], 'sprint'],
   [['Space'], 'jump, rise'],
   [['F'], 'fly; C sinks'],
@@ -20,7 +20,7 @@ const LOOKING: HelpRow[] = [
   [['V'], 'split, difference'],
   [['X'], 'freeze and fly out'],
   [['B'], 'leaf boxes'],
-  [['Click'], 'break'],
+  [['Click'], 'break, open a door'],
   [['Right click'], 'place'],
   [['Q'], 'pick a material'],
   [['Ctrl', 'Z'], 'undo'],

@@ -106,7 +106,8 @@ export class Interaction {
 
   private click(button: number): void {
     if (!this.isLocked) return;
-    if (button === 0) this.break();
+    if (button === 0 && !this.hit) this.useDoor();
+    else if (button === 0) this.break();
     else if (button === 1) this.pick();
     else if (button === 2) this.place();
   }

@@ -16,6 +16,7 @@ import type { Display } from './display.js';
 import { Orbit } from './orbit.js';
 import { TouchControls, followInputKind, isTouchInUse } from './touch-controls.js';
 import { TourPlayer } from './tour-player.js';
+import { wheelInput } from './wheel-input.js';
 
 /** Milliseconds between updates of the figures, the minimap and the leaf boxes. */
 const REFRESH_INTERVAL = 125;
@@ -54,7 +55,7 @@ export class WalkMode {
     this.camera.updateProjectionMatrix();
     display.fit(this.camera);
     this.walker = new Walker(world, this.camera, display.element);
-    this.walker.inputs.push({ read: (intent) => this.onMovement(intent) });
+    this.walker.inputs.push(wheelInput(display.element, signal), { read: (intent) => this.onMovement(intent) });
     this.view = new CullingView(display, world, this.camera, signal);
     this.interaction = new Interaction(level, this.walker, display.element, signal);
     this.hud = new Hud(title, () => (this.view.occlusion = !this.view.occlusion));

@@ -40,11 +40,14 @@ export function solidBox({ min, max }: Box, field: string): Box {
   return { min, max };
 }
 
-function leavesOf({ leaves: typed = [] }: LevelFile): AuthoredLeaf[] {
-  const leaves = typed.map((leaf, index) => ({
-    name: leaf.name ?? `leaf ${index + 1}`,
-    ...solidBox(leaf, `leaves[${index}]`),
-    ...(leaf.fog && { fog: fogOf(leaf.fog, `leaves[${index}].fog`) }),
+/** The leaves of the rooms follow those of `leaves`. */
+function leavesOf({ leaves: typed = [], rooms = [] }: LevelFile): AuthoredLeaf[] {
+  const fieldOf = (index: number): string =>
+    index < typed.length ? `leaves[${index}]` : `rooms[${index - typed.length}]`;
+  const leaves = [...typed, ...rooms].map((leaf, index) => ({
+    name: leaf.name ?? (index < typed.length ? `leaf ${index + 1}` : `room ${index + 1 - typed.length}`),
+    ...solidBox(leaf, fieldOf(index)),
+    ...(leaf.fog && { fog: fogOf(leaf.fog, `${fieldOf(index)}.fog`) }),
   }));
   const byLeft = leaves.toSorted((a, b) => a.min[0] - b.min[0]);
   byLeft.forEach((leaf, at) => {
@@ -52,7 +55,7 @@ function leavesOf({ leaves: typed = [] }: LevelFile): AuthoredLeaf[] {
       if (!boxesOverlap(leaf, byLeft[next])) continue;
       const [first, second] = [leaves.indexOf(leaf), leaves.indexOf(byLeft[next])].sort((a, b) => a - b);
       throw badInput(
-        `leaves[${second}]: ${quote(leaves[second].name)} overlaps ${quote(leaves[first].name)} (leaves[${first}])`,
+        `${fieldOf(second)}: ${quote(leaves[second].name)} overlaps ${quote(leaves[first].name)} (${fieldOf(first)})`,
       );
     }
   });

@@ -11,7 +11,11 @@ export class MaterialNames {
   private readonly idsByName = new Map<string, number[]>();
   private readonly reported = new Set<string>();
 
-  constructor(materials: readonly Material[]) {
+  /** `owner` is what a warning says lacks the material. */
+  constructor(
+    materials: readonly Material[],
+    private readonly owner = 'the voxel file',
+  ) {
     materials.forEach(({ name }, id) => {
       if (id === AIR) return;
       for (const alias of new Set([name, name.replace(/^minecraft:/, '')]))
@@ -19,14 +23,23 @@ export class MaterialNames {
     });
   }
 
+  has(name: string): boolean {
+    return this.idsByName.has(name);
+  }
+
   /** The ids of the materials with this name, in the order that an edit's `variant` counts them. */
-  idsOf(name: string, section: 'materials' | 'edits'): number[] {
+  idsOf(name: string, section: string): number[] {
     const ids = this.idsByName.get(name);
     if (ids) return ids;
-    const problem = `${section}: the voxel file has no material ${quote(name)}`;
+    const problem = `${section}: ${this.owner} has no material ${quote(name)}`;
     if (!this.reported.has(problem)) {
       const meant = this.reported.add(problem).size <= MAX_HINTS && closestWord(name, this.idsByName.keys());
-      const result = section === 'edits' ? 'the edits that place it are skipped' : 'its override is unused';
+      const result =
+        section === 'materials'
+          ? 'its override is unused'
+          : section === 'edits'
+            ? 'the edits that place it are skipped'
+            : 'what is made of it is skipped';
       this.warnings.push(`${problem}, so ${result}${meant ? `; did you mean ${quote(meant)}?` : ''}`);
     }
     return [];

@@ -80,8 +80,13 @@ export function parseLevel(bytes: Uint8Array): LevelFile {
   if (text.trim() === '') throw badInput('is empty');
   if (text.trimStart().startsWith('```')) throw badInput('is inside a Markdown code fence: remove the lines with ```');
   checkSyntax(text);
-  const result = v.safeParse(levelSchema, parse(text, [], JSON_OPTIONS), { abortEarly: true });
+  const value: unknown = parse(text, [], JSON_OPTIONS);
+  if (Array.isArray(value)) throw badInput(`must be an object, not ${quote(value)}`);
+  const result = v.safeParse(levelSchema, value, { abortEarly: true });
   if (!result.success) throw badInput(describeIssue(result.issues[0]));
+  const { voxels, ground, rooms, edits } = result.output;
+  if (!voxels && !ground && !rooms?.length && !edits?.length)
+    throw badInput('"voxels" is missing, and there are no "rooms" to build instead');
   // Faults that span fields, such as overlapping leaves, show when the defaults are filled in.
   designOf(result.output);
   return result.output;

@@ -162,6 +162,7 @@ const shapeBox = v.pipe(
 );
 
 const material = object({
+  new: optional(flag, 'Adds a material of this name, which the voxel file need not have.'),
   color: v.optional(color),
   kind: optional(
     oneOf('opaque', 'cutout', 'translucent', 'air'),
@@ -180,8 +181,32 @@ const material = object({
   ),
 });
 
-const leaf = sortCorners(
-  object({ name: v.optional(name), ...corners, fog: optional(fog, 'Fog while the camera is in this leaf.') }),
+const leafEntries = { name: v.optional(name), ...corners, fog: optional(fog, 'Fog while the camera is in this leaf.') };
+const leaf = sortCorners(object(leafEntries));
+
+const ground = sortCorners(object({ ...corners, material: text }));
+
+const room = sortCorners(
+  object({
+    ...leafEntries,
+    walls: optional(text, 'The name of a material. Default "plaster".'),
+    floor: optional(text, 'Default "oak".'),
+    ceiling: optional(text, 'Default "plaster".'),
+    lamps: optional(text, 'What hangs under the ceiling. Default "lamp", and "air" for none.'),
+  }),
+);
+
+const opening = sortCorners(
+  object({ name: v.optional(name), ...corners, material: optional(text, 'Default "air". "glass" makes a window.') }),
+);
+
+const flight = sortCorners(
+  object({
+    name: v.optional(name),
+    ...corners,
+    up: described(oneOf('north', 'south', 'east', 'west'), 'The way that it climbs. North is -Z, and east is +X.'),
+    material: optional(text, 'Default "oak".'),
+  }),
 );
 
 const door = sortCorners(
@@ -243,7 +268,8 @@ const tourStop = object({ position: described(position, 'Of the eye.'), lookAt: 
 const edit = sortCorners(
   object({
     ...corners,
-    material: described(text, 'The name of one of the voxel file\'s materials, or "air".'),
+    material: described(text, 'The name of a material, or "air".'),
+    paint: optional(flag, 'Replaces only the opaque cubes in the box.'),
     variant: optional(wholeRange(0, MAX_MATERIALS), 'Which of the materials with that name, from 0. Default 0.'),
   }),
 );
@@ -255,7 +281,7 @@ const worldBox = sortCorners(object({ min: worldCorner, max: worldCorner }));
 export const levelSchema = object({
   $schema: v.optional(text),
   version: v.optional(v.literal(1, (issue) => `is ${quote(issue.input)}, and this voxleaf reads only the number 1`)),
-  voxels: described(
+  voxels: optional(
     path,
     'The voxel file, or the folder or zip of a Minecraft save. Paths start from the folder of the level file.',
   ),
@@ -266,6 +292,13 @@ export const levelSchema = object({
   fog: v.optional(fog),
   textures: v.optional(textures),
   materials: optional(record(material), 'Overrides by name, such as "color-12" or "minecraft:glass".'),
+  ground: optional(ground, 'A box that is filled before the rooms.'),
+  rooms: optional(
+    list(room, MAX_AUTHORED_LEAVES),
+    'Each box is the inside of a room, and a leaf. Its walls, floor and ceiling lie around it.',
+  ),
+  openings: optional(list(opening, MAX_AUTHORED_LEAVES), 'Doorways and windows: boxes that are cut out of the walls.'),
+  stairs: optional(list(flight), 'Each box is cleared, and holds steps from its bottom to its top.'),
   leaves: optional(
     list(leaf, MAX_AUTHORED_LEAVES),
     'Kept exactly. They must not overlap, and automatic leaves fill the rest.',

@@ -4,9 +4,10 @@ import { describe, expect, test } from 'vitest';
 import { type Box, type Vec3, boxesOverlap, isEmptyBox, vec3, voxelBox } from 'voxleaf';
 import { type LevelFile, applyLevelFile, formatLevelFile, voxelsBetween } from 'voxleaf/bake';
 import { levelFromSource } from '../../../src/bake/level-from-source.js';
+import { removeItems } from '../../../tools/editor/model/contents.js';
 import { LevelDocument } from '../../../tools/editor/model/document.js';
 import { RoomFinder } from '../../../tools/editor/model/fit-room.js';
-import { type Selection, add, addLeaf, remove, withFields } from '../../../tools/editor/model/items.js';
+import { type Selection, add, NOTHING, addLeaf, withFields } from '../../../tools/editor/model/items.js';
 import { mergeLeaves, moveBox, resizeBox, splitLeaf } from '../../../tools/editor/model/leaf-edits.js';
 import { pickVoxel, standingPlace } from '../../../tools/editor/model/pick.js';
 import { boxesOfList, fillBoxes } from '../../../tools/editor/model/voxel-edits.js';
@@ -113,7 +114,8 @@ describe('a document', () => {
     const steps: (() => unknown)[] = [
       () => document.commit('', add(document.file, 'props', { model: 'a.glb', position: [1, 1, 1] })),
       () => document.type('', () => ({ scale: 2 })),
-      () => document.commit('', remove({ ...document.state, selection: leaf(0) })),
+      () =>
+        document.commit('', { file: removeItems(document.file, [{ kind: 'leaves', index: 0 }]), selection: NOTHING }),
       () =>
         document.commit(
           '',

@@ -1,5 +1,7 @@
 import { expect, test } from 'vitest';
 import { type Vec3, openLevel } from 'voxleaf';
+import { modelFromFunction } from 'voxleaf/bake';
+import type { ShapeBox } from '../../../src/voxels/materials.js';
 import { Digger } from '../../../tools/ui/digger.js';
 import { GLASS, bakeModel, modelFromPlan } from '../../support/levels.js';
 
@@ -27,6 +29,15 @@ test('placing spares walls and the body', async () => {
   const { level, digger, aim, count } = await room(7);
   await digger.place(aim([0, -1, 0]), { min: [7.2, 1, 7.2], max: [7.8, 2.8, 7.8] });
   expect(count(GLASS)).toBe(5 * 7 * 5 - 2);
+  await level.dispose();
+});
+
+test('what is placed on a carpet replaces it', async () => {
+  const palette = [0x808080, { color: 0xff0000, shape: [[0, 0, 0, 16, 1, 16] as ShapeBox] }];
+  const level = await openLevel(await bakeModel(modelFromFunction((_, y) => y + 1, { size: [3, 2, 3], palette })));
+  await level.load(level.bounds);
+  await new Digger(level).place(level.peekRaycast([1.5, 3, 1.5], [0, -1, 0])!);
+  expect([level.peekVoxel(1, 1, 1), level.peekVoxel(1, 2, 1), level.peekVoxel(0, 1, 1)]).toEqual([1, 0, 2]);
   await level.dispose();
 });
 

@@ -55,7 +55,10 @@ export function drive(page: Page) {
       await page.keyboard.up(key);
     },
     choose: async (label: string, files: string[]) => {
-      const [chooser] = await Promise.all([page.waitForEvent('filechooser'), page.getByText(label).click()]);
+      const [chooser] = await Promise.all([
+        page.waitForEvent('filechooser'),
+        page.getByText(label).filter({ visible: true }).click(),
+      ]);
       await chooser.setFiles(files);
     },
     /** As from a file manager. */

@@ -4,7 +4,7 @@ import type { Draft, LeafCosts } from 'voxleaf/bake';
 import { JobQueue } from '../job-queue.js';
 import { observe, watch } from '../signals.js';
 import type { LevelDocument } from './document.js';
-import { NOTHING, SIDES, type Selection, centreOf, isLeaf } from './items.js';
+import { NOTHING, SIDES, type Selection, centreOf, isLeaf, leafIndexOf, leafItems } from './items.js';
 import type { ModelLibrary } from './model-library.js';
 
 /** The leaves on screen and the PVS of the selected one. They are replaced together, so that nothing flickers. */
@@ -96,7 +96,7 @@ export class Analysis {
   /** Returns the authored or automatic leaf that holds a voxel. Outside the level there is none. */
   selectionAt(voxel: Vec3): Selection {
     const index = this.document.design.leaves.findIndex((leaf) => boxContains(leaf, ...voxel));
-    if (index >= 0) return { kind: 'leaves', index };
+    if (index >= 0) return leafItems(this.document.file)[index];
     const tree = this.tree ?? this.draft.tree;
     const leaf = tree?.leafAt(...voxel) ?? Infinity;
     return tree && leaf < tree.firstOutside ? { kind: 'automatic', box: tree.box(leaf) } : NOTHING;
@@ -114,7 +114,7 @@ export class Analysis {
   }
 
   leafOf(selection: Selection): number | undefined {
-    if (selection.kind === 'leaves') return selection.index;
+    if ('index' in selection && isLeaf(selection)) return leafIndexOf(this.document.file, selection);
     return selection.kind === 'automatic' ? this.draft.tree?.leafAt(...selection.box.min) : undefined;
   }
 

@@ -1,5 +1,5 @@
 import { batch } from '@preact/signals-core';
-import { type Box, type LevelDesign, VoxleafError, unionBox } from 'voxleaf';
+import { type Box, type LevelDesign, VoxleafError, growBox, isEmptyBox, unionBox } from 'voxleaf';
 import {
   type LevelFile,
   type VoxelModel,
@@ -11,6 +11,7 @@ import {
 } from 'voxleaf/bake';
 import { JobQueue } from '../job-queue.js';
 import { observe } from '../signals.js';
+import { changeFields } from './contents.js';
 import {
   type Fields,
   NOTHING,
@@ -30,7 +31,7 @@ interface Step {
 }
 
 /** The parts of a level file that its voxels depend on. */
-const VOXEL_KEYS = ['materials', 'textures', 'edits'] as const;
+const VOXEL_KEYS = ['materials', 'textures', 'ground', 'rooms', 'openings', 'stairs', 'edits'] as const;
 
 /**
  * A level file and its voxels, with a selection and an undo history. It refuses any change that a bake would refuse.
@@ -90,7 +91,7 @@ export class LevelDocument {
       const changes = keepCornersInOrder(old, change(old));
       const fields = { ...changes, ...(await checkAlone(withFields({ file: this.file, selection: target }, changes))) };
       if (JSON.stringify({ ...old, ...fields }) === JSON.stringify(old)) return;
-      const after = withFields({ file: this.file, selection: target }, fields);
+      const after = changeFields({ file: this.file, selection: target }, fields);
       this.commit(label, sameSelection(target, this.selection) ? after : { ...after, selection: this.selection });
     });
   }
@@ -134,12 +135,19 @@ export class LevelDocument {
   private enter(state: State, isNewSource = false): void {
     const { file } = state;
     const design = designOf(file);
-    const built = (file.edits ?? []).filter(({ material }) => material !== 'air');
-    const bounds = built.reduce<Box>(unionBox, this.sourceBounds);
+    const built = [
+      ...(isEmptyBox(this.sourceBounds) ? [] : [this.sourceBounds]),
+      ...(file.ground ? [file.ground] : []),
+      ...(file.rooms ?? []).map((room) => growBox(room, 1)),
+      ...(file.stairs ?? []),
+      ...[...(file.openings ?? []), ...(file.edits ?? [])].filter(({ material = 'air' }) => material !== 'air'),
+    ];
+    if (built.length === 0) throw new VoxleafError('input', 'The level then has no voxels.');
+    const bounds = built.reduce<Box>(unionBox, built[0]);
     checkBounds([...design.leaves, ...design.doors].reduce<Box>(unionBox, bounds), 'The level then ');
     if (isNewSource || VOXEL_KEYS.some((key) => file[key] !== this.file[key])) {
-      const { voxels, materials, textures, edits } = file;
-      this.model = applyLevelFile(this.source, { voxels, materials, textures, edits });
+      const parts = Object.fromEntries(VOXEL_KEYS.map((key) => [key, file[key]]));
+      this.model = applyLevelFile(this.source, { voxels: file.voxels, ...parts });
     }
     Object.assign(this, { state, design, bounds });
   }
@@ -148,9 +156,9 @@ export class LevelDocument {
 /** Checks and normalises the selected item, by parsing a level file that holds nothing else. */
 async function checkAlone(state: State): Promise<Fields> {
   const { file, selection } = state;
-  const { voxels, textures, materials, start, fog, sky } = file;
+  const { voxels = 'none', textures, materials, start, fog, sky, ground } = file;
   const listed = 'index' in selection && { [selection.kind]: [fieldsOf(state)] };
-  const text = formatLevelFile({ voxels, textures, materials, start, fog, sky, ...listed });
+  const text = formatLevelFile({ voxels, textures, materials, start, fog, sky, ground, ...listed });
   const alone = await parseLevelFile(new TextEncoder().encode(text), '').catch((error: Error) => {
     throw new VoxleafError('input', error.message.replace(/^: (\w+\[.*?\](\.|: ))?/, ''));
   });

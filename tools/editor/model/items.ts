@@ -1,19 +1,33 @@
 import { type Box, type Vec3, vec3 } from 'voxleaf';
 import type { LevelFile } from 'voxleaf/bake';
 
-export type List = 'leaves' | 'doors' | 'props' | 'lights' | 'entities';
+export const LISTS = ['rooms', 'openings', 'stairs', 'leaves', 'doors', 'props', 'lights', 'entities'] as const;
+
+export type List = (typeof LISTS)[number];
+
+export interface Item {
+  kind: List;
+  index: number;
+}
 
 export type ItemOf<Kind extends List> = NonNullable<LevelFile[Kind]>[number];
 
 /** What the property panel shows. An automatic leaf is known by its box, since its index changes with every edit. */
 export type Selection =
-  | { kind: List; index: number }
+  | Item
+  | { kind: 'several'; items: Item[] }
   | { kind: 'automatic'; box: Box }
   | { kind: 'material'; name: string }
   | { kind: 'start' }
   | { kind: 'level' };
 
 export const NOTHING: Selection = { kind: 'level' };
+
+export const selectionOf = (items: Item[]): Selection =>
+  items.length > 1 ? { kind: 'several', items } : (items[0] ?? NOTHING);
+
+export const selectedItems = (selection: Selection): Item[] =>
+  selection.kind === 'several' ? selection.items : 'index' in selection ? [selection] : [];
 
 /** A level file and what is selected in it. Neither is ever changed: an edit makes a new state that shares the rest. */
 export interface State {
@@ -24,6 +38,10 @@ export interface State {
 export type Fields = Record<string, unknown>;
 
 export const NOUNS: Record<Selection['kind'], string> = {
+  rooms: 'room',
+  openings: 'opening',
+  stairs: 'stairs',
+  several: 'selection',
   leaves: 'leaf',
   automatic: 'leaf',
   doors: 'door',
@@ -65,6 +83,8 @@ export function nameOf(file: LevelFile, kind: List, index: number): string {
   const item = itemsOf(file, kind)[index];
   if (item.name) return item.name;
   if ('model' in item && item.model) return item.model.replace(/^.*\/|\.[^.]*$/g, '');
+  if (kind === 'openings')
+    return `${'material' in item && item.material !== 'air' ? 'window' : 'doorway'} ${index + 1}`;
   return kind === 'entities' && 'type' in item ? `${item.type}` : `${NOUNS[kind]} ${index + 1}`;
 }
 
@@ -86,7 +106,7 @@ export function fieldsOf({ file, selection }: State): Fields {
   if ('index' in selection) return itemsOf(file, selection.kind)[selection.index];
   if (selection.kind === 'automatic') return { ...selection.box };
   if (selection.kind === 'material') return file.materials?.[overrideKey(file, selection.name)] ?? {};
-  return selection.kind === 'start' ? (file.start ?? {}) : { fog: file.fog, sky: file.sky };
+  return selection.kind === 'start' ? (file.start ?? {}) : { fog: file.fog, sky: file.sky, ground: file.ground };
 }
 
 /** Changes fields of the selected item, and removes those that are undefined. An automatic leaf becomes authored. */
@@ -103,17 +123,9 @@ export function withFields(state: State, changes: Fields): State {
     const materials = unlessEmpty(fields) ? { ...others, [key]: fields } : unlessEmpty(others);
     return { file: { ...file, materials }, selection };
   }
+  if (selection.kind === 'several') return state;
   const items: object[] = itemsOf(file, selection.kind);
   return { file: withItems(file, selection.kind, items.with(selection.index, fields)), selection };
-}
-
-/** Deletes an item, or resets the start or a material to its defaults. */
-export function remove(state: State): State {
-  const { file, selection } = state;
-  if (!('index' in selection))
-    return withFields(state, Object.fromEntries(Object.keys(fieldsOf(state)).map((key) => [key, undefined])));
-  const items = itemsOf(file, selection.kind).toSpliced(selection.index, 1);
-  return { file: withItems(file, selection.kind, items), selection: NOTHING };
 }
 
 /** Rounds a coordinate, so that the file holds no floating-point noise. */
@@ -128,12 +140,18 @@ export const shiftedBox = ({ min, max }: Box, offset: Vec3): Box => ({
 
 export const centreOf = ({ min, max }: Box): Vec3 => vec3((axis) => (min[axis] + max[axis]) / 2);
 
-/** The box of a selected leaf or door. */
+/** The box of the selected item, if it is one that has corners. */
 export function boxOfSelection({ file, selection }: State): Box | undefined {
   if (selection.kind === 'automatic') return selection.box;
-  if (selection.kind !== 'leaves' && selection.kind !== 'doors') return undefined;
-  const { min, max } = itemsOf(file, selection.kind)[selection.index];
-  return { min, max };
+  const item = 'index' in selection && itemsOf(file, selection.kind)[selection.index];
+  return item && 'min' in item ? { min: item.min, max: item.max } : undefined;
 }
 
-export const isLeaf = ({ kind }: Selection): boolean => kind === 'leaves' || kind === 'automatic';
+export const isLeaf = ({ kind }: Selection): boolean => kind === 'leaves' || kind === 'rooms' || kind === 'automatic';
+
+/** The items that are authored leaves, in the order of the level's leaves. */
+export const leafItems = (file: LevelFile): Item[] =>
+  (['leaves', 'rooms'] as const).flatMap((kind) => itemsOf(file, kind).map((_, index) => ({ kind, index })));
+
+export const leafIndexOf = (file: LevelFile, { kind, index }: Item): number =>
+  index + (kind === 'rooms' ? itemsOf(file, 'leaves').length : 0);

@@ -1,7 +1,19 @@
-import { AXES, type Box, type Vec3, boxSize, boxesOverlap, splitBox, unionBox, vec3 } from 'voxleaf';
+import {
+  AXES,
+  type Box,
+  type Vec3,
+  boxSize,
+  boxesOverlap,
+  growBox,
+  isEmptyBox,
+  splitBox,
+  unionBox,
+  vec3,
+} from 'voxleaf';
 import type { LevelFile } from 'voxleaf/bake';
 import {
   type Fields,
+  type Item,
   type Selection,
   type State,
   add,
@@ -10,28 +22,41 @@ import {
   isLeaf,
   itemsOf,
   nameOf,
+  selectedItems,
   shiftedBox,
   withFields,
   withItems,
 } from './items.js';
 
-/** The boxes that the selection must keep out of: for a leaf, the other authored leaves. */
-export function obstaclesOf({ file, selection }: State): Box[] {
+/** The boxes that a selected leaf must keep out of. A room also keeps out of the walls of other rooms. */
+export function obstaclesOf({ file, selection }: State, ignored = new Map<Box, unknown>()): Box[] {
   if (!isLeaf(selection)) return [];
-  return itemsOf(file, 'leaves').filter((_, index) => !('index' in selection) || index !== selection.index);
+  const own = 'index' in selection && itemsOf(file, selection.kind)[selection.index];
+  const others = (kind: 'leaves' | 'rooms'): Box[] =>
+    itemsOf(file, kind).filter((box) => box !== own && !ignored.has(box));
+  return [...others('leaves'), ...others('rooms').map((room) => growBox(room, Number(selection.kind === 'rooms')))];
 }
 
-/** The name of an authored leaf that a box would overlap. */
-export function leafInTheWay(file: LevelFile, box: Box, except?: number): string | undefined {
-  const index = itemsOf(file, 'leaves').findIndex((leaf, other) => other !== except && boxesOverlap(leaf, box));
-  return index < 0 ? undefined : nameOf(file, 'leaves', index);
+/** The name of an authored leaf or a room that a box would overlap. */
+export function leafInTheWay(file: LevelFile, box: Box, except?: Item): string | undefined {
+  for (const kind of ['leaves', 'rooms'] as const) {
+    const isOther = (index: number): boolean => kind !== except?.kind || index !== except.index;
+    const found = itemsOf(file, kind).findIndex((leaf, index) => isOther(index) && boxesOverlap(leaf, box));
+    if (found >= 0) return nameOf(file, kind, found);
+  }
+  return undefined;
 }
 
-/** If the selected leaf overlaps another authored leaf, this says so. */
-export function overlapIn(state: State): string | undefined {
-  const { file, selection } = state;
-  const other = selection.kind === 'leaves' && leafInTheWay(file, boxOfSelection(state)!, selection.index);
-  return other ? `That would overlap "${other}". Authored leaves cannot share a voxel.` : undefined;
+/** If a selected leaf or room overlaps another, or has pushed a wall right through another, this says so. */
+export function overlapIn({ file, selection }: State): string | undefined {
+  const crushed = itemsOf(file, 'rooms').findIndex(isEmptyBox);
+  if (crushed >= 0) return `That would leave no space in "${nameOf(file, 'rooms', crushed)}".`;
+  for (const item of selectedItems(selection).filter(isLeaf)) {
+    const other = leafInTheWay(file, boxOfSelection({ file, selection: item })!, item);
+    if (other)
+      return `That would overlap "${other}". ${item.kind === 'rooms' ? 'Rooms' : 'Authored leaves'} cannot share a voxel.`;
+  }
+  return undefined;
 }
 
 /**

@@ -34,7 +34,7 @@ export class ModelLibrary {
   /** A function that gives a prop of the level file its defaults and its bounds. */
   get place(): (item: ItemOf<'props'>) => PlacedProp {
     const { measured } = this;
-    return memoize((item) => placeProp(designOf({ voxels: '', props: [item] }).props[0], measured));
+    return memoize((item) => placeProp(designOf({ props: [item] }).props[0], measured));
   }
 
   get items(): ItemOf<'props'>[] | undefined {
@@ -61,6 +61,15 @@ export class ModelLibrary {
     this.measure(paths);
     this.chosen = paths.find((path) => MODEL_FILE.test(path)) ?? this.chosen;
     await this.list();
+  }
+
+  /** Copies an image into the level's `textures` folder, and returns its path. */
+  async addTexture(file: File): Promise<string> {
+    const image = /\.(png|jpe?g|webp|avif)$/i.test(file.name) && (await createImageBitmap(file).catch(() => {}));
+    if (!image) throw new VoxleafError('input', `${file.name} is not a PNG, JPEG, WebP or AVIF image.`);
+    image.close();
+    await this.folder.addAsset(`textures/${file.name}`, file);
+    return `textures/${file.name}`;
   }
 
   /** Reads the models that are new, and those among the files that have `changed`. */

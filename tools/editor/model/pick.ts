@@ -8,9 +8,9 @@ export interface VoxelHit extends RayHit {
 
 const UP = new Vector3(0, 1, 0);
 
-/** Finds where a ray meets the horizontal plane at a height. */
-export const crossPlane = (ray: Ray, height: number): Vec3 | undefined =>
-  ray.intersectPlane(new Plane(UP, -height), new Vector3())?.toArray();
+/** Finds where a ray meets the plane across an axis, by default the horizontal plane at a height. */
+export const crossPlane = (ray: Ray, at: number, axis = 1): Vec3 | undefined =>
+  ray.intersectPlane(new Plane(new Vector3().setComponent(axis, 1), -at), new Vector3())?.toArray();
 
 /** Finds how far along an axis from `anchor` a ray passes closest, unless the ray is parallel to that axis. */
 export function alongAxis({ origin, direction }: Ray, anchor: Vec3, axis: number): number | undefined {

@@ -1,4 +1,4 @@
-import { AXES, type Box, type Material, boxVolume, intersectBox, unionBox, voxelBox } from 'voxleaf';
+import { type Box, type Material, boxEncloses, boxVolume, intersectBox, unionBox, voxelBox } from 'voxleaf';
 import type { LevelFile, VoxelEdit } from 'voxleaf/bake';
 
 /** Returns the union of two boxes if it is itself a box. */
@@ -7,11 +7,14 @@ function joined(a: Box, b: Box): Box | undefined {
   return boxVolume(union) === boxVolume(a) + boxVolume(b) - boxVolume(intersectBox(a, b)) ? union : undefined;
 }
 
-const covers = (outer: Box, inner: Box): boolean =>
-  AXES.every((axis) => outer.min[axis] <= inner.min[axis] && inner.max[axis] <= outer.max[axis]);
-
-/** Fills boxes with a material. Consecutive fills that form one box are joined, and covered fills are dropped. */
-export function fillBoxes(file: LevelFile, boxes: Box[], materials: readonly Material[], id: number): LevelFile {
+/** Fills or paints boxes with a material. Consecutive fills that form one box are joined, and covered fills are dropped. */
+export function fillBoxes(
+  file: LevelFile,
+  boxes: Box[],
+  materials: readonly Material[],
+  id: number,
+  paint = false,
+): LevelFile {
   if (boxes.length === 0) return file;
   const { name } = materials[id];
   const variant = materials.slice(0, id).filter((other) => other.name === name).length || undefined;
@@ -21,14 +24,16 @@ export function fillBoxes(file: LevelFile, boxes: Box[], materials: readonly Mat
     for (;;) {
       const list = fresh.length > 0 ? fresh : older;
       const last = list.at(-1);
-      const union = last?.material === name && last.variant === variant && joined(last, box);
+      const union = last?.material === name && last.variant === variant && !!last.paint === paint && joined(last, box);
       if (!union) break;
       box = union;
       list.pop();
     }
-    fresh.push({ min: box.min, max: box.max, material: name, ...(variant && { variant }) });
+    fresh.push({ min: box.min, max: box.max, material: name, ...(variant && { variant }), ...(paint && { paint }) });
   }
-  return { ...file, edits: [...older.filter((edit) => !fresh.some((other) => covers(other, edit))), ...fresh] };
+  // Paint needs the voxels that earlier edits have placed.
+  const isCovered = (edit: VoxelEdit): boolean => !paint && fresh.some((other) => boxEncloses(other, edit));
+  return { ...file, edits: [...older.filter((edit) => !isCovered(edit)), ...fresh] };
 }
 
 /** Turns a list for `setVoxels` into one box for each voxel. */

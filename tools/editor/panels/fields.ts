@@ -1,6 +1,7 @@
 import { VoxleafError } from 'voxleaf';
 import { cssColor, el } from '../../ui/dom.js';
-import { choice, input, numberInput } from './controls.js';
+import type { LevelDocument } from '../model/document.js';
+import { choice, input, numberInput, setChoices } from './controls.js';
 import type { Field } from './forms.js';
 
 /** The inputs of one field. */
@@ -55,7 +56,16 @@ function parseScale(text: string): unknown {
 
 const formatScale = (value: unknown): string => (value as number[]).join(' ').replace(/^(\S+) \1 \1$/, '$1');
 
-export function createWidget({ kind, label }: Field): Widget {
+export function createWidget({ kind, label }: Field, document: LevelDocument): Widget {
+  if (kind === 'material') {
+    const element = choice({});
+    const show = (value: unknown): void => {
+      const names = [...document.model.materials.map(({ name }) => name), textOf(value)];
+      setChoices(element, Object.fromEntries(names.map((name) => [name === 'air' ? 'nothing' : name, name])));
+      element.value = textOf(value);
+    };
+    return { inputs: [element], show, read: () => element.value };
+  }
   if (typeof kind === 'object') {
     const element = choice(kind);
     return { inputs: [element], show: (value) => (element.value = textOf(value)), read: () => element.value };

@@ -1,12 +1,23 @@
+import { ROOM_DEFAULTS } from 'voxleaf/bake';
 import type { Workspace } from '../workspace.js';
-import { type Fields, type Selection, fieldsOf } from '../model/items.js';
+import { type Fields, type Selection, fieldsOf, leafIndexOf } from '../model/items.js';
 
 export interface Field {
   /** A key of the selected item, or one of a key's keys, as in `fog.far`. */
   path: string;
   label: string;
   /** A `part` is a box to tick that adds an object, and a `scale` is one number or three. */
-  kind: 'text' | 'number' | 'vector' | 'scale' | 'color' | 'flag' | 'part' | 'json' | Record<string, string>;
+  kind:
+    | 'text'
+    | 'number'
+    | 'vector'
+    | 'scale'
+    | 'color'
+    | 'flag'
+    | 'part'
+    | 'json'
+    | 'material'
+    | Record<string, string>;
   /** Makes the object that a `part` adds when it is ticked. */
   fresh?(workspace: Workspace): Fields;
   /** It is given the selected item with its defaults filled in. */
@@ -34,9 +45,32 @@ const fog = (label: string): Field[] =>
     { path: 'far', label: 'Fog is full', kind: 'number' },
   ]);
 
+const material = (path: string, label: string): Field => ({ path, label, kind: 'material' });
+
 const leaf = [name, ...corners, ...fog('Own fog')];
 
+function groundUnder({ document: { bounds, model }, digger }: Workspace): Fields {
+  const { min, max } = bounds;
+  return { min, max: max.with(1, min[1] + 1), material: model.materials[digger.material].name };
+}
+
 export const FORMS: Record<Selection['kind'], Field[]> = {
+  rooms: [
+    name,
+    material('walls', 'Walls'),
+    material('floor', 'Floor'),
+    material('ceiling', 'Ceiling'),
+    material('lamps', 'Lamps'),
+    ...leaf.slice(1),
+  ],
+  openings: [name, material('material', 'Filled with'), ...corners],
+  stairs: [
+    name,
+    { path: 'up', label: 'Climbs', kind: { North: 'north', East: 'east', South: 'south', West: 'west' } },
+    material('material', 'Made of'),
+    ...corners,
+  ],
+  several: [],
   leaves: leaf,
   automatic: leaf,
   doors: [name, ...corners, color],
@@ -84,6 +118,7 @@ export const FORMS: Record<Selection['kind'], Field[]> = {
     { path: 'solid', label: 'Collides', kind: 'flag' },
   ],
   level: [
+    ...part('ground', 'Ground plane', groundUnder, [material('material', 'Made of'), ...corners]),
     ...fog('Fog'),
     ...part('sky', 'Own sky', () => ({}), [
       { path: 'top', label: 'Zenith', kind: 'color' },
@@ -96,9 +131,13 @@ export const FORMS: Record<Selection['kind'], Field[]> = {
 
 /** The selected item with its defaults filled in. */
 export function resolvedFields({ document, start }: Workspace): Fields {
-  const { selection, design, model, state } = document;
+  const { selection, design, model, state, file } = document;
+  if (selection.kind === 'rooms')
+    return { ...ROOM_DEFAULTS, ...fieldsOf(state), ...design.leaves[leafIndexOf(file, selection)] };
+  if (selection.kind === 'openings' || selection.kind === 'stairs')
+    return { material: selection.kind === 'stairs' ? ROOM_DEFAULTS.floor : 'air', ...fieldsOf(state) };
   if ('index' in selection) return { ...design[selection.kind][selection.index] };
   if (selection.kind === 'material') return { ...model.materials.find((material) => material.name === selection.name) };
   if (selection.kind === 'automatic') return fieldsOf(state);
-  return { ...(selection.kind === 'start' ? start : design) };
+  return selection.kind === 'start' ? { ...start } : { ...design, ...(file.ground && { ground: file.ground }) };
 }

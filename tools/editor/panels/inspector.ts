@@ -2,7 +2,7 @@ import { effect } from '@preact/signals-core';
 import { boxSize } from 'voxleaf';
 import { el, formatCount } from '../../ui/dom.js';
 import { notify } from '../../ui/notices.js';
-import { type Fields, NOUNS, type Selection } from '../model/items.js';
+import { type Fields, NOUNS, type Selection, boxOfSelection } from '../model/items.js';
 import { observe, watch } from '../signals.js';
 import type { Workspace } from '../workspace.js';
 import { type Action, actionButton, labelled, live } from './controls.js';
@@ -21,10 +21,11 @@ function noteOn({ document, selectedBox }: Workspace): string {
     .map(formatCount)
     .join(' × ')} voxels`;
   if (selection.kind === 'automatic') return `${size}. Any change makes it yours, and then every rebake keeps it.`;
-  if (selection.kind === 'leaves' || selection.kind === 'doors') return size;
+  if (boxOfSelection(document.state)) return size;
+  if (selection.kind === 'several') return `${selection.items.length} things. Drag the ring to move them together.`;
   if (selection.kind === 'start') return file.start?.position ? '' : 'Chosen by the bake, until you move it.';
   if (selection.kind === 'material') return selection.name;
-  return selection.kind === 'level' ? `${file.voxels}, ${size}` : '';
+  return selection.kind === 'level' ? [file.voxels, size].filter(Boolean).join(', ') : '';
 }
 
 /** The property panel. Its inputs stay in place while their values change, so that Tab goes on to the next. */
@@ -61,7 +62,7 @@ export class Inspector {
 
   /** Puts the cursor in the name. */
   rename(): void {
-    if (this.fields[0].path === 'name') this.form.querySelector('input')!.select();
+    if (this.fields[0]?.path === 'name') this.form.querySelector('input')!.select();
   }
 
   private clearProblem(): void {
@@ -82,7 +83,7 @@ export class Inspector {
 
   private createRow(field: Field): HTMLElement {
     const { document } = this.workspace;
-    const widget = createWidget(field);
+    const widget = createWidget(field, document);
     const row = labelled(field.label, el('span', 'inputs', ...widget.inputs));
     const [key, member] = field.path.split('.');
     const isJson = field.kind === 'json';

@@ -28,12 +28,21 @@ function createTitle(project: Project, inspector: Inspector, signal: AbortSignal
 }
 
 /** Builds the panels around an editor's viewport, and binds its keys. */
-export function createLayout(editor: Editor, openFiles: () => void): HTMLElement {
+export function createLayout(editor: Editor, openFiles: () => void, startLevel: () => unknown): HTMLElement {
   const { workspace, toolbox, router, document, viewport } = editor;
   const actions = createActions(editor);
   const outliner = new Outliner(workspace);
-  const inspector = new Inspector(workspace, [actions.keep, actions.turn, actions.duplicate, actions.remove]);
+  const inspector = new Inspector(workspace, [
+    actions.keep,
+    actions.texture,
+    actions.turn,
+    actions.duplicate,
+    actions.copy,
+    actions.paste,
+    actions.remove,
+  ]);
   const own = {
+    new: { label: 'New', keys: ['ctrl+m'], run: startLevel },
     open: { label: 'Open', keys: ['ctrl+o'], run: openFiles, whileTyping: true },
     search: { label: 'Search', keys: ['/'], run: () => outliner.search.select() },
     rename: { label: 'Rename', keys: ['f2'], run: () => inspector.rename() },
@@ -59,12 +68,24 @@ export function createLayout(editor: Editor, openFiles: () => void): HTMLElement
     'header',
     'top',
     createTitle(editor.project, inspector, editor.lifetime.signal),
-    el('div', 'files', ...buttons(own.open, actions.save), undo, redo),
+    el('div', 'files', ...buttons(own.new, own.open, actions.save), undo, redo),
     el('div', 'views', ...buttons(actions.orbit, actions.plan, actions.inside)),
-    el('div', 'results', walk, actionButton(actions.export, 'primary'), actionButton(own.help)),
+    el(
+      'div',
+      'results',
+      walk,
+      actionButton(actions.exportVox),
+      actionButton(actions.export, 'primary'),
+      actionButton(own.help),
+    ),
   );
   viewport.append(
-    createViewControls(workspace, toolbox, buttons(actions.leaves, actions.heat, actions.props, actions.reveal)),
+    createViewControls(
+      workspace,
+      toolbox,
+      buttons(actions.leaves, actions.heat, actions.props, actions.reveal),
+      buttons(actions.downstairs, actions.upstairs),
+    ),
   );
   const side = el('aside', 'side', outliner.element, inspector.element);
   const status = createStatusBar(workspace, router, () => (editor.walk ? WALK_HINT : toolbox.tool.hint()));

@@ -1,6 +1,6 @@
 import { effect, signal } from '@preact/signals-core';
 import { el, formatCount } from '../../ui/dom.js';
-import { type List, NOTHING, type Selection, itemsOf, nameOf } from '../model/items.js';
+import { type List, NOTHING, type Selection, isLeaf, itemsOf, leafIndexOf, nameOf } from '../model/items.js';
 import { watch } from '../signals.js';
 import { greatest, heatColor } from '../view/tints.js';
 import type { Workspace } from '../workspace.js';
@@ -36,13 +36,16 @@ function groupsOf({ document: { file, selection, model }, analysis }: Workspace)
     entryAt: (index) => ({
       name: nameOf(file, kind, index),
       selection: { kind, index },
-      ...(kind === 'leaves' && costOf(index)),
+      ...(isLeaf({ kind, index }) && costOf(leafIndexOf(file, { kind, index }))),
     }),
   });
   const automatic = [...Array(leaves?.tree.firstOutside ?? 0).keys()].slice(leaves?.names.length);
   if (heat) automatic.sort((a, b) => heat[b] - heat[a]);
   const materials = [...new Map(model.materials.slice(1).map((material) => [material.name, material])).values()];
   return {
+    Rooms: list('rooms'),
+    'Doorways and windows': list('openings'),
+    Stairs: list('stairs'),
     'Authored leaves': list('leaves'),
     'Automatic leaves': {
       count: automatic.length,
@@ -75,7 +78,7 @@ export class Outliner {
   readonly element = Object.assign(el('section', 'outliner', this.search, this.list), { ariaLabel: 'Contents' });
   private readonly words = signal<string[]>([]);
   /** How many rows each open group shows. */
-  private readonly lengths = signal<Record<string, number>>({ 'Authored leaves': PAGE });
+  private readonly lengths = signal<Record<string, number>>({ Rooms: PAGE, 'Authored leaves': PAGE });
 
   constructor(private readonly workspace: Workspace) {
     this.search.addEventListener(

@@ -7,6 +7,11 @@ import { type Child, keyCap, live, rowButton } from './controls.js';
 /** How many of the costliest leaves in a PVS are listed. */
 const COSTLIEST = 5;
 
+const BUILDING_STEPS = [
+  'Choose Room, and drag out rooms side by side.',
+  'Add doorways, windows and stairs, and then go to the storey above.',
+];
+
 const formatBytes = (bytes: number): string =>
   bytes < 2 ** 20 ? `${formatCount(Math.round(bytes / 2 ** 10))} KiB` : `${(bytes / 2 ** 20).toFixed(1)} MiB`;
 
@@ -62,11 +67,12 @@ function leafReport(analysis: Analysis): Child[] {
 }
 
 /** Shows the way to start, and the whole level's figures. */
-const levelReport = ({ costs, heat }: Analysis): Child[] => [
+const levelReport = ({ analysis: { costs, heat }, document }: Workspace): Child[] => [
   el('h3', '', 'Where to start'),
   el(
     'ol',
     '',
+    ...(document.file.voxels ? [] : BUILDING_STEPS.map((step) => el('li', '', step))),
     el('li', '', 'Click a room to see its PVS: all that may be seen from it.'),
     el('li', '', 'Find costly rooms with the heat map ', keyCap('h'), '.'),
     el('li', '', 'Fit a leaf to a room ', keyCap('f'), ', or add doors ', keyCap('o'), ' and props ', keyCap('m'), '.'),
@@ -84,5 +90,7 @@ const levelReport = ({ costs, heat }: Analysis): Child[] => [
     ]),
 ];
 
-export const createReport = ({ document, analysis }: Workspace): HTMLElement =>
-  live('div', 'report', () => (document.selection.kind === 'level' ? levelReport(analysis) : leafReport(analysis)));
+export const createReport = (workspace: Workspace): HTMLElement =>
+  live('div', 'report', () =>
+    workspace.document.selection.kind === 'level' ? levelReport(workspace) : leafReport(workspace.analysis),
+  );

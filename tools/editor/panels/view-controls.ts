@@ -21,9 +21,9 @@ function cutSlider(workspace: Workspace): HTMLElement {
   return element;
 }
 
-function legend({ analysis, shows }: Workspace): Child[] {
+function legend({ analysis, shows, showsPvs }: Workspace): Child[] {
   const entry = (color: number, text: string): HTMLElement => el('span', '', swatch(color), text);
-  if (analysis.leaves?.pvs)
+  if (showsPvs)
     return [entry(COLORS.selected, 'Selected'), entry(COLORS.seen, 'May be seen'), entry(COLORS.hidden, 'Hidden')];
   if (!shows.heat)
     return shows.leaves ? [entry(COLORS.authored, 'Authored leaves'), 'Each other tint is an automatic leaf'] : [];
@@ -34,7 +34,16 @@ function legend({ analysis, shows }: Workspace): Child[] {
 }
 
 /** The controls that lie over the viewport. */
-export function createViewControls(workspace: Workspace, toolbox: Toolbox, switches: HTMLElement[]): HTMLElement {
+export function createViewControls(
+  workspace: Workspace,
+  toolbox: Toolbox,
+  switches: HTMLElement[],
+  stairs: HTMLElement[],
+): HTMLElement {
+  const storeys = live('div', 'storeys panel', () => {
+    const { storeys: all, storey, document } = workspace;
+    return document.file.rooms ? [stairs[0], el('strong', '', `Storey ${all.indexOf(storey!) + 1}`), stairs[1]] : [];
+  });
   const options = live('div', 'options panel', () => [toolbox.tool.options]);
   const corner = el('div', 'corner', el('div', 'switches', ...switches), options);
   return el(
@@ -42,6 +51,7 @@ export function createViewControls(workspace: Workspace, toolbox: Toolbox, switc
     'view-controls',
     corner,
     cutSlider(workspace),
+    storeys,
     live('div', 'key panel', () => legend(workspace)),
   );
 }

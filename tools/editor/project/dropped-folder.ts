@@ -1,8 +1,9 @@
 import { type EditStore, VoxleafError, editStore } from 'voxleaf';
-import { type ReadFile, isLevelFile, isPack } from 'voxleaf/bake';
+import { type ReadFile, formatLevelFile, isLevelFile, isPack } from 'voxleaf/bake';
 import { type FileSet, bytesOf, download, findFile } from '../../ui/files.js';
 import { assetsOf, mainPathOf, readerOf } from '../../ui/open-files.js';
 import { levelName } from '../../viewer/site.js';
+import { NEW_LEVEL } from '../model/new-level.js';
 import { MODEL_FILE } from '../session.js';
 import { useDatabase } from './database.js';
 import type { ProjectFolder } from './project-folder.js';
@@ -36,6 +37,11 @@ export class DroppedFolder implements ProjectFolder {
     return new DroppedFolder(files, path, isLevelFile(head, file.name));
   }
 
+  static ofNewLevel(): DroppedFolder {
+    const file = new File([formatLevelFile(NEW_LEVEL)], 'untitled.level.json');
+    return new DroppedFolder(new Map([[file.name, file]]), file.name, true, true);
+  }
+
   /** The files that were open last. */
   static async last(): Promise<DroppedFolder | undefined> {
     const files = await useDatabase((database) => database.get('files', 'last'));
@@ -46,6 +52,7 @@ export class DroppedFolder implements ProjectFolder {
     private readonly files: FileSet,
     path: string,
     isLevel: boolean,
+    readonly isNew = false,
   ) {
     this.prefix = path.replace(/[^/]*$/, '');
     this.voxels = path.slice(this.prefix.length);

@@ -9,8 +9,10 @@ export interface ProjectFolder {
   /** Where unsaved work is kept. */
   readonly store: EditStore;
   readonly levelFile: string;
-  /** The voxel file to start from, while there is no level file. */
-  readonly voxels: string;
+  /** The voxel file to start from, while there is no level file. Without one, the level starts empty. */
+  readonly voxels?: string;
+  /** Whether the user has asked for an empty level, so that earlier work is only offered. */
+  readonly isNew?: boolean;
   /** The part to start from, if that is a Minecraft save. */
   readonly part?: WorldPart;
   /** How a world fetches the level's models and textures. */

@@ -3,6 +3,7 @@ import {
   type VoxelModel,
   applyLevelFile,
   bakeInWorker,
+  blankModel,
   formatLevelFile,
   nameFile,
   parseLevelFile,
@@ -16,6 +17,7 @@ import { levelName } from '../../viewer/site.js';
 import { JobQueue } from '../job-queue.js';
 import { LevelDocument } from '../model/document.js';
 import { NOTHING } from '../model/items.js';
+import { NEW_LEVEL } from '../model/new-level.js';
 import { packNameOf } from '../session.js';
 import { observe, watch } from '../signals.js';
 import { UnsavedWorkStore, type StoredWork, type UnsavedWork } from './unsaved-work.js';
@@ -29,7 +31,7 @@ const AUTOSAVE_DELAY = 300;
 interface Voxels {
   source: string;
   /** The file's bytes. A folder has none, and is not read again. */
-  bytes: Uint8Array | undefined;
+  bytes?: Uint8Array;
   model: VoxelModel;
 }
 
@@ -38,10 +40,12 @@ const sourceOf = ({ voxels, dimension, box }: LevelFile): string =>
   JSON.stringify([voxels, dimension, box?.min, box?.max]);
 
 async function loadVoxels(folder: ProjectFolder, file: LevelFile, known?: Voxels): Promise<Voxels> {
+  const source = sourceOf(file);
+  if (!file.voxels) return known?.source === source ? known : { source, model: blankModel() };
   const input = await readFileOrFolder(folder.readFile, file.voxels).catch((error: Error) => {
     throw new Error(`${folder.levelFile}: cannot read "${file.voxels}": ${error.message}`);
   });
-  const [source, bytes] = [sourceOf(file), input instanceof Uint8Array ? input : undefined];
+  const bytes = input instanceof Uint8Array ? input : undefined;
   if (known?.source === source && sameBytes(bytes, known.bytes)) return known;
   const model = await readVoxels(input, file.voxels, file);
   for (const warning of model.warnings) notify(warning, 'warning');
@@ -62,7 +66,8 @@ export class Project {
 
   static async open(folder: ProjectFolder): Promise<Project> {
     const bytes = await folder.readLevel();
-    const file = bytes ? await parseLevelFile(bytes, folder.levelFile) : { voxels: folder.voxels, ...folder.part };
+    const fresh = folder.voxels ? { voxels: folder.voxels, ...folder.part } : NEW_LEVEL;
+    const file = bytes ? await parseLevelFile(bytes, folder.levelFile) : fresh;
     const voxels = await loadVoxels(folder, file);
     try {
       const project = new Project(folder, new LevelDocument(voxels.model, file), voxels);
@@ -70,7 +75,7 @@ export class Project {
       state.setPage(file);
       state.setBase(bytes, file);
       await state.setDisk(bytes, bytes && file);
-      await recoverWork(name, autosave, state, (work) => project.jobs.add(() => project.restore(work)));
+      await recoverWork(name, autosave, state, (work) => project.jobs.add(() => project.restore(work)), folder.isNew);
       return project;
     } catch (error) {
       throw nameFile(error, folder.levelFile);
@@ -188,7 +193,7 @@ export class Project {
     try {
       this.document.replaceSource(voxels.model, file);
     } catch (error) {
-      throw nameFile(error, `${file.voxels} was not reloaded: ${this.folder.levelFile}`);
+      throw nameFile(error, `${file.voxels ?? this.name} was not reloaded: ${this.folder.levelFile}`);
     }
     this.voxels = voxels;
   }

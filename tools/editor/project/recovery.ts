@@ -13,13 +13,15 @@ export async function recoverWork(
   autosave: UnsavedWorkStore,
   state: SaveState,
   restore: (work: StoredWork) => Promise<void>,
+  onlyOffers = false,
 ): Promise<void> {
   const found: StoredWork[] = [];
   for (const work of await autosave.list()) {
     if (state.isOnDisk(work.file)) await work.remove();
-    else found.push(work);
+    // Work that is only offered must leave this tab's slot, which the next edit overwrites.
+    else found.push(onlyOffers && work.isOwn ? await autosave.setAside(work) : work);
   }
-  const chosen = found.find(({ isOwn, base }) => isOwn || base === textOf(state.disk));
+  const chosen = !onlyOffers && found.find(({ isOwn, base }) => isOwn || base === textOf(state.disk));
   if (chosen) {
     found.splice(found.indexOf(chosen), 1);
     await restore(chosen).catch(async (error: Error) => {

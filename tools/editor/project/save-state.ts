@@ -7,7 +7,7 @@ export type SaveStatus = 'Saved' | 'Not saved yet' | 'Unsaved changes' | 'Change
 /** Whether the page shows something that no file on disk holds. */
 export const isDirty = (status: SaveStatus): boolean => status !== 'Saved' && status !== 'Not saved yet';
 
-const formatSection = memoize((value: object) => formatLevelFile({ voxels: '', section: value } as LevelFile));
+const formatSection = memoize((value: object) => formatLevelFile({ section: value } as LevelFile));
 
 /** Two level files have the same fingerprint if they would be saved as the same text. Unchanged lists cost nothing. */
 const fingerprint = (file: LevelFile): string =>

@@ -35,7 +35,7 @@ export class ServedFolder implements ProjectFolder {
   readonly key: string;
   readonly store: EditStore;
   readonly levelFile: string;
-  readonly voxels: string;
+  readonly voxels?: string;
   readonly part: WorldPart;
   readonly assets = { baseUrl: new URL('level/', location.href).href, fetch: fetch.bind(window) };
   readonly verb = 'Saved';

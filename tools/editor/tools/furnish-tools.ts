@@ -4,9 +4,10 @@ import { type Box, type Vec3, boxSize, boxesOverlap, intersectBox, vec3, voxelBo
 import { button, el } from '../../ui/dom.js';
 import { pickFiles } from '../../ui/files.js';
 import { RoomFinder, isSolidCube } from '../model/fit-room.js';
+import { FURNITURE_METRES, furnitureFiles, isFurniture } from '../model/furniture.js';
 import { add, freshName, tidy, withFields } from '../model/items.js';
 import { standingPlace } from '../model/pick.js';
-import { choice, labelled, setChoices } from '../panels/controls.js';
+import { attempt, choice, labelled, setChoices } from '../panels/controls.js';
 import type { Workspace } from '../workspace.js';
 import { snap } from './drags.js';
 import type { Tool } from './tool.js';
@@ -29,28 +30,31 @@ export function propTool(workspace: Workspace): Tool {
   const list = choice({});
   const chooser = labelled('Model', list);
   const adder = button('Add a model…', () => pickFiles((files) => models.add(files)));
+  const furniture = button('Add basic furniture', () => attempt(() => models.add(furnitureFiles())));
   list.addEventListener('change', () => (models.chosen = list.value));
   effect(() => {
     setChoices(list, Object.fromEntries(models.paths.map((path) => [path, path])));
     list.value = models.chosen ?? '';
     chooser.hidden = models.paths.length === 0;
+    furniture.hidden = models.paths.some(isFurniture);
   });
   return {
     label: 'Prop',
     key: 'm',
     icon: 'M4 2v12M4 9h8v5M4 4h1M4 7h1',
-    options: el('div', '', chooser, adder),
+    options: el('div', '', chooser, furniture, adder),
     begin: () => models.list(),
     hint: () =>
       models.chosen
         ? 'Click to place the model. R turns it.'
-        : 'There are no models beside this level yet. Add a .glb, .gltf or .vox file, or drop one on the page.',
+        : 'There are no models beside this level yet. Add the basic furniture, or a .glb, .gltf or .vox file of your own.',
     plan({ hit }) {
       const model = models.chosen;
       if (!model) return { refusal: 'Add a model first: a .glb, .gltf or .vox file.' };
       // A new prop takes the scale of the last prop with the same model, or else is life size.
       const sibling = document.file.props?.findLast((prop) => prop.model === model);
-      const lifeSize = /\.vox$/i.test(model) ? 1 : Number((workspace.start.height / BODY_METRES).toPrecision(2));
+      const metres = isFurniture(model) ? FURNITURE_METRES : /\.vox$/i.test(model) ? undefined : 1;
+      const lifeSize = metres ? Number(((metres * workspace.start.height) / BODY_METRES).toPrecision(2)) : 1;
       const scale = sibling ? (sibling.scale ?? 1) : lifeSize;
       const prop = hit && { model, position: snapOnFloor(hit.point), ...(scale !== 1 && { scale }) };
       return prop && { label: 'Place prop', state: add(document.file, 'props', prop) };

@@ -1,15 +1,17 @@
-import { signal } from '@preact/signals-core';
 import { MathUtils } from 'three';
-import { type Vec3, boxSize, unionBox, voxelBox } from 'voxleaf';
+import { boxSize, unionBox, voxelBox } from 'voxleaf';
 import { el } from '../../ui/dom.js';
 import { RoomFinder } from '../model/fit-room.js';
 import { addLeaf, boxOfSelection, isLeaf } from '../model/items.js';
 import { leafInTheWay, mergeLeaves, splitLeaf } from '../model/leaf-edits.js';
-import { crossPlane } from '../model/pick.js';
 import { choice, labelled } from '../panels/controls.js';
 import type { Workspace } from '../workspace.js';
+import { type Corner, voxelBeside, withTwoCorners } from './corners.js';
 import { withTwoLeaves } from './look-tools.js';
 import type { Plan, Pointer, Tool } from './tool.js';
+
+const HEIGHT_HINT = 'The leaf reaches from floor to ceiling; with Shift it ends at the voxel that you point at.';
+const ROOM_REFUSAL = 'A room is always one leaf. Resize it, or build another.';
 
 export const fitLeafTool = ({ document }: Workspace): Tool => ({
   label: 'Fit to room',
@@ -28,32 +30,21 @@ export const fitLeafTool = ({ document }: Workspace): Tool => ({
   },
 });
 
-interface Corner {
-  voxel: Vec3;
-  /** The height of the plane on which the other corner is chosen. */
-  height: number;
-}
-
-function voxelOnPlane({ ray }: Pointer, height: number, y: number): Vec3 | undefined {
-  const point = crossPlane(ray, height);
-  return point && [Math.floor(point[0]), y, Math.floor(point[2])];
-}
-
 export function drawLeafTool(workspace: Workspace, finish: () => void): Tool {
   const { document } = workspace;
-  const first = signal<Corner>();
 
   function cornerAt(pointer: Pointer): Corner | undefined {
     if (pointer.hit) return { voxel: pointer.hit.cell, height: pointer.hit.point[1] };
     const height = Math.min(workspace.cut, document.bounds.max[1]);
-    const voxel = voxelOnPlane(pointer, height, height - 1);
+    const voxel = voxelBeside({ voxel: [0, height - 1, 0], height }, pointer);
     return voxel && { voxel, height };
   }
 
-  function planLeaf({ voxel, height }: Corner, pointer: Pointer): Plan {
+  function planLeaf(corner: Corner, pointer: Pointer): Plan {
+    const { voxel } = corner;
     const { file, model, bounds, design } = document;
     const exact = pointer.shift ? pointer.hit?.cell : undefined;
-    const span = unionBox(voxelBox(...voxel), voxelBox(...(exact ?? voxelOnPlane(pointer, height, voxel[1]) ?? voxel)));
+    const span = unionBox(voxelBox(...voxel), voxelBox(...(exact ?? voxelBeside(corner, pointer) ?? voxel)));
     const box = exact ? span : new RoomFinder(model, bounds, design.leaves).fit(span, 1, voxel[1]);
     return { label: 'Draw leaf', state: addLeaf(file, box), run: finish };
   }
@@ -62,22 +53,11 @@ export function drawLeafTool(workspace: Workspace, finish: () => void): Tool {
     label: 'Draw leaf',
     key: 'b',
     icon: 'M3 3h10v10H3zM1.5 1.5h3v3h-3zM11.5 11.5h3v3h-3z',
-    hint: () =>
-      `${first.value ? 'Click the opposite corner' : 'Drag from corner to corner, or click each'}. The leaf reaches from floor to ceiling; with Shift it ends at the voxel that you point at.`,
-    plan(pointer) {
-      if (first.value) return planLeaf(first.value, pointer);
-      const corner = cornerAt(pointer);
-      return corner && { box: voxelBox(...corner.voxel), run: () => (first.value = corner) };
-    },
-    press(pointer) {
-      const corner = first.value ?? cornerAt(pointer);
-      return corner && ((to) => planLeaf(corner, to));
-    },
-    cancel() {
-      const had = first.value !== undefined;
-      first.value = undefined;
-      return had;
-    },
+    ...withTwoCorners(
+      [`Drag from corner to corner, or click each. ${HEIGHT_HINT}`, `Click the opposite corner. ${HEIGHT_HINT}`],
+      cornerAt,
+      planLeaf,
+    ),
   };
 }
 
@@ -93,6 +73,7 @@ export function splitLeafTool({ document, analysis }: Workspace): Tool {
       const state = hit && { file: document.file, selection: analysis.selectionAt(hit.cell) };
       const box = state && boxOfSelection(state);
       if (!box) return undefined;
+      if (state.selection.kind === 'rooms') return { box, refusal: ROOM_REFUSAL };
       const size = boxSize(box);
       const axis = way.value === 'long' ? (size[0] >= size[2] !== shift ? 0 : 2) : Number(way.value);
       if (size[axis] < 2) return { box, refusal: 'The leaf is too thin to be split that way.' };
@@ -110,8 +91,9 @@ export const mergeLeavesTool = (workspace: Workspace): Tool => ({
     isLeaf(workspace.document.selection)
       ? 'Click another leaf. The two become the one box around them both.'
       : 'Click the first of the leaves to merge.',
-  plan: withTwoLeaves(workspace, (other) => ({
-    label: 'Merge leaves',
-    state: mergeLeaves(workspace.document.state, other),
-  })),
+  plan: withTwoLeaves(workspace, (other) =>
+    other.kind === 'rooms' || workspace.document.selection.kind === 'rooms'
+      ? { refusal: ROOM_REFUSAL }
+      : { label: 'Merge leaves', state: mergeLeaves(workspace.document.state, other) },
+  ),
 });

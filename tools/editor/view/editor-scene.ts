@@ -1,6 +1,6 @@
 import { effect } from '@preact/signals-core';
 import { Color, DirectionalLight, Fog, Group, HemisphereLight } from 'three';
-import { type Box, boxContains } from 'voxleaf';
+import { type Box, boxContains, growBox } from 'voxleaf';
 import type { Display } from '../../ui/display.js';
 import type { Workspace } from '../workspace.js';
 import type { LevelView } from './level-view.js';
@@ -104,7 +104,7 @@ export class EditorScene extends Group {
     });
     this.follow(() => {
       const { leaves } = analysis;
-      if (leaves?.pvs) view.shading.setTints(pvsTints(leaves, analysis.explanation?.to));
+      if (leaves && workspace.showsPvs) view.shading.setTints(pvsTints(leaves, analysis.explanation?.to));
       else if (!shows.heat) view.shading.setTints(leaves && shows.leaves ? leafTints(leaves) : undefined);
       // The old heat map stays until the new one is ready.
       else if (analysis.heat) view.shading.setTints(heatTints(analysis.heat.tree, analysis.heat.triangles));
@@ -115,26 +115,35 @@ export class EditorScene extends Group {
     const { workspace } = this;
     const { document, analysis, cameras } = workspace;
     const above = new Outline(COLORS.seen, 1, 0.22);
+    const below = new Outline(0x11161f, 1.5, 0.6);
     const authored = new Outline(COLORS.authored, 1.5, 0.85);
     const selected = new Outline(COLORS.selected, 2.5);
     const asked = new Outline(COLORS.asked, 2);
     const aim = new Outline(0xffffff, 1.5, 0.8);
     const sightline = new Outline(0xffffff, 3.5);
     const preview = new Outline(0xffffff, 2);
-    this.add(above, authored, selected, asked, aim, sightline, preview);
+    this.add(above, below, authored, selected, asked, aim, sightline, preview);
     this.follow(() => {
       const { leaves, explanation } = analysis;
       const boxOf = (leaf: number): Box[] => (leaf < leaves!.tree.firstOutside ? [leaves!.tree.box(leaf)] : []);
-      const seen = cameras.kind === 'orbit' ? [...(leaves?.pvs ?? [])].flatMap(boxOf) : [];
+      const seen = cameras.kind === 'orbit' && workspace.showsPvs ? [...(leaves?.pvs ?? [])].flatMap(boxOf) : [];
       const boxes = seen.filter(({ min }) => min[1] >= workspace.cut);
       above.showBoxes(boxes.length > MOST_OUTLINES ? [] : boxes);
       asked.showBoxes(explanation ? boxOf(explanation.to) : []);
       sightline.showLines(explanation?.line?.flat() ?? []);
     });
-    this.follow(() => authored.showBoxes(workspace.storeyLeaves));
     this.follow(() => {
-      const { selection, design } = document;
-      selected.showBoxes([workspace.selectedBox]);
+      // The rooms and stairs of the storey below are outlined, as a guide for building on top of them.
+      const { storey = NaN } = workspace;
+      const { rooms = [], stairs = [] } = document.file;
+      const boxes = [...rooms.map((room) => growBox(room, 0.5)), ...stairs];
+      below.showBoxes(boxes.filter(({ max }) => cameras.kind === 'plan' && Math.ceil(max[1]) === storey));
+    });
+    this.follow(() => authored.showBoxes(workspace.shows.leaves ? workspace.storeyLeaves : []));
+    this.follow(() => {
+      const { file, selection, design } = document;
+      const each = selection.kind === 'several' ? selection.items : [selection];
+      selected.showBoxes(each.map((one) => workspace.boxOf({ file, selection: one })));
       const light = selection.kind === 'lights' && design.lights[selection.index];
       if (!light || light.type === 'point') return aim.showLines([]);
       const reach = light.range / Math.hypot(...light.direction);

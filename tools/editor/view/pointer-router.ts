@@ -18,7 +18,7 @@ export class PointerRouter {
   isDragging = false;
   /** The voxel under the pointer. */
   pointed: VoxelHit | undefined;
-  /** What a click or the current drag would do. `showsSize` is set for a leaf or a door that would change. */
+  /** What a click or the current drag would do. `showsSize` is set for a box that would change. */
   preview: { box?: Box; showsSize: boolean; refusal?: string } | undefined;
   private press: { event: PointerEvent; drag?: Planner; click?: Planner; moved: boolean } | undefined;
   private readonly hovered = signal<PointerEvent>();
@@ -116,7 +116,7 @@ export class PointerRouter {
     const state = plan?.state;
     const preview = plan && {
       box: plan.box ?? (state && workspace.boxOf(state)),
-      showsSize: !!state && state.file !== workspace.document.file && !!boxOfSelection(state),
+      showsSize: !!state && state.file !== workspace.document.file && !!(plan.box ?? boxOfSelection(state)),
       refusal: plan.refusal ?? (state && overlapIn(state)),
     };
     this.pointed = pointer?.hit;
