@@ -7,6 +7,9 @@ export const MAX_BLOCK_BYTES = 2 ** 28;
 /** Deflate cannot shrink data by more than this factor (RFC 1951: 258 bytes from two bits). */
 const MAX_DEFLATE_RATIO = 1032;
 
+/** Under Node, a smaller block is inflated at once, since setting up a stream takes ten times as long. */
+const SMALL_BLOCK_BYTES = 32 * 1024;
+
 /** Where a block lies in its file, and the checksum that its bytes must have. */
 export interface BlockRef {
   offset: number;
@@ -60,17 +63,25 @@ export async function inflateBlock(block: Uint8Array): Promise<Uint8Array> {
     const plain = new Uint8Array(end + length);
     plain.set(block.subarray(0, end));
     plain[0] ^= 1;
-    const deflated = new ReadableStream({
-      start(controller) {
-        controller.enqueue(reader.raw(reader.remaining));
-        controller.close();
-      },
-    });
+    const deflated = reader.raw(reader.remaining);
     // A stream that holds more than it claims makes `set` throw, which ends it.
     const write = (part: Uint8Array): void => plain.set(part, (end += part.length) - part.length);
-    await deflated.pipeThrough(new DecompressionStream('deflate-raw')).pipeTo(new WritableStream({ write }));
+    const zlib = length < SMALL_BLOCK_BYTES && globalThis.process?.getBuiltinModule?.('node:zlib');
+    if (zlib) write(zlib.inflateRawSync(deflated, { maxOutputLength: SMALL_BLOCK_BYTES }));
+    else
+      await streamOf(deflated)
+        .pipeThrough(new DecompressionStream('deflate-raw'))
+        .pipeTo(new WritableStream({ write }));
     return end === plain.length ? plain : block;
   } catch {
     return block;
   }
 }
+
+const streamOf = (bytes: Uint8Array): ReadableStream =>
+  new ReadableStream({
+    start(controller) {
+      controller.enqueue(bytes);
+      controller.close();
+    },
+  });
