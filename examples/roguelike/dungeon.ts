@@ -1,4 +1,4 @@
-import { type Box, type Vec3, seededRandom } from 'voxleaf';
+import { type Box, type Vec3, boxOf, seededRandom } from 'voxleaf';
 import { type BakeSource, type ModelOptions, modelFromArray } from 'voxleaf/bake';
 
 // Lengths are in voxels, which are half a metre. Each room lies in the middle of a cell of a grid.
@@ -66,6 +66,7 @@ export function generateDungeon(depth: number, random: () => number = seededRand
       for (const side of [-1, 1]) {
         for (let step = 0; step < 3; step++)
           fill(room, [side * (x - 2 * step), step && y + step - 2, along], [side * x, y + 1, along], TRIM);
+        fill(room, [0, y + 1, along], [side * x, y + 1, along], TRIM);
         fill(room, [side * (x - 1), 0, along - 1], [side * x, 0, along + 1], TRIM);
         if (along * side < 0) continue;
         fill(room, [side * (x - 1), 3, along], [side * (x - 1), 3, along], SCONCE);
@@ -124,7 +125,13 @@ export function generateDungeon(depth: number, random: () => number = seededRand
   ];
   const [dx, , dz] = rooms[1].centre.map((at, axis) => at - rooms[0].centre[axis]);
   const start = { position: rooms[0].centre, yaw: (180 / Math.PI) * Math.atan2(-dx, -dz), height: 3.6 };
-  return { source: { ...modelFromArray(ids, { size: SIZE, palette }), design: { start } }, rooms, doorways, flames };
+  // Each cell of the grid is a leaf. Their borders then cross the middle of the corridors, clear of the doors.
+  const leaves = rooms.map(({ centre: [x, , z] }, at) => ({
+    name: `room ${at}`,
+    ...boxOf([x - CELL / 2, 0, z - CELL / 2], [x + CELL / 2, SIZE[1], z + CELL / 2]),
+  }));
+  const source = { ...modelFromArray(ids, { size: SIZE, palette }), design: { start, leaves } };
+  return { source, rooms, doorways, flames };
 }
 
 /** Grows a maze over the grid, one room at a time, each beside one that is already there. */

@@ -1,6 +1,7 @@
 import { bloom } from 'three/addons/tsl/display/BloomNode.js';
+import { fxaa } from 'three/addons/tsl/display/FXAANode.js';
 import { ssao } from 'three/addons/tsl/display/SSAONode.js';
-import { mrt, normalView, output, pass } from 'three/tsl';
+import { mrt, normalView, output, pass, renderOutput } from 'three/tsl';
 import { ACESFilmicToneMapping, PerspectiveCamera, RenderPipeline, Scene, WebGPURenderer } from 'three/webgpu';
 import type { WorldOptions } from 'voxleaf/three';
 import { Floor } from './floor.js';
@@ -16,6 +17,8 @@ export class Game {
   floor: Floor | undefined;
   readonly renderer: WebGPURenderer;
   readonly camera = new PerspectiveCamera(70, 1, 0.05, 80);
+  /** Set the `value` of either to change the look. */
+  readonly strengths: Record<'occlusion' | 'bloom', { value: number }>;
   private readonly scene = new Scene();
   private readonly pipeline: RenderPipeline;
 
@@ -29,8 +32,12 @@ export class Game {
     this.renderer.toneMapping = ACESFilmicToneMapping;
     const scenePass = pass(scene, camera).setMRT(mrt({ output, normal: normalView }));
     const [color, normal, depth] = ['output', 'normal', 'depth'].map((name) => scenePass.getTextureNode(name));
-    const occlusion = ssao(depth, normal, camera).getTextureNode().r;
-    this.pipeline = new RenderPipeline(this.renderer, color.mul(occlusion).add(bloom(color, 0.35, 0.6, 1)));
+    const [occlusion, glow] = [ssao(depth, normal, camera), bloom(color, 0.35, 0.6, 1)];
+    this.strengths = { occlusion: occlusion.intensity, bloom: glow.strength };
+    const shaded = color.mul(occlusion.getTextureNode().r).add(glow);
+    // FXAA must come after tone mapping, which the pipeline would otherwise do last.
+    this.pipeline = new RenderPipeline(this.renderer, fxaa(renderOutput(shaded)));
+    this.pipeline.outputColorTransform = false;
   }
 
   resize(width: number, height: number): void {

@@ -17,7 +17,7 @@ const mirroredBoxes = (...boxes: number[][]): BufferGeometry =>
 /** A colour that is brighter than white blooms. */
 function glowing(color: number): MeshBasicMaterial {
   const material = new MeshBasicMaterial({ color });
-  material.color.multiplyScalar(8);
+  material.color.multiplyScalar(5);
   return material;
 }
 
@@ -32,13 +32,19 @@ const bones = mirroredBoxes(
   [0.26, 0.06, 0.2, 0.22, 0.12, 0.4], // feet
 );
 
+const hollows = mirroredBoxes(
+  [0.19, 3.12, 0.35, 0.24, 0.24, 0.04], // eye sockets
+  [0.025, 2.92, 0.35, 0.05, 0.1, 0.04], // nose
+  ...[0.05, 0.16].map((x) => [x, 2.73, 0.33, 0.04, 0.14, 0.04]), // gaps between the teeth
+);
+
 /** A skeleton stands on its origin and looks along plus z. */
 export const SKELETON = {
-  geometry: mergeGeometries([bones, mirroredBoxes([0.18, 3.1, 0.35, 0.16, 0.14, 0.06])], true),
-  materials: [new MeshLambertMaterial({ color: 0xe6dfc8 }), glowing(0xff3018)],
+  geometry: mergeGeometries([bones, hollows, mirroredBoxes([0.19, 3.12, 0.35, 0.1, 0.1, 0.08])], true),
+  materials: [...[0xe6dfc8, 0x140c0a].map((color) => new MeshLambertMaterial({ color })), glowing(0xff1000)],
 };
 
 export const GEM = new Mesh(
   new OctahedronGeometry(0.4).scale(1, 1.5, 1),
-  new MeshLambertMaterial({ color: 0x30ffa0, emissive: 0x00ff60, emissiveIntensity: 0.25 }),
+  new MeshLambertMaterial({ color: 0x10d878, emissive: 0x00ff60, emissiveIntensity: 0.06 }),
 );

@@ -67,5 +67,6 @@ export class Skeletons {
 
   dispose(): void {
     this.mesh.dispose();
+    this.mesh.geometry.dispose();
   }
 }

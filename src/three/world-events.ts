@@ -34,6 +34,12 @@ export class WorldEmitter extends Emitter<WorldEvents> {
     for (const type of PLAIN_EVENTS) this.on(type, (event) => target.dispatchEvent({ type, ...event }));
   }
 
+  /** The world's materials report here and can outlive it, so this lets go of the world too. */
+  override clear(): void {
+    super.clear();
+    this.target = undefined;
+  }
+
   /** Reports the held errors, as soon as the caller of `load` has had time to add a listener. */
   release(): void {
     const errors = this.held ?? [];

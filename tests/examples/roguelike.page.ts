@@ -1,5 +1,4 @@
 import type { Vec3 } from 'voxleaf';
-import type { WorldOptions } from 'voxleaf/three';
 import type { Room } from '../../examples/roguelike/dungeon.js';
 import { Game } from '../../examples/roguelike/game.js';
 import { compareFrames } from './compare.js';
@@ -9,15 +8,44 @@ let clockMs = 0;
 
 /** The first game is under test. A second one, with everything resident and no culling, is the reference. */
 const games: Game[] = [];
+const worldsPlayed: WeakRef<object>[] = [];
 
-export async function start(withReference: boolean) {
-  const all: WorldOptions[] = withReference ? [{}, { culling: 'off' }] : [{}];
-  for (const options of all) {
-    const game = new Game(document.createElement('canvas'), { ...options, now: () => clockMs });
+export const countLiveWorlds = () => worldsPlayed.filter((world) => world.deref()).length;
+
+export async function start(depth: number) {
+  for (const culling of ['full', 'off'] as const) {
+    const game = new Game(document.createElement('canvas'), { culling, now: () => clockMs });
     game.resize(160, 90);
-    await game.enter(1);
     games.push(game);
   }
+  await Promise.all(games.map((game) => game.enter(depth)));
+}
+
+export async function dropReference() {
+  const [reference] = games.splice(1);
+  await reference.floor!.dispose();
+  await reference.renderer.dispose();
+}
+
+/** Returns how much brighter each effect makes the frame, as the mean change in a channel. */
+export async function measureEffects() {
+  const [game] = games;
+  const brightness = async () => {
+    await nextFrame();
+    const { gl } = draw(true);
+    const bytes = new Uint8Array(4 * gl.drawingBufferWidth * gl.drawingBufferHeight);
+    gl.readPixels(0, 0, gl.drawingBufferWidth, gl.drawingBufferHeight, gl.RGBA, gl.UNSIGNED_BYTE, bytes);
+    return bytes.reduce((sum, byte, at) => sum + (at % 4 < 3 ? byte : 0), 0) / (0.75 * bytes.length);
+  };
+  const withBoth = await brightness();
+  const changes: Record<string, number> = {};
+  for (const [name, strength] of Object.entries(game.strengths)) {
+    const { value } = strength;
+    strength.value = 0;
+    changes[name] = withBoth - (await brightness());
+    strength.value = value;
+  }
+  return changes;
 }
 
 /** WebGPURenderer renders each pass only once in an animation frame. */
@@ -33,6 +61,7 @@ function draw(occlusion: boolean) {
 export async function playFloor(stepsAFrame: number) {
   const floor = games[0].floor!;
   const { walker, skeletons, gems, doors, world } = floor;
+  worldsPlayed.push(new WeakRef(world));
   const way: Vec3[] = [];
   for (let room: Room | undefined = floor.dungeon.rooms.at(-1); room; room = room.parent) way.unshift(room.centre);
   // It makes one detour, for the gem that is nearest to the portal.
@@ -42,7 +71,7 @@ export async function playFloor(stepsAFrame: number) {
   const awake = () => [...skeletons.alive].filter(({ isAwake }) => isAwake).length;
   const [skeletonsAtFirst, gemsAtFirst, opened] = [skeletons.alive.size, gems.size, new Set()];
   const frames = [];
-  let [mostAwake, framesWithHoles] = [0, 0];
+  let [mostAwake, framesWithHoles, framesWithSkeletons] = [0, 0, 0];
   for (let step = 0; games[0].floor === floor; step++) {
     if (step > 2000) throw new Error(`stuck at ${walker.position.join()} on the way to ${way[0].join()}`);
     if (way.length > 1 && distance(walker.position, way[0]) < 1) way.shift();
@@ -59,6 +88,7 @@ export async function playFloor(stepsAFrame: number) {
     mostAwake = Math.max(mostAwake, awake());
     framesWithHoles += Number(world.missingLeaves.length > 0);
     if (step % stepsAFrame === 0) {
+      framesWithSkeletons += Number([...skeletons.alive].some((_, index) => world.isInView(skeletons.mesh, index)));
       await nextFrame();
       if (games.length > 1) frames.push(compareFrames(draw));
       else draw(true);
@@ -70,6 +100,7 @@ export async function playFloor(stepsAFrame: number) {
   return {
     frames,
     framesWithHoles,
+    framesWithSkeletons,
     nextDepth: games[0].floor!.depth,
     doorsOpened: opened.size,
     gemsTaken: gemsAtFirst - gems.size,
@@ -87,22 +118,4 @@ export async function countAtFirstFloor() {
   await nextFrame();
   game.render();
   return { ...game.renderer.info.memory };
-}
-// TEMP
-export async function probe(depth) {
-  const [game] = games;
-  await game.enter(depth);
-  const f = game.floor;
-  const c = f.dungeon.rooms[1].centre;
-  for (let i = 0; i < 4; i++) {
-    f.walker.teleport(c);
-    f.walker.yaw = i * 1.57;
-    f.walker.placeCamera();
-    await f.world.ready(game.camera);
-    await game.update(0.01);
-    await nextFrame();
-    game.render();
-  }
-  (globalThis.refs ??= []).push(new WeakRef(f.world), new WeakRef(f.skeletons.mesh));
-  return { ...game.renderer.info.memory, live: refs.filter((r) => r.deref()).length };
 }

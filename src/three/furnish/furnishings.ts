@@ -234,7 +234,8 @@ export class Furnishings extends Emitter<{ wake: Entity; sleep: Entity }> {
     this.isDisposed = true;
     for (const stop of this.stops) stop();
     for (const part of [this.entitySet, this.propSet, this.files, this.lightSet, this.atmosphere]) part.dispose();
-    this.group.removeFromParent();
+    // A renderer's caches can hold on to a light, which must not lead back to the world.
+    this.group.clear().removeFromParent();
     this.clear();
   }
 

@@ -14,6 +14,7 @@ import type { PropHit } from '../../../src/three/index.js';
 import { type Vec3, growBox } from '../../../src/voxels/box.js';
 import { ChunkStore } from '../../../src/voxels/chunk-store.js';
 import { LAMP, bakeModel } from '../../support/levels.js';
+import { staticHost } from '../../support/static-host.js';
 import { BALL_TRIANGLES, HOUSE, MODELS, bakeHouse, glbOf, onFloor, prop, readFrom } from './fixtures.js';
 import { openFurnished, openHouse } from './world.js';
 
@@ -161,6 +162,18 @@ test('under Node, a pack that is opened by its path finds its props, with or wit
   drawn();
   expect(errors).toEqual([]);
   expect(furnishings.stats).toMatchObject({ drawn: 4, triangles: 48 });
+});
+
+test('after a redirect, props are sought beside the address that it led to', async () => {
+  const { url } = await staticHost({
+    '/latest.voxleaf': { redirect: '/v2/house.voxleaf' },
+    '/v2/house.voxleaf': await bakeHouse({ props: [prop('crate.glb', onFloor(b))] }),
+    '/v2/crate.glb': MODELS['crate.glb'],
+  });
+  const options = { baseUrl: undefined, fetch: undefined };
+  const { errors, look, drawn } = await openFurnished(`${url}latest.voxleaf`, options);
+  await look(a, b);
+  expect([errors, drawn().length]).toEqual([[], 1]);
 });
 
 test('a prop takes the light of its room, and follows it through an edit', async () => {

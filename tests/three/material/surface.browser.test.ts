@@ -4,6 +4,7 @@ import { seededRandom } from '../../../src/voxels/random.js';
 import { BRICK, MATERIALS, SLAB, STAIRS, STONE, sceneOf } from '../../mesh/scenes.js';
 import { type Remote, useBrowser } from '../../support/browser.js';
 import { bakeModel } from '../../support/levels.js';
+import type { Pose } from '../../support/picture-path.js';
 
 type Page = typeof import('./surface.page.js');
 
@@ -34,6 +35,14 @@ test.each([
   const inside = () => vec3((axis) => 2.5 + random() * (axis === 1 ? 9 : 43));
   const poses = Array.from({ length: 25 }, () => ({ position: inside(), lookAt: inside() }));
   expect(await page.countCracks(cluttered, poses, backend, override)).toEqual({ cracks: 0, differingPixels: 0 });
+});
+
+test.each(['webgl', 'webgpu'] as const)('%s: an override material shades voxels as any mesh', async (backend) => {
+  const pack = await bakeModel({ voxels: room(), materials: MATERIALS });
+  const pose: Pose = { position: [9, 5, 12], lookAt: [1, 6, 1] };
+  const { voxels, planes } = await page.compareNormals(pack, pose, [46, 12, 46], backend);
+  expect(planes).toHaveLength(4);
+  expect(voxels).toEqual(planes);
 });
 
 test('an override material gets true normals, and ambient occlusion passes darken only the corners', async () => {

@@ -11,14 +11,38 @@ import type { Pose } from '../../support/picture-path.js';
 /** The picture test's background, as a word of pixel data. */
 const MAGENTA = 0xffff00ff;
 
+/** On r186 the shading for WebGPU starts to load at the first frame. */
+async function loadShading(picture: Picture) {
+  await picture.frame();
+  while (picture.sides.some(({ world }) => !world.materials.opaque.visible)) await new Promise(requestAnimationFrame);
+  picture.tally.differingPixels = 0;
+}
+
+/** Returns the colours that an override material gives to a room of voxels, and to a box of three's in its place. */
+export async function compareNormals(pack: Uint8Array, pose: Pose, size: Vec3, backend: Backend) {
+  const picture = await Picture.open(pack, { backend });
+  await loadShading(picture);
+  const [{ scene }, { scene: reference, world }] = picture.sides;
+  scene.overrideMaterial = reference.overrideMaterial = new THREE.MeshNormalMaterial();
+  const box = new THREE.BoxGeometry(...size)
+    .scale(-1, 1, 1)
+    .translate(1 + size[0] / 2, 1 + size[1] / 2, 1 + size[2] / 2);
+  box.computeVertexNormals();
+  reference.add(new THREE.Mesh(box));
+  world.visible = false;
+  picture.place(pose);
+  await picture.ready();
+  await picture.frame();
+  const [voxels, planes] = picture.pixels.map((pixels) => [...new Set(pixels)].sort((a, b) => a - b));
+  await picture.dispose();
+  return { voxels, planes };
+}
+
 /** Looks around a sealed level, where a pixel of the background can only be a crack. */
 export async function countCracks(pack: Uint8Array, poses: Pose[], backend: Backend, override: boolean) {
   const picture = await Picture.open(pack, { backend, width: 240, height: 135 });
   if (override) for (const { scene } of picture.sides) scene.overrideMaterial = new THREE.MeshNormalMaterial();
-  // On r186 the shading for WebGPU starts to load at the first frame.
-  await picture.frame();
-  while (picture.sides.some(({ world }) => !world.materials.opaque.visible)) await new Promise(requestAnimationFrame);
-  picture.tally.differingPixels = 0;
+  await loadShading(picture);
   let cracks = 0;
   for (const pose of poses) {
     picture.place(pose);
@@ -70,7 +94,7 @@ export async function postProcess(pack: Uint8Array, pose: Pose, points: Vec3[]) 
 export function threeComposer(renderer: THREE.WebGLRenderer, scene: THREE.Scene, camera: THREE.Camera) {
   const [composer, gtao] = [new EffectComposer(renderer), new GTAOPass(scene, camera)];
   for (const pass of [new RenderPass(scene, camera), gtao, new OutputPass()]) composer.addPass(pass);
-  gtao.updateGtaoMaterial({ radius: 1.5 });
+  gtao.updateGtaoMaterial({ radius: 1.5, scale: 4 });
   return composer;
 }
 
