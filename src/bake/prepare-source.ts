@@ -23,7 +23,7 @@ export interface PreparedSource {
 
 /** Fills in the design's defaults, measures the voxels and the props, and reports the source's warnings. */
 export async function prepareSource(
-  { voxels, design = {}, placed, warnings = [] }: BakeSource,
+  { voxels, attachments: carried = new Map(), design = {}, placed, warnings = [] }: BakeSource,
   { readFile, onWarning = console.warn }: Pick<BakeOptions, 'readFile' | 'onWarning'>,
 ): Promise<PreparedSource> {
   const { leaves = [], doors = [], lights = [], entities = [], tour = [], fog, sky, start, textures } = design;
@@ -31,12 +31,18 @@ export async function prepareSource(
     props,
     attachments,
     warnings: unread,
-  } = placed ? { ...placed, warnings: [] } : await placeProps(design.props ?? [], readFile, doors);
+  } = placed
+    ? { ...placed, warnings: [] }
+    : await placeProps(
+        design.props ?? [],
+        readFile,
+        doors.filter(({ model = '' }) => !carried.has(model)),
+      );
   for (const warning of [...warnings, ...unread]) onWarning(warning);
   const { bounds, count: voxelCount } = voxels.measure();
   return {
     design: { leaves, doors, props, lights, entities, tour, fog, sky, start, textures },
-    attachments,
+    attachments: new Map([...carried, ...attachments]),
     bounds,
     inner: [...leaves, ...doors].reduce<Box>(unionBox, bounds),
     voxelCount,

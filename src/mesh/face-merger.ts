@@ -56,7 +56,13 @@ export class FaceMerger {
    * Merges the faces that details have on one side. Flush faces may join in `flushWays`, and others in `innerWays`. A
    * cell holds one face at a time, so this takes every voxel's first patch, then every second one, and so on.
    */
-  mergeDetails(side: number, { points, patches, count }: Exposure, innerWays: number, flushWays: number): void {
+  mergeDetails(
+    side: number,
+    { points, patches, count }: Exposure,
+    innerWays: number,
+    flushWays: number,
+    looks = this.looks,
+  ): void {
     for (let layer = 0, rows = count; rows > 0; layer++) {
       rows = 0;
       for (let index = 0; index < count; index++) {
@@ -65,7 +71,7 @@ export class FaceMerger {
         const x = coordinate(point, 0);
         if (waiting[rowAt(point)] === 0) rowPoints[rows++] = point - x;
         waiting[rowAt(point)] |= 1 << ((x >> 4) - 1);
-        keys[cellAt(point)] = (patches[index][layer].id << 16) | this.looks[voxels[cellAt(point)]];
+        keys[cellAt(point)] = (patches[index][layer].id << 16) | looks[voxels[cellAt(point)]];
       }
       this.mergeRows(rows, side, innerWays, flushWays);
     }

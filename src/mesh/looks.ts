@@ -7,12 +7,15 @@ export const linearColor = (color: number): number[] =>
   [16, 8, 0].map((shift) => toLinear(((color >> shift) & 255) / 255));
 
 /** A face stores the square root of each linear channel, which is as even as sRGB and quicker for a shader to undo. */
-const faceColor = ({ color }: Material): number =>
+export const faceColor = (color: number): number =>
   linearColor(color).reduceRight((bits, channel) => (bits << 8) | Math.round(255 * Math.sqrt(channel)), 0);
+
+/** Flipping these bits of a face's colour changes each channel by at most 3 in 255. */
+const NUDGES = Array.from({ length: 64 }, (_, bits) => (bits & 3) | (((bits >> 2) & 3) << 8) | ((bits >> 4) << 16));
 
 /**
  * Groups the materials that differ only in colour, so that their faces merge. Such a group is a look, and is named by
- * the id of its first material. No two materials of one look have the same colour, so a face still tells its material.
+ * the id of its first material. A face must still tell its material, so equal colours in one look are nudged apart.
  */
 export class Looks {
   /** These two are indexed by material. */
@@ -20,16 +23,15 @@ export class Looks {
   readonly colors: Int32Array;
 
   constructor(materials: readonly Material[]) {
-    const firstOfLook = new Map<string, number>();
-    const repeats = new Map<string, number>();
-    this.colors = Int32Array.from(materials, faceColor);
-    this.looks = Uint16Array.from(materials, ({ kind, opacity, emissive, tiles }, id) => {
-      const traits = [kind, opacity, emissive, tiles].join();
-      const repeat = repeats.get(`${traits} ${this.colors[id]}`) ?? 0;
-      repeats.set(`${traits} ${this.colors[id]}`, repeat + 1);
-      const key = `${traits} ${repeat}`;
-      if (!firstOfLook.has(key)) firstOfLook.set(key, id);
-      return firstOfLook.get(key)!;
+    const open = new Map<string, { look: number; taken: Set<number> }>();
+    this.colors = Int32Array.from(materials, ({ color }) => faceColor(color));
+    this.looks = Uint16Array.from(materials, ({ kind, opacity, emissive, tiles, fluid }, id) => {
+      const traits = [kind, opacity, emissive, tiles, fluid === id].join();
+      let group = open.get(traits);
+      const nudge = NUDGES.find((bits) => group && !group.taken.has(this.colors[id] ^ bits));
+      if (!group || nudge === undefined) open.set(traits, (group = { look: id, taken: new Set() }));
+      group.taken.add((this.colors[id] ^= nudge ?? 0));
+      return group.look;
     });
   }
 

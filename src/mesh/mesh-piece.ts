@@ -1,15 +1,16 @@
 import { AXES, type Box } from '../voxels/box.js';
 import { type Material, SIDES, occludes } from '../voxels/materials.js';
+import { BlockModels, MODEL_SIDE } from './block-models.js';
 import { clusterQuads, faceCount } from './cluster-quads.js';
 import { ExposedDetails } from './exposed-details.js';
 import { ALONG_U, ALONG_V, BOTH_WAYS, FaceMerger } from './face-merger.js';
 import { Looks } from './looks.js';
 import { Patches } from './patches.js';
-import { Kind, grid, loadGrid } from './piece-grid.js';
+import { Kind, cellAt, grid, loadGrid, stepTo } from './piece-grid.js';
 import { FACE_WORDS, type PieceMesh, type PieceShape, Quad } from './piece-mesh.js';
-import { uAxis, vAxis } from './points.js';
+import { along, uAxis, vAxis } from './points.js';
 import { Scratch, Slabs } from './scratch.js';
-import { loadLight, shadeQuad } from './shade-faces.js';
+import { loadLight, shadeModelQuad, shadeQuad } from './shade-faces.js';
 
 export interface MeshOptions {
   /** Use the baked light. Without it, everything is lit as by the open sky. Default true. */
@@ -19,6 +20,8 @@ export interface MeshOptions {
   /** Darken corners. Default true. */
   ambientOcclusion?: boolean;
 }
+
+const ONE_VOXEL = along(0, 16) + along(1, 16) + along(2, 16);
 
 const kindOf = (material: Material): number =>
   occludes(material) ? Kind.OCCLUDER : material.kind === 'air' ? 0 : Kind.DETAIL;
@@ -33,15 +36,21 @@ const kindOf = (material: Material): number =>
  */
 export class Mesher {
   private readonly options: Required<MeshOptions>;
-  /** These two are indexed by material. */
+  /** These are indexed by material. The last two describe the fluid in its voxel. */
   private readonly kinds: Uint8Array;
   private readonly colors: Int32Array;
+  private readonly fluidLooks: Uint16Array;
+  private readonly fluidColors: Int32Array;
+  private readonly models: BlockModels;
   private readonly details: ExposedDetails;
   private readonly quads = new Scratch();
   private readonly slabs = new Slabs();
   private readonly merger: FaceMerger;
 
-  constructor(materials: readonly Material[], options: MeshOptions = {}) {
+  constructor(
+    private readonly materials: readonly Material[],
+    options: MeshOptions = {},
+  ) {
     const { light = true, smoothLight = true, ambientOcclusion = true } = options;
     const { looks, colors } = new Looks(materials);
     const patches = new Patches(materials);
@@ -49,6 +58,9 @@ export class Mesher {
     this.kinds = Uint8Array.from(materials, kindOf);
     this.colors = colors;
     this.details = new ExposedDetails(materials, patches);
+    this.fluidLooks = this.details.fluids.map((fluid) => looks[fluid]);
+    this.fluidColors = Int32Array.from(this.details.fluids, (fluid) => colors[fluid]);
+    this.models = new BlockModels(materials);
     this.merger = new FaceMerger(this.quads, patches.all, looks);
   }
 
@@ -65,7 +77,9 @@ export class Mesher {
       merger.mergeOccluders(side);
       if (grid.detailCount > 0) merger.mergeDetails(side, details.opaque[side], BOTH_WAYS, BOTH_WAYS);
     }
+    this.addModels(false);
     const opaqueCount = quads.length / Quad.WORDS;
+    this.addModels(true);
     const sortAxes = grid.detailCount > 0 ? this.mergeTranslucent() : AXES;
     if (quads.length === 0) return undefined;
     const { bounds, quads: sorted, clusters } = clusterQuads(box, quads, opaqueCount, this.slabs);
@@ -94,9 +108,43 @@ export class Mesher {
   private shadeLoaded(quads: Int32Array, opaqueCount: number): PieceMesh['faces'] {
     const { smoothLight, ambientOcclusion } = this.options;
     const faces = this.slabs.take(Uint32Array, FACE_WORDS * faceCount(quads));
-    for (let at = 0; at < quads.length; at += Quad.WORDS)
-      shadeQuad(quads, at, this.colors, smoothLight, ambientOcclusion && at < Quad.WORDS * opaqueCount, faces);
+    for (let at = 0; at < quads.length; at += Quad.WORDS) {
+      const look = quads[at + Quad.STYLE] >> 3;
+      if ((quads[at + Quad.STYLE] & 7) === MODEL_SIDE)
+        shadeModelQuad(quads, at, this.models.quads[look].faceColor, faces);
+      else if (at < Quad.WORDS * opaqueCount) shadeQuad(quads, at, this.colors, smoothLight, ambientOcclusion, faces);
+      else
+        shadeQuad(
+          quads,
+          at,
+          this.details.fluids[look] === look ? this.fluidColors : this.colors,
+          smoothLight,
+          false,
+          faces,
+        );
+    }
     return faces;
+  }
+
+  /** Adds the quads of the translucent models, or of the others, except those that a neighbour hides. */
+  private addModels(translucent: boolean): void {
+    const { quads, materials, models } = this;
+    for (const point of this.details.modelled) {
+      const cell = cellAt(point);
+      const material = grid.voxels[cell];
+      if ((materials[material].kind === 'translucent') !== translucent) continue;
+      for (let index = models.firsts[material]; index < models.firsts[material + 1]; index++) {
+        const { cull } = models.quads[index];
+        const next = cull === undefined ? cell : cell + stepTo(cull);
+        const isJoined = translucent && next !== cell && materials[grid.voxels[next]].name === materials[material].name;
+        if (isJoined || grid.kinds[next] === Kind.OCCLUDER) continue;
+        const values = quads.reserve(Quad.WORDS);
+        values[quads.length + Quad.LOW] = point;
+        values[quads.length + Quad.HIGH] = point + ONE_VOXEL;
+        values[quads.length + Quad.STYLE] = (index << 3) | MODEL_SIDE;
+        quads.length += Quad.WORDS;
+      }
+    }
   }
 
   /**
@@ -105,13 +153,15 @@ export class Mesher {
    * slabs, rows and voxels, chosen so that the most faces can.
    */
   private mergeTranslucent(): readonly number[] {
-    const exposed = this.details.translucent;
-    const facesAcross = (axis: number): number => exposed[2 * axis].count + exposed[2 * axis + 1].count;
+    const { translucent: exposed, fluid } = this.details;
+    const facesOn = (side: number): number => exposed[side].count + fluid[side].count;
+    const facesAcross = (axis: number): number => facesOn(2 * axis) + facesOn(2 * axis + 1);
     const axes = AXES.toSorted((a, b) => facesAcross(b) - facesAcross(a));
     exposed.forEach((details, side) => {
       const later = axes.slice(axes.findIndex((axis) => axis === side >> 1) + 1) as number[];
       const ways = (later.includes(uAxis(side >> 1)) ? ALONG_U : 0) | (later.includes(vAxis(side >> 1)) ? ALONG_V : 0);
       this.merger.mergeDetails(side, details, 0, ways);
+      this.merger.mergeDetails(side, fluid[side], 0, ways, this.fluidLooks);
     });
     return axes;
   }

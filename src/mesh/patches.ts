@@ -23,11 +23,12 @@ const boxesOf = ({ shape = CUBE }: Material): ShapeBox[] =>
 export const flushDepth = (side: number): number => (side & 1 ? SHAPE_UNITS : 0);
 
 /** Whether a material has holes. A cut-out with no texture has none. */
-export const hasHoles = ({ kind, tiles }: Material): boolean => kind === 'cutout' && !!tiles?.some((tile) => tile >= 0);
+export const hasHoles = ({ kind, tiles, model }: Material): boolean =>
+  kind === 'cutout' && (!!model || !!tiles?.some((tile) => tile >= 0));
 
 /** Whether the surface of `material` goes where `neighbour` touches it. */
 function hides(neighbour: Material, material: Material): boolean {
-  if (neighbour.kind === 'air') return false;
+  if (neighbour.kind === 'air' || neighbour.model) return false;
   if (neighbour.kind !== 'translucent' && !hasHoles(neighbour)) return true;
   const look = ({ kind, color, opacity, tiles }: Material): string => [kind, color, opacity, tiles].join();
   return look(neighbour) === look(material);
@@ -39,7 +40,7 @@ export class Patches {
   readonly all: Patch[] = [];
   private readonly materials: readonly Material[];
   private readonly occluders: boolean[];
-  /** This is indexed by `6 * material + side`, and then by the neighbour's material. */
+  /** This is indexed by `12 * material + side`, plus 6 for a fluid, and then by the neighbour's material. */
   private readonly known: (Map<number, Patch[]> | undefined)[];
   /** Equal patches share an id, by which the merger compares them. */
   private readonly unique = new Map<string, Patch>();
@@ -47,18 +48,21 @@ export class Patches {
   constructor(materials: readonly Material[]) {
     this.materials = materials;
     this.occluders = materials.map(occludes);
-    this.known = Array.from({ length: 6 * materials.length });
+    this.known = Array.from({ length: 12 * materials.length });
     for (const depth of [0, SHAPE_UNITS]) this.intern({ depth, u0: 0, v0: 0, u1: SHAPE_UNITS, v1: SHAPE_UNITS });
   }
 
-  /** What faces this side of a voxel, given the material in the voxel next to it on that side. */
-  exposed(material: number, side: number, neighbour: number): Patch[] {
-    const byNeighbour = (this.known[6 * material + side] ??= new Map());
+  /** What a voxel's shape, or else its fluid, shows on one side, given the material in the voxel on that side. */
+  exposed(material: number, side: number, neighbour: number, ofFluid = false): Patch[] {
+    const byNeighbour = (this.known[12 * material + side + (ofFluid ? 6 : 0)] ??= new Map());
     let patches = byNeighbour.get(neighbour);
     if (!patches) {
       const [own, other] = [this.materials[material], this.materials[neighbour]];
-      const cover = this.occluders[neighbour] || hides(other, own) ? boxesOf(other) : [];
-      patches = surfaceOf(boxesOf(own), side, cover).map((patch) => this.intern(patch));
+      const shown = ofFluid ? this.materials[own.fluid!] : own;
+      const cover = this.occluders[neighbour] || hides(other, shown) ? boxesOf(other) : [];
+      // Where a solid shape reaches the wall of its voxel, the fluid around it has no face.
+      if (shown !== own && own.solid) cover.push(...boxesOf(own).map((box) => mirrored(box, side >> 1)));
+      patches = surfaceOf(boxesOf(shown), side, cover).map((patch) => this.intern(patch));
       byNeighbour.set(neighbour, patches);
     }
     return patches;
@@ -71,6 +75,9 @@ export class Patches {
     return patch;
   }
 }
+
+const mirrored = (box: ShapeBox, axis: number): ShapeBox =>
+  box.with(axis, SHAPE_UNITS - box[axis + 3]).with(axis + 3, SHAPE_UNITS - box[axis]) as ShapeBox;
 
 /** The surface of a union of boxes that faces one side, less what the boxes of the next voxel lie against. */
 function surfaceOf(boxes: ShapeBox[], side: number, cover: ShapeBox[]): Rectangle[] {

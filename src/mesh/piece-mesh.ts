@@ -6,7 +6,7 @@ export const Quad = {
   /** The points at its low and high corners. */
   LOW: 0,
   HIGH: 1,
-  /** `look << 3 | side`. */
+  /** `look << 3 | side`. A quad of a block model has `MODEL_SIDE`, and its points are the corners of its voxel. */
   STYLE: 2,
   /** The index of its first face. The others follow in rows along u. */
   FIRST_FACE: 3,
@@ -79,7 +79,7 @@ export interface DecodedQuad extends Box {
 }
 
 /** The result is in the level's coordinates. */
-export function decodeQuad({ box, quads, scale = 1 }: PieceShape, quad: number): DecodedQuad {
+export function decodeQuad({ box, quads, scale = 1 }: Pick<PieceShape, 'box' | 'quads' | 'scale'>, quad: number): DecodedQuad {
   const [low, high, style, firstFace] = quads.subarray(Quad.WORDS * quad);
   const [min, max] = [low, high].map(
     (point) => box.min.map((corner, axis) => corner - 1 + coordinate(point, axis) / 16) as Box['min'],
@@ -99,7 +99,7 @@ export function decodeQuad({ box, quads, scale = 1 }: PieceShape, quad: number):
   return { ...scaleBox({ min, max }, scale), side, look: style >> 3, faceAt };
 }
 
-/** The corners of a quad's two triangles, anticlockwise from its front, for each side. */
-export const TRIANGLE_CORNERS = [0, 1, 2, 3, 4, 5].map((side) =>
-  (side & 1) === (side >> 1 === 1 ? 0 : 1) ? [0, 1, 2, 2, 1, 3] : [0, 2, 1, 1, 2, 3],
+/** The corners of a quad's two triangles, anticlockwise from its front, for each side and then for `MODEL_SIDE`. */
+export const TRIANGLE_CORNERS = [false, true, true, false, false, true, true].map((isAnticlockwise) =>
+  isAnticlockwise ? [0, 1, 2, 2, 1, 3] : [0, 2, 1, 1, 2, 3],
 );

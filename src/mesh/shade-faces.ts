@@ -108,6 +108,15 @@ export function shadeQuad(
   }
 }
 
+/** Writes the one face of a model's quad, which is lit evenly by the light in its voxel. */
+export function shadeModelQuad(quads: Int32Array, at: number, color: number, faces: Uint32Array): void {
+  const face = Math.imul(quads[at + FIRST_FACE], FACE_WORDS);
+  const own = spread(light[cellAt(quads[at + LOW])]);
+  faces[face] = (9 * FLAT) | ((own & 0x03030303) << 6);
+  faces[face + 1] = (9 * FLAT) | ((own & 0x0c0c0c0c) << 4);
+  faces[face + 2] = color;
+}
+
 /** Each corner is the mean of the open voxels among the four in front of it. */
 function findCorners(front: number, uStep: number, vStep: number, width: number, height: number): void {
   for (let i = 0, cell = front - uStep - vStep; i < width + 2; i++, cell += uStep) lastSamples[i] = sampleAt(cell);

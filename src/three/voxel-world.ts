@@ -10,6 +10,7 @@ import {
 import type { DoorHandle, DoorOptions } from '../level/door-handle.js';
 import { Level } from '../level/level.js';
 import { type PackInput, openLevel } from '../level/open-level.js';
+import { BLOCK_TEXTURES } from '../pack/block-textures.js';
 import { Looks } from '../mesh/looks.js';
 import { type AddColliders, ColliderFeed } from '../stream/collider-feed.js';
 import { type ReadyOptions, loadAround, loadDetail, loadVisible } from '../stream/ready.js';
@@ -96,6 +97,7 @@ export class VoxelWorld extends Object3D<WorldEventMap> {
       const materials = await VoxelMaterials.create(level.materials, {
         ...options,
         textures,
+        readBlockTextures: level.hasAttachment(BLOCK_TEXTURES) ? () => level.readAttachment(BLOCK_TEXTURES) : undefined,
         atlas: new FaceAtlas(),
         skyBrightness: options.skyBrightness ?? sky?.brightness,
         baseUrl: options.baseUrl ?? level.url,
@@ -221,6 +223,7 @@ export class VoxelWorld extends Object3D<WorldEventMap> {
     if (cameras.frame !== frame) {
       this.level.step(settings.lightStepsPerFrame);
       streamer.beginFrame();
+      this.materials.palette.animate(this.now());
     }
     if (this.leafCheck.run(this.now(), settings.checkInterval)) {
       streamer.check();
@@ -324,6 +327,7 @@ export class VoxelWorld extends Object3D<WorldEventMap> {
       this.meshes,
       this.streamer.tiles,
       (this.looks ??= new Looks(this.level.materials)),
+      this.materials.models.quads,
       raycaster,
     );
     if (hit) intersects.push(hit);

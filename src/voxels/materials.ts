@@ -14,6 +14,21 @@ export const SIDES = ['west', 'east', 'bottom', 'top', 'north', 'south'] as cons
 
 export type Side = (typeof SIDES)[number];
 
+/** One quad of a block's model. It may lie at any angle, but never outside its voxel. */
+export interface ModelQuad {
+  /** The x, y and z of four corners, in sixteenths. Its triangles, anticlockwise from the front, are 0 1 2 and 2 1 3. */
+  corners: number[];
+  tile?: number;
+  /** Where each corner lies in the tile, in sixteenths from its bottom left. */
+  uv?: number[];
+  /** A quad with a colour of its own does not glow. Without one or a tile, it has the material's. */
+  color?: number;
+  /** The index of a side. The quad is left out where an occluder lies on that side. */
+  cull?: number;
+  /** Whether it is lit as a floor is, whichever way it faces. */
+  litFromAbove?: boolean;
+}
+
 export interface Material {
   /** `minecraft:oak_stairs`, or `color-12` from a MagicaVoxel palette. Shapes of one block share a name. */
   name: string;
@@ -33,6 +48,14 @@ export interface Material {
   collisionHeight?: number;
   /** The tile of the level's texture set on each side, in the order of `SIDES`; -1 for none. */
   tiles?: number[];
+  /** These quads are drawn in place of the `shape`, which a material with a model must have, and which still collides. */
+  model?: ModelQuad[];
+  /** The id of the translucent material that fills the rest of the voxel. Water itself names its own id. */
+  fluid?: number;
+  /** A Minecraft block's properties in alphabetical order, such as `facing=east,half=top`. */
+  state?: string;
+  /** The `variant` by which a level file's edit finds it. By default that is its place among the materials of its name. */
+  variant?: number;
 }
 
 export function createMaterial(name: string, color: number, options: Partial<Material> = {}): Material {

@@ -6,4 +6,6 @@ export interface VoxelModel {
   /** Indices into `materials`. */
   voxels: ChunkStore;
   materials: Material[];
+  /** Files that the pack must carry for these materials, by name. */
+  attachments?: ReadonlyMap<string, Uint8Array>;
 }

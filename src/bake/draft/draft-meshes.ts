@@ -71,7 +71,8 @@ export class DraftMeshes {
     this.light = bakeLight(model.voxels, model.materials);
     const { bounds } = model.voxels.measure();
     this.relighter = new Relighter({ ...model, light: this.light, bounds, request: () => true });
-    this.mesher = new Mesher(model.materials);
+    // The meshes are drawn with no list of models, so a block with a model shows its shape.
+    this.mesher = new Mesher(model.materials.map((material) => ({ ...material, model: undefined })));
     this.meshed.clear();
   }
 

@@ -107,11 +107,14 @@ export class Draft extends Emitter<DraftEvents> {
 
   /** @internal Opens the voxels of the last update as a level in memory, with the light that a bake would give. */
   async openLevel({ textures }: Pick<LevelDesign, 'textures'> = {}): Promise<Level> {
-    const { voxels, materials } = this.latest.model;
+    const { model } = this.latest;
     const light = new ChunkStore(FULL_SKY, await this.mesher.run((worker) => worker.light()));
     // Giving a start spares this thread the search for one.
     const start: Start = { position: [0, 1e6, 0], yaw: 0, height: 1 };
-    return levelFromSource({ voxels, materials, design: { start, textures } }, { light });
+    return levelFromSource(
+      { voxels: model.voxels, materials: model.materials, attachments: model.attachments, design: { start, textures } },
+      { light },
+    );
   }
 
   /** @internal Finds the start that a bake of the last update would, given the boxes of the props that collide. */

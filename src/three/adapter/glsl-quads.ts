@@ -1,4 +1,5 @@
 import { MAX_LIGHT } from '../../light/light-value.js';
+import { MODEL_SIDE } from '../../mesh/block-models.js';
 import { CORNER_BIAS, DARKEST_CORNER } from '../../mesh/piece-mesh.js';
 import { CHUNK_SIZE } from '../../voxels/chunk-store.js';
 import { ROW_BITS } from '../material/face-atlas.js';
@@ -9,10 +10,14 @@ import {
   GROWTH_PIXELS,
   LAST_U_SHIFT,
   LAST_V_SHIFT,
+  LEAST_MODEL_TEXELS,
   MAX_GROWTH,
   SIDE_SHADES,
   TONE_DEPTH,
   TONE_FACTORS,
+  UV_UNITS,
+  U_SHIFT,
+  V_SHIFT,
 } from '../material/shading.js';
 
 // The GLSL that grows quads, and that looks up the colour, light and ambient occlusion of each fragment.
@@ -43,8 +48,9 @@ vec2 voxelGrowthOf(vec3 point, vec3 u, vec3 v) {
 ${MAIN}
   mat2x3 voxelAxes = mat2x3(1.0 - abs(normal.x), abs(normal.x), 0.0, 0.0, abs(normal.z), 1.0 - abs(normal.z));
   vec2 voxelCorner = vec2(voxelData.yy >> uvec2(${CORNER_SHIFT}, ${CORNER_SHIFT + 1}) & 1u);
+  bool voxelIsModel = (voxelData.y & 7u) == ${MODEL_SIDE}u;
   vec2 voxelInPlane = position * voxelAxes;
-  vec2 voxelGrowth = ${grows ? '(2.0 * voxelCorner - 1.0) * voxelGrowthOf(position, voxelAxes[0], voxelAxes[1])' : 'vec2(0.0)'};
+  vec2 voxelGrowth = ${grows ? 'voxelIsModel ? vec2(0.0) : (2.0 * voxelCorner - 1.0) * voxelGrowthOf(position, voxelAxes[0], voxelAxes[1])' : 'vec2(0.0)'};
   vec3 voxelPosition = position + voxelAxes * voxelGrowth;
   vec3 position = voxelPosition;
 `;
@@ -57,6 +63,7 @@ flat varying float vVoxelShade;
 varying vec2 vVoxelCell;
 #ifdef VOXEL_TILES
   varying vec2 vVoxelUv;
+  flat varying int vVoxelIsModel;
 #endif
 `;
 
@@ -81,8 +88,15 @@ export const VERTEX_LOOKUP = /* glsl */ `
   vec2 uv = vec2(
     dot(position, vec3(normal.z + abs(normal.y), 0.0, -normal.x)),
     dot(position, vec3(0.0, 1.0 - abs(normal.y), -normal.y)));
+  if (voxelIsModel) {
+    vVoxelQuad.xy = ivec2(0);
+    vVoxelCell = vec2(0.5);
+    vVoxelSeed = uvec3(0u);
+    uv = vec2(voxelData.yy >> uvec2(${U_SHIFT}, ${V_SHIFT}) & 127u) / ${float(UV_UNITS)};
+  }
   #ifdef VOXEL_TILES
     vVoxelUv = uv;
+    vVoxelIsModel = int(voxelIsModel);
   #endif
 `;
 
@@ -92,6 +106,16 @@ uniform highp usampler2DArray voxelFaces;
 uniform int voxelPageBits;
 #ifdef VOXEL_TILES
   uniform highp sampler2DArray voxelTiles;
+  // Where a tile cannot wrap, its coordinates stay far enough inside it that the filter reads nothing beyond.
+  vec4 voxelTileAt(vec2 uv, float tile, bool isModel) {
+    vec2 size = vec2(textureSize(voxelTiles, 0).xy), dx = dFdx(uv), dy = dFdy(uv);
+    float rows = size.y / size.x, span = max(max(length(dx), length(dy)), 1e-9);
+    float kept = min(span, isModel ? ${float(1 / LEAST_MODEL_TEXELS)} : 1.0), inset = clamp(kept, 0.5 / size.x, 0.5);
+    if (isModel) uv = clamp(uv, 0.5 * inset, 1.0 - 0.5 * inset);
+    else if (rows > 1.0) uv.y = clamp(fract(uv.y), inset, 1.0 - inset);
+    vec2 scale = vec2(1.0, 1.0 / rows), shrink = scale * kept / span;
+    return textureGrad(voxelTiles, vec3((uv + vec2(0.0, mod(tile, rows))) * scale, floor(tile / rows)), dx * shrink, dy * shrink);
+  }
 #endif
 uvec3 voxelFaceAt(ivec2 cell) {
   int index = vVoxelQuad.z + cell.x + cell.y * (vVoxelQuad.x + 1), row = index >> ${ROW_BITS};
@@ -138,7 +162,7 @@ ${MAIN}
     voxelColor.rgb = voxelSmoothColor(voxelColor.rgb, voxelCell, voxelWithin);
   #endif
   #ifdef VOXEL_TILES
-    vec4 voxelTile = texture(voxelTiles, vec3(vVoxelUv, vVoxelLook.x));
+    vec4 voxelTile = voxelTileAt(vVoxelUv, vVoxelLook.x, vVoxelIsModel == 1);
     if (vVoxelLook.x >= 0.0) {
       voxelColor = vec4(voxelTile.rgb, vVoxelLook.w * voxelTile.a);
       #ifdef VOXEL_HOLES

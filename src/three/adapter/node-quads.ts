@@ -1,6 +1,8 @@
+import type { DataArrayTexture } from 'three';
 import * as TSL from 'three/tsl';
 import type { Node } from 'three/webgpu';
 import { MAX_LIGHT } from '../../light/light-value.js';
+import { MODEL_SIDE } from '../../mesh/block-models.js';
 import { CORNER_BIAS, DARKEST_CORNER } from '../../mesh/piece-mesh.js';
 import { CHUNK_SIZE } from '../../voxels/chunk-store.js';
 import { type FaceAtlas, ROW_BITS } from '../material/face-atlas.js';
@@ -11,10 +13,14 @@ import {
   GROWTH_PIXELS,
   LAST_U_SHIFT,
   LAST_V_SHIFT,
+  LEAST_MODEL_TEXELS,
   MAX_GROWTH,
   type ShadingInputs,
   TONE_DEPTH,
   TONE_FACTORS,
+  UV_UNITS,
+  U_SHIFT,
+  V_SHIFT,
 } from '../material/shading.js';
 
 // The nodes that grow quads, and that look up the colour, light and ambient occlusion of each fragment.
@@ -105,14 +111,34 @@ function smoothColor(cell: Node<'vec2'>, colorAt: (cell: Node<'vec2'>) => Node<'
   return mix(row(-1), row(0), share.y);
 }
 
+/** Where a tile cannot wrap, its coordinates stay far enough inside it that the filter reads nothing beyond. */
+function tileAt(tiles: DataArrayTexture, uv: Node<'vec2'>, tile: Node<'float'>, isModel: Node<'float'>): Node<'vec4'> {
+  const { width, height } = tiles.image;
+  const rows = height / width;
+  const [dx, dy] = [uv.dFdx(), uv.dFdy()];
+  const span = dx.length().max(dy.length()).max(1e-9);
+  const kept = span.min(mix(1, 1 / LEAST_MODEL_TEXELS, isModel));
+  const inset = kept.clamp(0.5 / width, 0.5);
+  const wrapped = rows > 1 ? vec2(uv.x, uv.y.fract().clamp(inset, inset.oneMinus())) : uv;
+  const inside = mix(wrapped, uv.clamp(vec2(inset.mul(0.5)), vec2(inset.mul(0.5).oneMinus())), isModel);
+  const scale = vec2(1, 1 / rows);
+  const shrink = scale.mul(kept.div(span));
+  return TSL.texture(tiles, inside.add(vec2(0, tile.mod(rows))).mul(scale))
+    .depth(int(tile.div(rows)))
+    .grad(dx.mul(shrink), dy.mul(shrink));
+}
+
 export function voxelNodes({ atlas, palette, tiles, holes, settings }: ShadingInputs, grows: boolean): VoxelNodes {
   const data = TSL.attribute<'uvec2'>('voxelData', 'uvec2');
   const [exact, normal] = [TSL.positionGeometry, TSL.normalGeometry];
   const u = vec3(normal.x.abs().oneMinus(), normal.x.abs(), 0);
   const v = vec3(0, normal.z.abs(), normal.z.abs().oneMinus());
   const corner = fieldsOf(data.y, [CORNER_SHIFT, CORNER_SHIFT + 1, 0, 0], 1).xy;
-  const size = fieldsOf(data.y, [LAST_U_SHIFT, LAST_V_SHIFT, 0, 0], 31).xy.add(1);
-  const outwards = grows ? growthOf(exact, u, v).mul(corner.mul(2).sub(1)) : vec2(0);
+  // These two are 1 or 0. A model's quad has one face and one tone, and does not grow.
+  const isModel = TSL.step(MODEL_SIDE, float(bitsOf(data.y, 0, 7)));
+  const isMerged = isModel.oneMinus();
+  const size = fieldsOf(data.y, [LAST_U_SHIFT, LAST_V_SHIFT, 0, 0], 31).xy.mul(isMerged).add(1);
+  const outwards = grows ? growthOf(exact, u, v).mul(corner.mul(2).sub(1)).mul(isMerged) : vec2(0);
   const inSpace = ({ x, y }: Node<'vec2'>): Node<'vec3'> => u.mul(x).add(v.mul(y));
   const growth = inSpace(outwards);
   const position = exact.add(growth);
@@ -120,10 +146,11 @@ export function voxelNodes({ atlas, palette, tiles, holes, settings }: ShadingIn
   // This counts voxels from the quad's first face.
   const exactCell = mix(inPlane.fract(), size.sub(inPlane.negate().fract()), corner);
   const cell = exactCell.add(outwards).toVarying();
-  const uv = vec2(
+  const voxelUv = vec2(
     position.dot(vec3(normal.z.add(normal.y.abs()), 0, normal.x.negate())),
     position.dot(vec3(0, normal.y.abs().oneMinus(), normal.y.negate())),
-  ).toVarying();
+  );
+  const uv = mix(voxelUv, fieldsOf(data.y, [U_SHIFT, V_SHIFT, 0, 0], 127).xy.div(UV_UNITS), isModel).toVarying();
   const id = int(bitsOf(data.y, 3, 32_767));
   const column = id
     .mod(MATERIALS_PER_ROW)
@@ -144,13 +171,15 @@ export function voxelNodes({ atlas, palette, tiles, holes, settings }: ShadingIn
   const colorAt = (at: Node<'vec2'>): Node<'vec3'> => {
     const whole = clamped(at);
     const root = fieldsOf(wordsAt(whole)[2], [0, 8, 16, 24], 255).rgb.div(255);
-    const tone = toneOf(firstVoxel.add(inSpace(whole)).round()).mul(TSL.uniform(settings).w);
+    const tone = toneOf(firstVoxel.add(inSpace(whole)).round())
+      .mul(TSL.uniform(settings).w)
+      .mul(isMerged);
     return root.mul(root).mul(tone.add(1));
   };
   const light = lightOf(wordsAt(clamped(cell)), cell.sub(clamped(cell)).saturate());
   const nodes: VoxelNodes = { growth, uv, color: vec4(smoothColor(cell, colorAt), look.w), look, ...light };
   if (tiles) {
-    const tile = TSL.texture(tiles, uv).depth(int(look.x.round().max(0)));
+    const tile = tileAt(tiles, uv, look.x.round().max(0), isModel);
     const tiled = TSL.step(-0.5, look.x);
     nodes.color = mix(nodes.color, vec4(tile.rgb, look.w.mul(tile.a)), tiled);
     if (holes) nodes.solid = tile.a.oneMinus().mul(tiled).mul(look.z).lessThanEqual(0.5);

@@ -1,4 +1,5 @@
 import { Box3, BufferAttribute, BufferGeometry, Mesh, Sphere } from 'three';
+import type { ListedQuad } from '../../mesh/block-models.js';
 import { Quad, TRIANGLE_CORNERS, quadCount } from '../../mesh/piece-mesh.js';
 import type { FaceKind } from '../material/voxel-materials.js';
 import type { Piece } from './mesh-store.js';
@@ -24,7 +25,10 @@ export class Batch extends Mesh {
   private used = 0;
   private flagged = 0;
 
-  constructor(readonly kind: FaceKind) {
+  constructor(
+    readonly kind: FaceKind,
+    private readonly modelQuads?: readonly ListedQuad[],
+  ) {
     super();
     this.frustumCulled = this.matrixAutoUpdate = this.visible = false;
     // Renderers sort by the sphere, and would otherwise measure it from the vertices.
@@ -111,6 +115,6 @@ export class Batch extends Mesh {
     this.geometry.dispose();
     this.index = new BufferAttribute(new Uint32Array(6 * capacity), 1);
     this.geometry = Object.assign(new BufferGeometry().setIndex(this.index), { boundingBox, boundingSphere });
-    this.vertices = new QuadVertices(this.geometry, capacity);
+    this.vertices = new QuadVertices(this.geometry, capacity, this.modelQuads);
   }
 }

@@ -154,7 +154,7 @@ export class DrawList extends Object3D {
     comparePieces(this.demand.visible.tree, this.demand.visible.views[0], a.box, b.box, a.scale);
 
   private addBatch(kind: FaceKind): Batch {
-    const batch = new Batch(kind);
+    const batch = new Batch(kind, this.world.materials.models.quads);
     this.world.materials.applyTo(batch, kind);
     batch.layers = this.world.layers;
     batch.onBeforeRender = (...call) => this.onBeforeRender(...call);

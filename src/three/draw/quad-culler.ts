@@ -1,8 +1,8 @@
+import { MODEL_SIDE } from '../../mesh/block-models.js';
 import { Cluster, type PieceShape, Quad, scaleAlong } from '../../mesh/piece-mesh.js';
 import { coordinate } from '../../mesh/points.js';
 import type { VisibleLeaves } from '../../stream/visible-leaves.js';
 import { grown } from '../../voxels/grown.js';
-import { SIDES } from '../../voxels/materials.js';
 
 /** Within this many voxels of an eye, the quads of a visible cluster are also tested one by one. */
 const NEAR = 48;
@@ -11,8 +11,8 @@ const NEAR = 48;
 export class QuadCuller {
   /** The result of `cull`, ascending. */
   kept = new Int32Array(1024);
-  /** For each side, in sixteenths within the piece: a quad faces an eye if its plane is on the near side of this. */
-  private readonly limits = new Float64Array(SIDES.length);
+  /** For each side, in sixteenths within the piece: a quad faces an eye if its plane is on the near side of this. A model's always does. */
+  private readonly limits = new Float64Array(MODEL_SIDE + 1).fill(-Infinity);
   private shape!: PieceShape;
 
   constructor(private readonly visible: VisibleLeaves) {}

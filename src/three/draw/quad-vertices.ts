@@ -1,7 +1,9 @@
 import { BufferAttribute, type BufferGeometry, InterleavedBuffer, InterleavedBufferAttribute } from 'three';
-import { type PieceShape, Quad, voxelsAlong } from '../../mesh/piece-mesh.js';
+import { type ListedQuad, MODEL_SIDE } from '../../mesh/block-models.js';
+import { type PieceShape, Quad, decodeQuad, voxelsAlong } from '../../mesh/piece-mesh.js';
 import { along, coordinate, uAxis, vAxis } from '../../mesh/points.js';
-import { CORNER_SHIFT, LAST_U_SHIFT, LAST_V_SHIFT } from '../material/shading.js';
+import type { Box } from '../../voxels/box.js';
+import { CORNER_SHIFT, LAST_U_SHIFT, LAST_V_SHIFT, UV_UNITS, U_SHIFT, V_SHIFT } from '../material/shading.js';
 import { flagRange } from './upload.js';
 
 /** Four vertices for each quad, with the attributes that any three.js material reads, and `voxelData` for ours. */
@@ -16,6 +18,7 @@ export class QuadVertices {
   constructor(
     geometry: BufferGeometry,
     readonly capacity: number,
+    private readonly modelQuads: readonly ListedQuad[] = [],
   ) {
     const position = new BufferAttribute((this.positions = new Float32Array(12 * capacity)), 3);
     const normals = new InterleavedBuffer(new Int8Array((this.normals = new Int32Array(4 * capacity)).buffer), 4);
@@ -45,6 +48,11 @@ export class QuadVertices {
       const low = quads[at + Quad.LOW];
       const high = quads[at + Quad.HIGH];
       const style = quads[at + Quad.STYLE];
+      if ((style & 7) === MODEL_SIDE) {
+        this.writeModelQuad(vertex, this.modelQuads[style >> 3], decodeQuad(mesh, at / Quad.WORDS), firstFace + quads[at + Quad.FIRST_FACE]);
+        vertex += 4;
+        continue;
+      }
       const axis = (style & 7) >> 1;
       const across = (high - low) & along(uAxis(axis), 1023);
       const up = high - low - across;
@@ -67,6 +75,25 @@ export class QuadVertices {
     for (const buffer of this.buffers) {
       const numbers = buffer.array.length / this.capacity;
       flagRange(buffer, numbers * from, numbers * (to - from));
+    }
+  }
+
+  private writeModelQuad(
+    first: number,
+    { corners, uv, normal, surface }: ListedQuad,
+    { min, max }: Box,
+    face: number,
+  ): void {
+    for (let corner = 0, vertex = first; corner < 4; corner++, vertex++) {
+      this.normals[vertex] = 0;
+      for (let axis = 0; axis < 3; axis++) {
+        this.positions[3 * vertex + axis] = min[axis] + ((max[axis] - min[axis]) * corners[3 * corner + axis]) / 16;
+        this.normals[vertex] |= (Math.round(127 * normal[axis]) & 255) << (8 * axis);
+      }
+      const u = Math.round(((uv?.[2 * corner] ?? 0) * UV_UNITS) / 16);
+      const v = Math.round(((uv?.[2 * corner + 1] ?? 0) * UV_UNITS) / 16);
+      this.data[2 * vertex] = face;
+      this.data[2 * vertex + 1] = MODEL_SIDE | (surface << 3) | (u << U_SHIFT) | (v << V_SHIFT);
     }
   }
 }

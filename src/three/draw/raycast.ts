@@ -1,4 +1,5 @@
 import { Box3, type Intersection, Matrix4, type Object3D, Ray, type Raycaster, Vector3 } from 'three';
+import { type ListedQuad, MODEL_SIDE, normalOf } from '../../mesh/block-models.js';
 import type { Looks } from '../../mesh/looks.js';
 import { type DecodedQuad, decodeQuad, quadCount } from '../../mesh/piece-mesh.js';
 import type { TileTree } from '../../stream/tile-tree.js';
@@ -28,16 +29,19 @@ export function raycastMeshes(
   meshes: MeshStore,
   tiles: TileTree,
   looks: Looks,
+  modelQuads: readonly ListedQuad[],
   raycaster: Raycaster,
 ): VoxelIntersection | undefined {
   ray.copy(raycaster.ray).applyMatrix4(levelFromScene.copy(world.matrixWorld).invert());
+  const distanceOfPoint = (): number =>
+    inScene.copy(point).applyMatrix4(world.matrixWorld).distanceTo(raycaster.ray.origin);
   /** Leaves the point at which the ray enters the box in `point`. */
   const entryDistance = ({ min, max }: Box): number => {
     bounds.min.fromArray(min);
     bounds.max.fromArray(max);
     if (bounds.containsPoint(ray.origin)) point.copy(ray.origin);
     else if (!ray.intersectBox(bounds, point)) return Infinity;
-    return inScene.copy(point).applyMatrix4(world.matrixWorld).distanceTo(raycaster.ray.origin);
+    return distanceOfPoint();
   };
 
   const met = meshes
@@ -51,10 +55,19 @@ export function raycastMeshes(
     if (distance > (hit?.distance ?? raycaster.far)) break;
     for (let index = 0; index < quadCount(piece.shape); index++) {
       const quad = decodeQuad(piece.shape, index);
-      const along = ray.direction.getComponent(quad.side >> 1) * signOf(quad) < 0 ? entryDistance(quad) : Infinity;
-      if (along === Infinity || along < raycaster.near || along > (hit?.distance ?? raycaster.far)) continue;
-      const face = piece.firstFace + quad.faceAt(point.toArray());
-      hit = describe(world, quad, along, looks.materialOf(quad.look, meshes.atlas.colorWord(face)));
+      const model = quad.side === MODEL_SIDE ? modelQuads[quad.look] : undefined;
+      const isFacing = model || ray.direction.getComponent(quad.side >> 1) * signOf(quad) < 0;
+      if (!isFacing || entryDistance(quad) === Infinity || (model && !meetsModelQuad(model, quad))) continue;
+      const along = distanceOfPoint();
+      if (along < raycaster.near || along > (hit?.distance ?? raycaster.far)) continue;
+      const surface = model
+        ? { voxel: quad.min, normal: new Vector3(...normalOf(model)), voxelMaterial: model.material }
+        : describe(
+            quad,
+            looks.materialOf(quad.look, meshes.atlas.colorWord(piece.firstFace + quad.faceAt(point.toArray()))),
+          );
+      const face = { a: 0, b: 1, c: 2, normal: surface.normal, materialIndex: 0 };
+      hit = { object: world, distance: along, point: inScene.clone(), face, ...surface };
     }
   }
   return hit;
@@ -62,8 +75,14 @@ export function raycastMeshes(
 
 const signOf = ({ side }: DecodedQuad): number => 2 * (side & 1) - 1;
 
-/** Describes the hit that is in `point`. */
-function describe(world: Object3D, quad: DecodedQuad, distance: number, voxelMaterial: number): VoxelIntersection {
+/** Leaves the point at which the ray meets the front of a model's quad in `point`. */
+function meetsModelQuad({ corners }: ListedQuad, { min, max }: Box): boolean {
+  const [a, b, c, d] = [0, 3, 6, 9].map((at) => new Vector3(...vec3((axis) => min[axis] + ((max[axis] - min[axis]) * corners[at + axis]) / 16)));
+  return !!(ray.intersectTriangle(a, b, c, true, point) ?? ray.intersectTriangle(c, b, d, true, point));
+}
+
+/** Describes the face of a quad that `point` lies on. */
+function describe(quad: DecodedQuad, voxelMaterial: number): { voxel: Vec3; normal: Vector3; voxelMaterial: number } {
   const { min, max, side } = quad;
   const normal = new Vector3().setComponent(side >> 1, signOf(quad));
   const voxel = vec3((axis) =>
@@ -71,14 +90,5 @@ function describe(world: Object3D, quad: DecodedQuad, distance: number, voxelMat
       ? Math.floor(min[axis] - signOf(quad) * INTO_VOXEL)
       : Math.floor(Math.max(min[axis], Math.min(point.getComponent(axis), max[axis] - INTO_VOXEL))),
   );
-  const face = { a: 0, b: 1, c: 2, normal, materialIndex: 0 };
-  return {
-    object: world,
-    distance,
-    point: point.clone().applyMatrix4(world.matrixWorld),
-    normal,
-    face,
-    voxel,
-    voxelMaterial,
-  };
+  return { voxel, normal, voxelMaterial };
 }

@@ -19,6 +19,15 @@ export const LAST_U_SHIFT = 18;
 export const LAST_V_SHIFT = 23;
 export const CORNER_SHIFT = 28;
 
+// For the quad of a block model it is:   v:7 | u:7 | surface:15 | MODEL_SIDE:3
+export const U_SHIFT = 18;
+export const V_SHIFT = 25;
+/** A tile is this many units of u and v wide. */
+export const UV_UNITS = 64;
+
+/** A model's tiles shrink to no fewer texels than this, since the mipmaps of a thin stalk are too faint to be drawn. */
+export const LEAST_MODEL_TEXELS = 16;
+
 // Merged quads meet in T-junctions, where a rasteriser's rounding would leave pinholes. So the vertex shader moves each
 // edge of an opaque quad outwards, within its plane, until it lies `GROWTH_PIXELS` further out on the screen. The
 // distance is proportional to the vertex's w, which keeps it right along an edge that passes behind the eye.
@@ -67,6 +76,7 @@ export interface ShadingInputs {
   atlas: FaceAtlas;
   lampMasks: LampMasks;
   palette: DataTexture;
+  /** Each layer is a column of square tiles. */
   tiles?: DataArrayTexture;
   /** Whether any material has holes. Only then does a shader discard, which costs the early depth test. */
   holes: boolean;

@@ -1,5 +1,4 @@
 import {
-  type DataArrayTexture,
   FrontSide,
   type Material,
   type Mesh,
@@ -9,18 +8,18 @@ import {
   Vector4,
   type WebGLRenderer,
 } from 'three';
+import { BlockModels } from '../../mesh/block-models.js';
 import { hasHoles } from '../../mesh/patches.js';
-import type { Textures } from '../../pack/content.js';
 import { VoxleafError } from '../../voxels/errors.js';
 import type { Material as VoxelMaterial } from '../../voxels/materials.js';
 import { addGlslBakedLight, addGlslCaster, addGlslShading } from '../adapter/glsl-shading.js';
 import { isWebGpuImported } from '../adapter/renderers.js';
 import { type FaceAtlas, sharedAtlas } from './face-atlas.js';
 import { LampMasks } from './lamp-masks.js';
-import { createPalette, usedTiles } from './palette.js';
+import { Palette } from './palette.js';
 import { SHADOW_SLOPE_BIAS, type ShadingInputs } from './shading.js';
 import { type TextureFilter, setTextureFilter } from './texture-filter.js';
-import { type TileSource, loadTileSet } from './tile-set.js';
+import { type TileSet, type TileSource, loadTileSet } from './tile-set.js';
 
 export type FaceKind = 'opaque' | 'translucent';
 
@@ -30,7 +29,6 @@ export interface VoxelMaterialOptions extends TileSource {
    * copied; what a function returns is used as it is. Default: a `MeshLambertMaterial`.
    */
   material?: Material | ((kind: FaceKind) => Material);
-  textures?: Textures;
   /** @internal The atlas of a world. The materials dispose of it. */
   atlas?: FaceAtlas;
   /** Called if a shader cannot be patched, or if textures cannot be loaded. Without it, the latter rejects `create`. */
@@ -48,6 +46,10 @@ export class VoxelMaterials {
   readonly translucent: Material;
   /** @internal */
   readonly atlas: FaceAtlas;
+  /** @internal */
+  readonly models: BlockModels;
+  /** @internal */
+  readonly palette: Palette;
   private readonly ownsAtlas: boolean;
   private renderer: WeakRef<object> | undefined;
   /** @internal */
@@ -73,18 +75,19 @@ export class VoxelMaterials {
 
   private constructor(
     materials: readonly VoxelMaterial[],
-    tiles: DataArrayTexture | undefined,
+    tileSet: TileSet | undefined,
     options: VoxelMaterialOptions,
   ) {
-    const palette = createPalette(materials);
+    this.models = new BlockModels(materials);
+    this.palette = new Palette(materials, this.models.surfaces, tileSet?.tiles, tileSet?.animations);
     this.atlas = options.atlas ?? sharedAtlas();
     this.ownsAtlas = !!options.atlas;
     this.inputs = {
       atlas: this.atlas,
       lampMasks: this.lampMasks,
-      palette,
-      tiles,
-      holes: !!tiles && materials.some(hasHoles),
+      palette: this.palette.texture,
+      tiles: tileSet?.texture,
+      holes: !!tileSet && materials.some(hasHoles),
       multisampled: false,
       settings: new Vector4(),
       report: options.onError ?? console.error,
@@ -238,12 +241,11 @@ function copyOf(material: Material): Material {
 async function loadTiles(
   materials: readonly VoxelMaterial[],
   options: VoxelMaterialOptions,
-): Promise<DataArrayTexture | undefined> {
-  const used = usedTiles(materials);
+): Promise<TileSet | undefined> {
   // Node has no images, and draws nothing.
-  if (!options.textures || used.length === 0 || typeof OffscreenCanvas === 'undefined') return undefined;
+  if (typeof OffscreenCanvas === 'undefined') return undefined;
   try {
-    return await loadTileSet(options.textures, used, options);
+    return await loadTileSet(materials, options);
   } catch (error) {
     if (options.signal?.aborted || !options.onError) throw error;
     options.onError(error as Error);
