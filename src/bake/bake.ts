@@ -1,4 +1,5 @@
 import { checkBounds } from '../import/limits.js';
+import { extractDoors } from '../import/minecraft/doors.js';
 import { writePack } from '../pack/write-pack.js';
 import { chooseLeaves } from '../visibility/choose-leaves.js';
 import { VoxleafError } from '../voxels/errors.js';
@@ -31,10 +32,15 @@ export async function bake(source: BakeSource, options: BakeOptions = {}): Promi
   const ended = new AbortController();
   const signal = options.signal ? AbortSignal.any([options.signal, ended.signal]) : ended.signal;
   try {
-    return await runSteps(source, settingsOf({ ...options, signal }));
+    return await runSteps(withMinecraftDoors(source), settingsOf({ ...options, signal }));
   } finally {
     ended.abort();
   }
+}
+
+function withMinecraftDoors(source: BakeSource): BakeSource {
+  const { voxels, doors } = extractDoors(source, source.design?.doors ?? []);
+  return { ...source, voxels, design: { ...source.design, doors } };
 }
 
 async function runSteps(source: BakeSource, settings: BakeSettings): Promise<Uint8Array<ArrayBuffer>> {

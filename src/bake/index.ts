@@ -16,6 +16,7 @@ export { readVoxels } from '../import/read-voxels.js';
 export { writeVox } from '../import/vox-writer.js';
 export {
   type LevelSource,
+  type SourceOptions,
   type ReadFile,
   applyLevelFile,
   blankModel,
@@ -40,3 +41,5 @@ export { checkBounds, nameFile } from '../import/limits.js';
 export { ROOM_DEFAULTS } from '../import/level/rooms.js';
 /** @internal */
 export { loadMesher } from './load-mesher.js';
+export { applyResourcePacks } from '../import/resource-packs.js';
+export { type ResourcePack, isResourcePack, readResourcePacks } from '../import/resource-pack/pack-files.js';

@@ -42,7 +42,7 @@ export async function prepareSource(
   const { bounds, count: voxelCount } = voxels.measure();
   return {
     design: { leaves, doors, props, lights, entities, tour, fog, sky, start, textures },
-    attachments: new Map([...carried, ...attachments]),
+    attachments: new Map([...attachments, ...carried]),
     bounds,
     inner: [...leaves, ...doors].reduce<Box>(unionBox, bounds),
     voxelCount,

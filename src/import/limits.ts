@@ -47,6 +47,12 @@ export const MAX_EDITED_CHUNKS = 4096;
 
 export const MAX_TILES = 2048;
 
+/** Tiles that resource packs give a level, counting each frame of an animation. */
+export const MAX_BLOCK_TILES = 16_384;
+
+/** Pixels of one image in a resource pack. */
+export const MAX_TEXTURE_PIXELS = 4096 ** 2;
+
 export const badInput = (cause: string): VoxleafError => new VoxleafError('input', cause);
 
 /** Throws if `amount` is past its limit. `what` is its unit, in the plural. */

@@ -14,6 +14,8 @@ import { MaterialNames } from './level/material-names.js';
 import { overrideMaterials } from './level/overrides.js';
 import { checkBounds, nameFile } from './limits.js';
 import { isVoxelFile, readVoxels, startsWith } from './read-voxels.js';
+import { type ResourcePack, readResourcePacks } from './resource-pack/pack-files.js';
+import { applyResourcePacks } from './resource-packs.js';
 import { quote } from './suggest.js';
 
 export type { ReadFile };
@@ -23,6 +25,11 @@ export interface LevelSource extends ImportedModel {
   design: LevelDesign;
   /** The level file, if the input was one. */
   file?: LevelFile;
+}
+
+export interface SourceOptions extends WorldPart {
+  /** These go on top of the level file's own. */
+  resourcePacks?: readonly ResourcePack[];
 }
 
 /** Adds what a model says of its level to a design. The model's start counts unless the design has a position. */
@@ -66,17 +73,17 @@ export const isLevelFile = (bytes: Uint8Array, fileName: string): boolean =>
   !isVoxelFile(bytes) && (/\.json$/i.test(fileName) || /^\s*\{/.test(new TextDecoder().decode(bytes.subarray(0, 256))));
 
 /**
- * Reads whatever `readVoxels` does, or a level file and the voxels that it names. `part` goes before the level file's own
+ * Reads whatever `readVoxels` does, or a level file and the voxels that it names. The options go before the level file's own
  * `dimension` and `box`.
  */
 export async function readSource(
   input: Uint8Array | Archive,
   fileName: string,
   readFile: ReadFile,
-  part: WorldPart = {},
+  { resourcePacks = [], ...part }: SourceOptions = {},
 ): Promise<LevelSource> {
   if (!(input instanceof Uint8Array && isLevelFile(input, fileName))) {
-    const model = await readVoxels(input, fileName, part);
+    const model = await applyResourcePacks(await readVoxels(input, fileName, part), resourcePacks);
     return { ...model, design: withOwnDesign(model, designOf({})) };
   }
   const file = await parseLevelFile(input, fileName);
@@ -85,9 +92,13 @@ export async function readSource(
     const reason = cause instanceof Error ? cause.message : String(cause);
     throw new VoxleafError('input', `${fileName}: voxels: cannot read ${quote(file.voxels)}: ${reason}`, { cause });
   };
-  const model = file.voxels
+  const plain = file.voxels
     ? await readVoxels(await readFileOrFolder(readFile, file.voxels).catch(explain), file.voxels, { dimension, box })
     : blankModel();
+  const ownPacks = await readResourcePacks(file.resourcePacks ?? [], readFile).catch((error: unknown) => {
+    throw nameFile(error, fileName);
+  });
+  const model = await applyResourcePacks(plain, [...ownPacks, ...resourcePacks]);
   try {
     const source = applyLevelFile(model, file);
     return { ...source, warnings: [...model.warnings, ...source.warnings.map((line) => `${fileName}: ${line}`)] };

@@ -1,6 +1,6 @@
 import type { Door } from '../pack/content.js';
 
-export type DoorOptions = Omit<Door, 'color'> & Partial<Pick<Door, 'color'>> & { open?: boolean };
+export type DoorOptions = Omit<Door, 'color'> & Partial<Pick<Door, 'color'>>;
 
 /** What a handle needs of its level. */
 export interface DoorOwner {
@@ -27,7 +27,7 @@ export class DoorHandle {
   }
 
   /** Moves the door, or changes how it looks. It stays open or closed. */
-  set(changes: Partial<Omit<Door, 'name'>>): void {
+  set(changes: Partial<Omit<Door, 'name' | 'open'>>): void {
     const { level, name } = this;
     level.replaceDoors(
       name,

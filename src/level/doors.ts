@@ -18,11 +18,15 @@ export interface DoorChange {
 export class Doors {
   private readonly byName = new Map<string, readonly Door[]>();
   private readonly byChunk = new Map<number, Set<Door>>();
-  private readonly open = new Set<string>();
+  private readonly open: Set<string>;
+  /** The names that are open in the pack. */
+  readonly openAtStart: ReadonlySet<string>;
   /** The baked doors of each name that has other doors now. */
   private readonly replaced = new Map<string, readonly Door[]>();
 
   constructor(doors: readonly Door[]) {
+    this.openAtStart = new Set(doors.filter(({ open }) => open).map(({ name }) => name));
+    this.open = new Set(this.openAtStart);
     for (const door of doors) {
       this.byName.set(door.name, [...(this.byName.get(door.name) ?? []), door]);
       this.index(door);
@@ -100,9 +104,11 @@ export class Doors {
 
   /** Returns the changes that lead from the pack's doors to these. */
   changes(): DoorChange[] {
-    return Array.from(new Set([...this.replaced.keys(), ...this.open]), (name) => ({
+    const { open, openAtStart } = this;
+    const moved = new Set([...open, ...openAtStart].filter((name) => open.has(name) !== openAtStart.has(name)));
+    return Array.from(new Set([...this.replaced.keys(), ...moved]), (name) => ({
       name,
-      ...(this.open.has(name) && { open: true }),
+      ...(moved.has(name) && { open: open.has(name) }),
       ...(this.replaced.has(name) && { doors: this.byName.get(name) ?? [] }),
     }));
   }

@@ -37,7 +37,7 @@ export type { ReachedLeaf, WalkOptions } from './query/walk.js';
 export type * from '../pack/content.js';
 export type { Progress } from '../pack/pack-reader.js';
 export type { RetryOptions } from '../pack/retry.js';
-export { AIR, type Material } from '../voxels/materials.js';
+export { AIR, type Material, type ModelQuad } from '../voxels/materials.js';
 export { seededRandom } from '../voxels/random.js';
 export type { LeafTree } from '../leaves/leaf-tree.js';
 export { Emitter } from './emitter.js';

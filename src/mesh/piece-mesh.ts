@@ -79,7 +79,10 @@ export interface DecodedQuad extends Box {
 }
 
 /** The result is in the level's coordinates. */
-export function decodeQuad({ box, quads, scale = 1 }: Pick<PieceShape, 'box' | 'quads' | 'scale'>, quad: number): DecodedQuad {
+export function decodeQuad(
+  { box, quads, scale = 1 }: Pick<PieceShape, 'box' | 'quads' | 'scale'>,
+  quad: number,
+): DecodedQuad {
   const [low, high, style, firstFace] = quads.subarray(Quad.WORDS * quad);
   const [min, max] = [low, high].map(
     (point) => box.min.map((corner, axis) => corner - 1 + coordinate(point, axis) / 16) as Box['min'],

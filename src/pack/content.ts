@@ -22,10 +22,12 @@ export interface AuthoredLeaf extends Box {
   fog?: Fog;
 }
 
-/** A door blocks visibility and movement while it is closed. Doors start closed, and the bake treats them as open. */
+/** A door blocks visibility and movement while it is closed. The bake treats every door as open. */
 export interface Door extends Box {
   name: string;
   color: number;
+  /** Whether it starts open. */
+  open?: boolean;
   /** How it opens. By default a door with a `model` swings, and any other vanishes. */
   motion?: 'swing' | 'slide';
   /** The side of the box that it is hinged on, or slides towards. By default it is the low end of its width. */
@@ -38,6 +40,8 @@ export interface Door extends Box {
   model?: string;
   /** Set this to false for a door that can be seen through, such as a gate. It then blocks only movement. */
   occludes?: boolean;
+  /** The Minecraft block that the bake made it from. */
+  block?: string;
 }
 
 export type DoorEdge = '-x' | '+x' | '-y' | '+y' | '-z' | '+z';

@@ -15,7 +15,7 @@ interface EditsDescription {
   /** The id of the pack that was edited. */
   level: string;
   /** The pack's materials. Only what is needed to find them in another version is stored. */
-  materials: readonly Pick<Material, 'name' | 'shape'>[];
+  materials: readonly Pick<Material, 'name' | 'shape' | 'state'>[];
   /** The box around the baked voxels and all that were built. */
   bounds: Box;
   /** The boxes in which the light had not settled. */
@@ -46,7 +46,10 @@ export interface ChunkBlocks {
 
 export function writeEdits({ pvs, chunks, ...description }: Edits): Uint8Array<ArrayBuffer> {
   const root = new ByteWriter();
-  root.json({ ...description, materials: description.materials.map(({ name, shape }) => ({ name, shape })) });
+  root.json({
+    ...description,
+    materials: description.materials.map(({ name, shape, state }) => ({ name, shape, state })),
+  });
   root.varint(pvs.size);
   for (const [leaf, encoded] of pvs) {
     root.varint(leaf);

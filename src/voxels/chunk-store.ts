@@ -82,6 +82,18 @@ export class ChunkStore {
     }
   }
 
+  /** Calls `visit` for each stored voxel whose value has a true entry in `wanted`. */
+  forEachWhere(wanted: readonly boolean[], visit: (value: number, x: number, y: number, z: number) => void): void {
+    const table = Uint8Array.from(wanted, Number);
+    if (!table.includes(1)) return;
+    for (const [key, chunk] of this.chunks) {
+      const [left, bottom, back] = chunkBox(key).min;
+      for (let index = 0; index < chunk.length; index++)
+        if (table[chunk[index]] === 1)
+          visit(chunk[index], left + (index & 31), bottom + ((index >> 5) & 31), back + (index >> 10));
+    }
+  }
+
   /** A dense copy of a box: x fastest, then y, then z. */
   read(box: Box): Uint16Array<ArrayBuffer> {
     const values = new Uint16Array(boxVolume(box));

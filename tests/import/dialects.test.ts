@@ -19,7 +19,7 @@ describe('palettes', () => {
   it.each([
     [[{ id: 'minecraft:stone' }, { id: 'minecraft:oak_stairs', properties: { facing: 'east' } }], 'facing=east'],
     [[{ '': 'minecraft:stone' }, { id: 'minecraft:oak_stairs', properties: { facing: 'west' } }], 'facing=west'],
-    [['minecraft:stone', 'minecraft:oak_stairs'], 'facing=north'],
+    [['minecraft:stone', 'minecraft:oak_stairs'], ''],
   ])('of Minecraft 26.3 are read (%#)', async (palette, properties) => {
     expect((await withPalette(palette)).materials).toEqual(
       (await readRow(['stone', `oak_stairs[${properties}]`])).materials,

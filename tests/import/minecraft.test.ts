@@ -140,6 +140,7 @@ describe('Minecraft formats', () => {
     expect(result.materials.map(({ kind, shape }) => [kind, shape?.length])).toEqual([
       ['air', undefined],
       ['opaque', undefined],
+      ['opaque', undefined],
       ['opaque', 2],
     ]);
   });

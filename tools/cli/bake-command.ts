@@ -4,7 +4,10 @@ import { homeOf } from './saves.js';
 import { byteSize, printFailure } from './terminal.js';
 import { FileWatcher } from './watch.js';
 
-export interface BakeFlags extends Pick<BakeFileOptions, 'quality' | 'threads' | 'edits' | 'dimension' | 'box'> {
+export interface BakeFlags extends Pick<
+  BakeFileOptions,
+  'quality' | 'threads' | 'edits' | 'dimension' | 'box' | 'resourcePack'
+> {
   output?: string;
   watch?: boolean;
 }

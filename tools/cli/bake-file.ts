@@ -5,8 +5,10 @@ import {
   type BakeSource,
   type Quality,
   type ReadFile,
+  type ResourcePack,
   VoxleafError,
   type WorldPart,
+  applyResourcePacks,
   bake,
   isPack,
   readSource,
@@ -22,6 +24,8 @@ import { showingProgress, warn } from './terminal.js';
 export interface BakeFileOptions extends Pick<BakeOptions, 'quality' | 'threads' | 'signal'>, WorldPart {
   /** A file of exported edits to bake into the input. */
   edits?: string;
+  /** The paths of Minecraft resource packs. */
+  resourcePack?: string[];
   /** This is called with each file that the result depends on, before it is read. */
   onRead?: (path: string) => void;
 }
@@ -72,7 +76,10 @@ class FileBake {
 
   private async fromSource(opened: Uint8Array | Archive, edits: Edits | undefined): Promise<Baked> {
     const { input, options } = this;
-    const source = await readSource(opened, input, this.readFile, options);
+    const source = await readSource(opened, input, this.readFile, {
+      ...options,
+      resourcePacks: await this.resourcePacks(),
+    });
     const assets = await this.prepareOutput(source.design);
     // Edits belong to a pack, so they go onto the one that the viewer bakes: that of the default quality.
     const pack = await this.bake(source, assets.renamed, edits ? undefined : options.quality);
@@ -83,11 +90,19 @@ class FileBake {
     if (this.options.box ?? this.options.dimension)
       throw new VoxleafError('input', `${this.input}: is a pack, so it takes no --dimension or --box`);
     const assets = await this.prepareOutput(await withLevel(pack, this.input, async (level) => level.content));
-    const isUnchanged = !edits && !this.options.quality && assets.renamed.size === 0;
-    return { pack: isUnchanged ? pack : await this.rebake(pack, edits, assets.renamed), assets };
+    const isUnchanged = !edits && !this.options.resourcePack && !this.options.quality && assets.renamed.size === 0;
+    return {
+      pack: isUnchanged ? pack : await this.rebake(pack, edits, assets.renamed, await this.resourcePacks()),
+      assets,
+    };
   }
 
-  private async rebake(pack: Uint8Array, edits: Edits | undefined, renamed: AssetPlan['renamed']): Promise<Uint8Array> {
+  private async rebake(
+    pack: Uint8Array,
+    edits: Edits | undefined,
+    renamed: AssetPlan['renamed'],
+    resourcePacks: ResourcePack[] = [],
+  ): Promise<Uint8Array> {
     const source = await withLevel(pack, this.input, async (level) => {
       if (edits) {
         const { isOtherVersion, missing } = await naming(edits.path, importAnyVersion(level, edits.bytes));
@@ -97,7 +112,12 @@ class FileBake {
       }
       return sourceFromLevel(level);
     });
-    return this.bake(source, renamed, this.options.quality ?? source.quality);
+    return this.bake(await applyResourcePacks(source, resourcePacks), renamed, this.options.quality ?? source.quality);
+  }
+
+  private resourcePacks(): Promise<ResourcePack[]> {
+    const open = async (name: string): Promise<ResourcePack> => ({ name, files: await openInput(this.track(name)) });
+    return Promise.all((this.options.resourcePack ?? []).map(open));
   }
 
   /** Refuses an `-o` that would overwrite a source file, before the long part of the bake, and plans the assets. */

@@ -149,6 +149,14 @@ for (const command of program.commands)
         box,
       );
 
+for (const command of program.commands)
+  if (['bake', 'view', 'edit', 'export'].includes(command.name()))
+    command.option(
+      '--resource-pack <path>',
+      "a Minecraft resource pack or the game's jar; repeat it to stack several, the last on top",
+      (path, earlier: string[] = []) => [...earlier, path],
+    );
+
 try {
   await program.parseAsync();
 } catch (error) {

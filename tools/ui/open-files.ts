@@ -28,6 +28,27 @@ export function mainPathOf(files: FileSet): string {
   return isOneFolder ? top : '.';
 }
 
+/**
+ * Finds the resource packs among the zips, jars and folders that were dropped, in the order in which they stack: jars at
+ * the bottom, and otherwise as they came.
+ */
+export async function splitPacks(files: FileSet): Promise<{ packs: string[]; rest: FileSet }> {
+  const topOf = (path: string): string => path.split('/')[0];
+  const packs = new Set(
+    [...files.keys()].filter((path) => /^[^/]+\/(pack\.mcmeta$|assets\/minecraft\/)/.test(path)).map(topOf),
+  );
+  for (const [path, file] of files)
+    if (/^[^/]+\.(zip|jar)$/i.test(path) && (await import('voxleaf/bake')).isResourcePack(await bytesOf(file)))
+      packs.add(path);
+  const isJar = (path: string): number => Number(/\.jar$/i.test(path));
+  return {
+    packs: [...new Set([...files.keys()].map(topOf))]
+      .filter((top) => packs.has(top))
+      .sort((a, b) => isJar(b) - isJar(a)),
+    rest: new Map([...files].filter(([path]) => !packs.has(topOf(path)))),
+  };
+}
+
 /** Gives a set of files the form that the readers take. */
 export const archiveOf = (files: FileSet): Archive =>
   new Map([...files].map(([path, file]) => [path, (length?: number) => bytesOf(file.slice(0, length))]));

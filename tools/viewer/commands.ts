@@ -1,6 +1,5 @@
 import { writeFile } from 'node:fs/promises';
 import { join, resolve } from 'node:path';
-import type { WorldPart } from 'voxleaf/bake';
 import { type BakeFileOptions, bakeFile } from '../cli/bake-file.js';
 import { readInput } from '../cli/files.js';
 import { withLevel } from '../cli/input.js';
@@ -13,7 +12,9 @@ import { type LocalServer, type Routes, startServer } from '../server/server.js'
 import { replaceSite } from './site-folder.js';
 import { SITE_FILE, type SiteLevel } from './site.js';
 
-export interface ViewOptions extends WorldPart {
+type InputOptions = Pick<BakeFileOptions, 'dimension' | 'box' | 'resourcePack'>;
+
+export interface ViewOptions extends InputOptions {
   port?: number;
   /** Whether to open a browser, when run from a terminal. */
   open?: boolean;
@@ -51,7 +52,7 @@ export async function view(inputs: string | string[], { port, open, ...part }: V
 }
 
 /** Writes the viewer and a level as a site that any static host can serve, from any path. */
-export async function exportSite(input: string, folder: string, part: WorldPart = {}): Promise<void> {
+export async function exportSite(input: string, folder: string, part: InputOptions = {}): Promise<void> {
   checkOutsideSave(input, folder);
   const staging = await temporaryFolder('export');
   try {

@@ -32,7 +32,7 @@ export class Viewer {
   async openAddress(): Promise<void> {
     const { level = '', file } = Object.fromEntries(new URLSearchParams(location.hash.slice(1)));
     const files = file ? await recall('files') : undefined;
-    const kept = files && droppedEntry(files);
+    const kept = files && (await droppedEntry(files));
     if (kept && kept.fileName === file) {
       await this.open(kept);
       notify(`This is the copy of ${file} that the browser kept. Open the file again if it has changed.`, 'hint');
@@ -49,9 +49,12 @@ export class Viewer {
   }
 
   async openFiles(files: FileSet): Promise<void> {
-    const entry = droppedEntry(files);
+    const entry = await droppedEntry(
+      files,
+      this.entries.find(({ name }) => name === this.current?.opened.name),
+    );
     await this.open(entry);
-    if (this.entries.includes(entry)) await rememberFiles(files);
+    if (this.entries.includes(entry) && !entry.base) await rememberFiles(entry.files!);
   }
 
   private open(entry: LevelEntry): Promise<void> {

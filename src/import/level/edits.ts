@@ -55,9 +55,7 @@ export function applyEdits(model: VoxelModel, file: LevelFile, names: MaterialNa
   const chunks = new Map(Array.from(model.voxels.chunks, ([key, old]) => [key, keys.has(key) ? old.slice() : old]));
   const [voxels, isOpaque] = [new ChunkStore(AIR, chunks), occluderTable(model.materials)];
   for (const { material, variant = 0, paint, section, ...box } of fillsOf(file)) {
-    const ids = material === AIR_MATERIAL.name ? [AIR] : names.idsOf(material, section);
-    // A voxel file that was saved again may have fewer variants.
-    const id = ids.at(variant) ?? ids.at(0);
+    const id = material === AIR_MATERIAL.name ? AIR : names.placedBy(material, variant, section);
     if (id === undefined) continue;
     if (paint) paintBox(voxels, box, id, isOpaque);
     else voxels.fill(box, id);

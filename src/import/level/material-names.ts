@@ -13,7 +13,7 @@ export class MaterialNames {
 
   /** `owner` is what a warning says lacks the material. */
   constructor(
-    materials: readonly Material[],
+    private readonly materials: readonly Material[],
     private readonly owner = 'the voxel file',
   ) {
     materials.forEach(({ name }, id) => {
@@ -27,13 +27,29 @@ export class MaterialNames {
     return this.idsByName.has(name);
   }
 
-  /** The ids of the materials with this name, in the order that an edit's `variant` counts them. */
+  /** Returns the material that an edit places: the one with exactly the state that it names, or else its variant. */
+  placedBy(name: string, variant: number, section: string): number | undefined {
+    const { materials } = this;
+    const ids = this.idsOf(name, section);
+    const state = splitState(name)[1]?.sort().join();
+    return (
+      ids.find((id) => state !== undefined && materials[id].state === state) ??
+      ids.find((id, place) => (materials[id].variant ?? place) === variant) ??
+      // A voxel file that was saved again may have fewer variants.
+      ids.at(0)
+    );
+  }
+
+  /** Returns the materials with a name. One such as `oak_log[axis=x]` matches only the states with those properties. */
   idsOf(name: string, section: string): number[] {
-    const ids = this.idsByName.get(name);
-    if (ids) return ids;
+    const [block, wanted = []] = splitState(name);
+    const hasState = (id: number): boolean =>
+      wanted.every((pair) => this.materials[id].state?.split(',').includes(pair));
+    const ids = this.idsByName.get(name) ?? this.idsByName.get(block)?.filter(hasState);
+    if (ids?.length) return ids;
     const problem = `${section}: ${this.owner} has no material ${quote(name)}`;
     if (!this.reported.has(problem)) {
-      const meant = this.reported.add(problem).size <= MAX_HINTS && closestWord(name, this.idsByName.keys());
+      const meant = this.reported.add(problem).size <= MAX_HINTS && closestWord(name, this.namesLike(block));
       const result =
         section === 'materials'
           ? 'its override is unused'
@@ -44,4 +60,16 @@ export class MaterialNames {
     }
     return [];
   }
+
+  /** Lists the states of a block that the file has, or all names if it lacks the block. */
+  private namesLike(block: string): Iterable<string> {
+    return (
+      this.idsByName.get(block)?.map((id) => `${block}[${this.materials[id].state ?? ''}]`) ?? this.idsByName.keys()
+    );
+  }
+}
+
+function splitState(name: string): [block: string, properties?: string[]] {
+  const [, block, list] = /^([^[]*)\[(.*)\]$/.exec(name.replaceAll(' ', '')) ?? [];
+  return block ? [block, list.split(',').filter(Boolean)] : [name];
 }

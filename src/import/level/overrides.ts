@@ -41,7 +41,10 @@ function overridden(
 ): Material {
   const kind = override.kind ?? (override.opacity !== undefined && override.opacity < 1 ? 'translucent' : base.kind);
   const shape = override.shape === 'cube' ? undefined : (override.shape ?? base.shape);
-  const tiles = override.texture === undefined ? base.tiles : tilesOf(override.texture, textures, `${field}.texture`);
+  // A new colour must show, so it replaces the textures and the model that a block came with.
+  const ownTiles = override.color && base.state !== undefined ? undefined : base.tiles;
+  const tiles = override.texture === undefined ? ownTiles : tilesOf(override.texture, textures, `${field}.texture`);
+  const keepsModel = (override.color ?? override.shape ?? override.texture) === undefined;
   const opacity =
     kind === 'translucent' ? (override.opacity ?? (base.kind === kind ? base.opacity : undefined)) : undefined;
   return createMaterial(base.name, override.color ? colorValue(override.color) : base.color, {
@@ -52,6 +55,8 @@ function overridden(
     ...(shape && { shape }),
     ...(base.collisionHeight && !override.shape && { collisionHeight: base.collisionHeight }),
     ...(tiles && { tiles }),
+    ...(base.model && keepsModel && { model: base.model }),
+    ...(base.state !== undefined && { state: base.state, variant: base.variant, fluid: base.fluid }),
   });
 }
 

@@ -214,6 +214,7 @@ const door = sortCorners(
     name: named(described(text, 'What setDoor takes. Doors that share a name open and close together.')),
     ...corners,
     color: v.optional(color),
+    open: optional(flag, 'Whether it starts open. Default false.'),
     motion: optional(oneOf('swing', 'slide'), 'Default: a door with a model swings, and any other vanishes.'),
     edge: optional(oneOf('-x', '+x', '-y', '+y', '-z', '+z'), 'The side that it is hinged on, or slides towards.'),
     angle: optional(range(-180, 180), 'The degrees that it swings. Default 90.'),
@@ -268,7 +269,7 @@ const tourStop = object({ position: described(position, 'Of the eye.'), lookAt: 
 const edit = sortCorners(
   object({
     ...corners,
-    material: described(text, 'The name of a material, or "air".'),
+    material: described(text, 'The name of a material, or "air". A block may have a state.'),
     paint: optional(flag, 'Replaces only the opaque cubes in the box.'),
     variant: optional(wholeRange(0, MAX_MATERIALS), 'Which of the materials with that name, from 0. Default 0.'),
   }),
@@ -287,11 +288,15 @@ export const levelSchema = object({
   ),
   dimension: optional(text, 'Of a Minecraft save: "overworld" (the default), "the_nether", "the_end" or another name.'),
   box: optional(worldBox, "The part of a Minecraft save to read, in the game's coordinates."),
+  resourcePacks: optional(list(path, 64), 'Minecraft resource packs: zips, jars or folders. Later ones win.'),
   start: v.optional(start),
   sky: optional(sky, 'A gradient sky dome.'),
   fog: v.optional(fog),
   textures: v.optional(textures),
-  materials: optional(record(material), 'Overrides by name, such as "color-12" or "minecraft:glass".'),
+  materials: optional(
+    record(material),
+    'Overrides by name, such as "color-12", "minecraft:glass" or "oak_log[axis=x]".',
+  ),
   ground: optional(ground, 'A box that is filled before the rooms.'),
   rooms: optional(
     list(room, MAX_AUTHORED_LEAVES),
@@ -303,7 +308,7 @@ export const levelSchema = object({
     list(leaf, MAX_AUTHORED_LEAVES),
     'Kept exactly. They must not overlap, and automatic leaves fill the rest.',
   ),
-  doors: optional(list(door), 'Boxes that block sight and movement while closed. They start closed.'),
+  doors: optional(list(door), 'Boxes that block sight and movement while closed.'),
   props: v.optional(list(prop)),
   lights: v.optional(list(light)),
   entities: optional(list(entity), 'Each wakes while its box can be seen.'),

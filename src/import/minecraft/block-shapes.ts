@@ -85,7 +85,7 @@ function wall(properties: Properties): Shape {
   return hasPost || sides.length === 0 ? [post(8, 0, 16), ...sides] : sides;
 }
 
-/** An imported door cannot move, so it is swung open, unless `openDoorways` found that this would block the doorway. */
+/** A door that the bake leaves as a voxel cannot move, so it stands clear of its doorway. */
 function door({ facing, hinge, sideways }: Properties): Shape {
   if (sideways) return face([onWall(16, 0, 16, 3)], facing);
   return face([hinge === 'right' ? [13, 0, 0, 16, 16, 16] : [0, 0, 0, 3, 16, 16]], facing);
@@ -137,6 +137,12 @@ export const bar = (width: number, { axis }: Properties): Shape =>
 
 /** The shape of a block that has no collision and no rule of its own. */
 export const PLANT = tuft(11);
+
+export const TALL_PLANTS =
+  /^(tall_grass|large_fern|tall_seagrass|sugar_cane|wheat|kelp|\w+_vines|\w+_(?<!chorus_)plant|big_dripleaf_stem)$/;
+export const TALL_FLOWERS = /^(sunflower|lilac|rose_bush|peony)$/;
+export const FLOWERS =
+  /(tulip|dandelion|poppy|orchid|allium|bluet|daisy|cornflower|wither_rose|valley|torchflower|eyeblossom)$/;
 
 type Rule = [pattern: RegExp, shape: (properties: Properties) => Shape | 'cube'];
 
@@ -251,18 +257,9 @@ const RULES: Rule[] = [
   [/(mushroom|fungus)$/, () => [post(2, 0, 4), post(6, 4, 7)]],
   [/wall_fan$/, ({ facing }) => face([onWall(12, 7, 9, 9)], facing)],
   [/^(hanging_roots|spore_blossom|pale_hanging_moss)$/, () => upsideDown(tuft(13))],
-  [
-    /^(tall_grass|large_fern|tall_seagrass|sugar_cane|wheat|kelp|\w+_vines|\w+_(?<!chorus_)plant|big_dripleaf_stem)$/,
-    () => tuft(16),
-  ],
-  [
-    /^(sunflower|lilac|rose_bush|peony)$/,
-    ({ half }) => (half === 'upper' ? [post(2, 0, 4), post(8, 4, 12)] : tuft(16)),
-  ],
-  [
-    /(tulip|dandelion|poppy|orchid|allium|bluet|daisy|cornflower|wither_rose|valley|torchflower|eyeblossom)$/,
-    () => [post(2, 0, 6), post(4, 6, 10)],
-  ],
+  [TALL_PLANTS, () => tuft(16)],
+  [TALL_FLOWERS, ({ half }) => (half === 'upper' ? [post(2, 0, 4), post(8, 4, 12)] : tuft(16))],
+  [FLOWERS, () => [post(2, 0, 6), post(4, 6, 10)]],
 ];
 
 /** Returns the shape of a block that has a rule. Other blocks are drawn as the collision boxes of their default state. */

@@ -1,3 +1,4 @@
+import type { Material } from '../../voxels/materials.js';
 import { field, isCompound, isText } from './fields.js';
 import type { Tag } from './nbt.js';
 
@@ -26,8 +27,20 @@ export function parseBlockState(text: string): BlockState {
   return { name: cleanName(name), properties: Object.fromEntries(pairs) as Properties };
 }
 
-/** The values of a default state that differ from what is assumed for a property that is missing. */
-const DEFAULT_STATE: Properties = { facing: 'north', north: 'false' };
+/** Writes properties as `Material.state` has them. */
+export const formatProperties = (properties: Properties): string =>
+  Object.entries(properties)
+    .flatMap(([key, value]) => (value === undefined ? [] : `${cleanName(key)}=${cleanName(value)}`))
+    .sort()
+    .join();
+
+/** Returns the block that a material was made from, if it is one. */
+export const stateOfMaterial = ({ name, state }: Material): BlockState | undefined =>
+  state === undefined ? undefined : parseBlockState(`${name}[${state}]`);
+
+/** Returns the values of a default state that differ from what is assumed for a property that is missing. */
+const defaultState = (name: string): Properties =>
+  isConnector(name) ? { north: 'false' } : name.endsWith('wall_torch') ? { facing: 'north' } : {};
 
 /**
  * Reads a palette entry of a structure or a litematic. It is `{ Name, Properties }` up to Minecraft 26.2, and then
@@ -38,11 +51,12 @@ export function blockStateOfTag(tag: Tag): BlockState {
   const id = entry.id ?? entry[''];
   const name = cleanName(isText(id) ? id : field(entry, 'Name', isText));
   const given = entry.properties ?? entry.Properties;
-  if (!isCompound(given))
-    return { name, properties: id && (isConnector(name) || name.endsWith('wall_torch')) ? DEFAULT_STATE : {} };
+  if (!isCompound(given)) return { name, properties: id ? defaultState(name) : {} };
   const pairs = Object.entries(given).filter((pair): pair is [string, string] => isText(pair[1]));
   return { name, properties: Object.fromEntries(pairs) };
 }
 
 /** Whether a block joins its neighbours, as a fence does. */
 export const isConnector = (name: string): boolean => /(fence|_wall|_pane|_bars)$/.test(name);
+
+export const isDoor = (name: string): boolean => name.endsWith('_door');

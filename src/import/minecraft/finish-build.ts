@@ -1,6 +1,6 @@
 import type { ImportedModel } from '../imported-model.js';
 import type { BlockSet } from './block-set.js';
-import { joinNeighbours, openDoorways } from './neighbours.js';
+import { joinNeighbours, markSidewaysDoors } from './neighbours.js';
 
 /** The blocks of a Minecraft file or world, as its reader placed them. */
 export interface Build extends Omit<ImportedModel, 'materials' | 'unknownBlocks'> {
@@ -11,7 +11,7 @@ export interface Build extends Omit<ImportedModel, 'materials' | 'unknownBlocks'
 export async function finishBuild({ blocks, ...build }: Build): Promise<ImportedModel> {
   const { voxels, warnings } = build;
   joinNeighbours(voxels, blocks);
-  openDoorways(voxels, blocks);
+  markSidewaysDoors(voxels, blocks);
   const unknownBlocks = [...blocks.unknownBlocks].sort();
   if (unknownBlocks.length > 0)
     warnings.push(`unknown blocks are drawn with a guessed look: ${unknownBlocks.join(', ')}`);

@@ -75,8 +75,11 @@ export function importBrush(
 const changesIn = ({ blocks, ids }: ImportEdit, key: number): Chunk | undefined =>
   blocks.has(key) ? decodeChunk(blocks.get(key)!, ids.length + 1, false).voxels : undefined;
 
-/** The id of the material with this name, and if possible this shape, or -1. */
-function findMaterial(materials: readonly Material[], { name, shape }: Edits['materials'][number]): number {
-  const exact = materials.findIndex((other) => other.name === name && String(other.shape) === String(shape));
-  return exact >= 0 ? exact : materials.findIndex((other) => other.name === name);
+/** The id of the material with this name, and if possible this state or else this shape, or -1. */
+function findMaterial(materials: readonly Material[], { name, shape, state }: Edits['materials'][number]): number {
+  const find = (fits: (other: Material) => boolean): number =>
+    materials.findIndex((other) => other.name === name && fits(other));
+  const sameState = state === undefined ? -1 : find((other) => other.state === state);
+  const exact = sameState >= 0 ? sameState : find((other) => String(other.shape) === String(shape));
+  return exact >= 0 ? exact : find(() => true);
 }

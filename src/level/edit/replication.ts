@@ -98,7 +98,7 @@ export class Replication {
     const names = new Set([...doors.changes().map(({ name }) => name), ...given.keys()]);
     return Array.from(names, (name) => ({
       name,
-      open: given.get(name)?.open ?? false,
+      open: given.get(name)?.open ?? doors.openAtStart.has(name),
       doors: given.get(name)?.doors ?? doors.baked(name),
     }));
   }

@@ -49,7 +49,12 @@ export class QuadVertices {
       const high = quads[at + Quad.HIGH];
       const style = quads[at + Quad.STYLE];
       if ((style & 7) === MODEL_SIDE) {
-        this.writeModelQuad(vertex, this.modelQuads[style >> 3], decodeQuad(mesh, at / Quad.WORDS), firstFace + quads[at + Quad.FIRST_FACE]);
+        this.writeModelQuad(
+          vertex,
+          this.modelQuads[style >> 3],
+          decodeQuad(mesh, at / Quad.WORDS),
+          firstFace + quads[at + Quad.FIRST_FACE],
+        );
         vertex += 4;
         continue;
       }

@@ -77,7 +77,9 @@ const signOf = ({ side }: DecodedQuad): number => 2 * (side & 1) - 1;
 
 /** Leaves the point at which the ray meets the front of a model's quad in `point`. */
 function meetsModelQuad({ corners }: ListedQuad, { min, max }: Box): boolean {
-  const [a, b, c, d] = [0, 3, 6, 9].map((at) => new Vector3(...vec3((axis) => min[axis] + ((max[axis] - min[axis]) * corners[at + axis]) / 16)));
+  const [a, b, c, d] = [0, 3, 6, 9].map(
+    (at) => new Vector3(...vec3((axis) => min[axis] + ((max[axis] - min[axis]) * corners[at + axis]) / 16)),
+  );
   return !!(ray.intersectTriangle(a, b, c, true, point) ?? ray.intersectTriangle(c, b, d, true, point));
 }
 

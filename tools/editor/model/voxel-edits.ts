@@ -16,8 +16,10 @@ export function fillBoxes(
   paint = false,
 ): LevelFile {
   if (boxes.length === 0) return file;
-  const { name } = materials[id];
-  const variant = materials.slice(0, id).filter((other) => other.name === name).length || undefined;
+  const { name: block, state } = materials[id];
+  const namesakes = materials.filter((other) => other.name === block);
+  const name = state !== undefined && namesakes.length > 1 ? `${block}[${state}]` : block;
+  const variant = (name === block && namesakes.indexOf(materials[id])) || undefined;
   const fresh: VoxelEdit[] = [];
   const older = [...(file.edits ?? [])];
   for (let box of boxes) {
