@@ -154,7 +154,7 @@ for (const command of program.commands)
     command.option(
       '--resource-pack <path>',
       "a Minecraft resource pack or the game's jar; repeat it to stack several, the last on top",
-      (path, earlier: string[] = []) => [...earlier, path],
+      (path, earlier?: string[]) => [...(earlier ?? []), path],
     );
 
 try {

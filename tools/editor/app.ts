@@ -1,5 +1,7 @@
-import { type FileSet, pickFiles } from '../ui/files.js';
+import { zipSync } from 'fflate';
+import { type FileSet, bytesOf, findFolder, pickFiles } from '../ui/files.js';
 import { clearNotices, notify, showError } from '../ui/notices.js';
+import { splitPacks } from '../ui/open-files.js';
 import { withProgress } from '../ui/progress.js';
 import { Editor } from './editor.js';
 import { JobQueue } from './job-queue.js';
@@ -9,7 +11,7 @@ import { createLayout } from './panels/layout.js';
 import { ASSET_FILE } from './session.js';
 
 /** The files that a level can be made of. Other files in a dropped folder are ignored. */
-const LEVEL_PART = /\.(json|schem|schematic|litematic|nbt|mcstructure|mca|mcc|dat|zip|voxleaf)$/i;
+const LEVEL_PART = /\.(json|schem|schematic|litematic|nbt|mcstructure|mca|mcc|dat|zip|jar|mcmeta|voxleaf)$/i;
 
 /** The page, which opens levels and handles dropped files. The open level stays until the next one is ready. */
 export class App {
@@ -55,11 +57,25 @@ export class App {
   }
 
   chooseFiles(): void {
-    pickFiles((files) => this.openFiles(files));
+    pickFiles((files) => this.withPacks(files, (rest) => this.openFiles(rest)));
   }
 
-  /** The open level's voxel file is reloaded, and models join it. Anything else is a level to open. */
-  async drop(files: FileSet): Promise<void> {
+  /** The open level's voxel file is reloaded, and models and resource packs join it. Anything else is a level to open. */
+  drop(files: FileSet): Promise<void> {
+    return this.withPacks(files, (rest) => this.take(rest));
+  }
+
+  /** Hands on all but the resource packs, which then join the open level. A level file names its own packs. */
+  private async withPacks(files: FileSet, take: (rest: FileSet) => Promise<void>): Promise<void> {
+    const { packs, rest } = await splitPacks(files);
+    if (packs.length === 0 || [...rest.keys()].some((path) => /\.level\.json$/i.test(path))) return take(files);
+    if (rest.size > 0) await take(rest);
+    if (!this.editor) throw new Error('That is a resource pack. Open a Minecraft build first, or drop both together.');
+    const zips = await Promise.all(packs.map(async (name) => files.get(name) ?? zipFolder(files, name)));
+    await withProgress('Adding resource packs', () => this.editor!.project.addResourcePacks(zips));
+  }
+
+  private async take(files: FileSet): Promise<void> {
     const { editor } = this;
     const paths = [...files.keys()];
     if (!editor || paths.length === 0) return this.openFiles(files);
@@ -87,4 +103,11 @@ export class App {
     await this.open(folder);
     await folder.remember();
   }
+}
+
+async function zipFolder(files: FileSet, name: string): Promise<File> {
+  const entries: Record<string, Uint8Array> = {};
+  for (const [path, file] of findFolder(files, '', name)) entries[path] = await bytesOf(file);
+  // A fixed date gives the same zip each time, which the level's folder then takes for the one that it has.
+  return new File([zipSync(entries, { level: 0, mtime: '2000-01-02' }).slice()], `${name}.zip`);
 }

@@ -5,11 +5,11 @@ import { isDeepStrictEqual } from 'node:util';
 import {
   type ReadFile,
   VoxleafError,
-  type WorldPart,
   isLevelFile,
   isPack,
   parseLevelFile,
   readFileOrFolder,
+  readResourcePacks,
   readSource,
 } from 'voxleaf/bake';
 import { openFolder, openInput, readInput } from '../cli/files.js';
@@ -23,9 +23,20 @@ import { LevelFolder } from './level-folder.js';
 import { SESSION_FILE, type Session, versionOf } from './session.js';
 
 /** Serves the level tool, with the folder of a level file or a voxel file. */
-export async function edit(input: string, { port, open, dimension, box }: ViewOptions = {}): Promise<LocalServer> {
+export async function edit(
+  input: string,
+  { port, open, dimension, box, resourcePack }: ViewOptions = {},
+): Promise<LocalServer> {
   const home = homeOf(input).folder;
-  const session = await sessionOf(input, { dimension, box });
+  const resourcePacks = resourcePack?.map((path) => relative(home, path).replaceAll(sep, '/'));
+  for (const path of resourcePacks ?? [])
+    await confine(home, path).catch(() => {
+      throw new VoxleafError(
+        'input',
+        `${path}: is outside the level's folder; drop it on the page, which copies it there`,
+      );
+    });
+  const session = await sessionOf(input, { dimension, box, resourcePacks });
   const work = await serveSavedWork(home, `${session.levelFile}.unsaved`);
   const folder = new LevelFolder(home, session.levelFile);
   const routes = {
@@ -43,7 +54,7 @@ export async function edit(input: string, { port, open, dimension, box }: ViewOp
 }
 
 /** Reads the level as the page will, so that a bad one is reported in the terminal. */
-async function sessionOf(input: string, part: WorldPart): Promise<Omit<Session, 'autosave'>> {
+async function sessionOf(input: string, part: Session['part']): Promise<Omit<Session, 'autosave'>> {
   const home = homeOf(input);
   const [folder, name] = [home.folder, relative(home.folder, input).replaceAll(sep, '/')];
   if (/\.level\.json$/i.test(name) && !existsSync(input) && existsSync(folder))
@@ -58,13 +69,13 @@ async function sessionOf(input: string, part: WorldPart): Promise<Omit<Session, 
   const opened = await readFileOrFolder(readFile, path).catch((error: Error) => {
     throw new VoxleafError('input', `${error.message}, so the level tool cannot open it`);
   });
-  const { file } = await readSource(opened, join(folder, path), readFile, part);
-  for (const key of ['dimension', 'box'] as const)
+  const { file } = await readSource(opened, join(folder, path), readFile, {
+    ...part,
+    resourcePacks: await readResourcePacks(part.resourcePacks ?? [], readFile),
+  });
+  for (const key of ['dimension', 'box', 'resourcePacks'] as const)
     if (file && part[key] && !isDeepStrictEqual(part[key], file[key]))
-      throw new VoxleafError(
-        'input',
-        `${join(folder, path)}: decides the part that is edited; change its "${key}" instead`,
-      );
+      throw new VoxleafError('input', `${join(folder, path)}: decides what is edited; change its "${key}" instead`);
   return { key: await keyOf(folder, levelFile), levelFile, voxels: file ? file.voxels : name, part };
 }
 

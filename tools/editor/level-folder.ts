@@ -3,7 +3,7 @@ import { readdir } from 'node:fs/promises';
 import type { IncomingMessage, ServerResponse } from 'node:http';
 import { join, posix } from 'node:path';
 import { buffer } from 'node:stream/consumers';
-import { isPack, parseLevelFile } from 'voxleaf/bake';
+import { isPack, isResourcePack, parseLevelFile } from 'voxleaf/bake';
 import { openFolder, readInput, writeAtomically } from '../cli/files.js';
 import { FileWatcher } from '../cli/watch.js';
 import { confine, serveFolder } from '../server/files.js';
@@ -75,7 +75,8 @@ export class LevelFolder {
       if (expected !== `"${await versionOf(old)}"`) throw new HttpError(412, `${path} has changed on disk`);
     } else if (path === packNameOf(this.levelFile)) {
       if (old && !isPack(old, path)) throw new HttpError(409, `${path} exists and is not a pack`);
-    } else if (!ASSET_FILE.test(path)) throw new HttpError(403, `${path} is not the level file, its pack or a model`);
+    } else if (!ASSET_FILE.test(path) && !(/\.(zip|jar)$/i.test(path) && isResourcePack(bytes)))
+      throw new HttpError(403, `${path} is not the level file, its pack or a model`);
     else if (old && !bytes.equals(old)) throw new HttpError(409, `another ${path} is already in the level's folder`);
   }
 

@@ -1,4 +1,4 @@
-import type { WorldPart } from 'voxleaf/bake';
+import type { LevelFile } from 'voxleaf/bake';
 
 /** The file beside the page through which `voxleaf edit` names its level. A static host has none. */
 export const SESSION_FILE = 'voxleaf-editor.json';
@@ -10,8 +10,8 @@ export interface Session {
   levelFile: string;
   /** The voxel file to start from while it does not. Without one, the level starts empty. */
   voxels?: string;
-  /** The part to start from, if that is a Minecraft save. */
-  part: WorldPart;
+  /** What else a new level file starts with, for a Minecraft build. */
+  part: Pick<LevelFile, 'dimension' | 'box' | 'resourcePacks'>;
   /** The address of the store for unsaved work. */
   autosave: string;
 }

@@ -1,6 +1,7 @@
 import type { EditStore } from 'voxleaf';
-import type { ReadFile, WorldPart } from 'voxleaf/bake';
+import type { ReadFile } from 'voxleaf/bake';
 import type { WorldOptions } from 'voxleaf/three';
+import type { Session } from '../session.js';
 
 /** Where a level's files are: a folder behind `voxleaf edit`, or files that were dropped on the page. */
 export interface ProjectFolder {
@@ -13,8 +14,8 @@ export interface ProjectFolder {
   readonly voxels?: string;
   /** Whether the user has asked for an empty level, so that earlier work is only offered. */
   readonly isNew?: boolean;
-  /** The part to start from, if that is a Minecraft save. */
-  readonly part?: WorldPart;
+  /** What else a new level file starts with, for a Minecraft build. */
+  readonly part?: Session['part'];
   /** How a world fetches the level's models and textures. */
   readonly assets: Required<Pick<WorldOptions, 'baseUrl'>> & { fetch: typeof fetch };
   /** What happens to a file that is written, as in "Saved castle.level.json". */

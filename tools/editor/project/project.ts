@@ -2,12 +2,14 @@ import {
   type LevelFile,
   type VoxelModel,
   applyLevelFile,
+  applyResourcePacks,
   bakeInWorker,
   blankModel,
   formatLevelFile,
   nameFile,
   parseLevelFile,
   readFileOrFolder,
+  readResourcePacks,
   readVoxels,
 } from 'voxleaf/bake';
 import { sameBytes, textOf } from '../../ui/files.js';
@@ -36,8 +38,8 @@ interface Voxels {
 }
 
 /** Returns a text that differs between level files that name different voxels. */
-const sourceOf = ({ voxels, dimension, box }: LevelFile): string =>
-  JSON.stringify([voxels, dimension, box?.min, box?.max]);
+const sourceOf = ({ voxels, dimension, box, resourcePacks }: LevelFile): string =>
+  JSON.stringify([voxels, dimension, box?.min, box?.max, resourcePacks]);
 
 async function loadVoxels(folder: ProjectFolder, file: LevelFile, known?: Voxels): Promise<Voxels> {
   const source = sourceOf(file);
@@ -47,7 +49,8 @@ async function loadVoxels(folder: ProjectFolder, file: LevelFile, known?: Voxels
   });
   const bytes = input instanceof Uint8Array ? input : undefined;
   if (known?.source === source && sameBytes(bytes, known.bytes)) return known;
-  const model = await readVoxels(input, file.voxels, file);
+  const packs = await readResourcePacks(file.resourcePacks ?? [], folder.readFile);
+  const model = await applyResourcePacks(await readVoxels(input, file.voxels, file), packs);
   for (const warning of model.warnings) notify(warning, 'warning');
   return { source, bytes, model };
 }
@@ -130,6 +133,19 @@ export class Project {
       if (voxels === this.voxels) return;
       this.take(voxels, this.document.file);
       notify(`Reloaded ${path}. Your leaves and objects are kept.`, 'hint');
+    });
+  }
+
+  /** Copies resource packs beside the level, and stacks them on those that it has. */
+  async addResourcePacks(packs: File[]): Promise<void> {
+    const { document, folder } = this;
+    if (!document.file.voxels) throw new Error('Resource packs are for levels that are made from Minecraft files.');
+    for (const pack of packs) await folder.addAsset(pack.name, pack);
+    await this.jobs.add(async () => {
+      const names = packs.map(({ name }) => name);
+      const kept = (document.file.resourcePacks ?? []).filter((name) => !names.includes(name));
+      const file = { ...document.file, resourcePacks: [...kept, ...names] };
+      this.take(await loadVoxels(folder, file), file);
     });
   }
 

@@ -1,5 +1,5 @@
 import { type EditStore, VoxleafError } from 'voxleaf';
-import type { Archive, ReadFile, WorldPart } from 'voxleaf/bake';
+import type { Archive, ReadFile } from 'voxleaf/bake';
 import { bytesOf } from '../../ui/files.js';
 import { ServedStore } from '../../ui/served-store.js';
 import { SESSION_FILE, type Session, versionOf } from '../session.js';
@@ -36,7 +36,7 @@ export class ServedFolder implements ProjectFolder {
   readonly store: EditStore;
   readonly levelFile: string;
   readonly voxels?: string;
-  readonly part: WorldPart;
+  readonly part: Session['part'];
   readonly assets = { baseUrl: new URL('level/', location.href).href, fetch: fetch.bind(window) };
   readonly verb = 'Saved';
 

@@ -106,8 +106,8 @@ export class LevelView extends Group {
   }
 
   private async followDocument(): Promise<void> {
-    const { model, design } = this.document;
-    const assets = JSON.stringify([design.textures, this.models.version]);
+    const { model, design, file } = this.document;
+    const assets = JSON.stringify([design.textures, file.resourcePacks, this.models.version]);
     const voxels = this.shown?.assets === assets && voxelsBetween(this.shown.model, model);
     if (!voxels) await this.replaceWorld(await this.draft.openLevel(design));
     else if (voxels.length > 0) await this.level.setVoxels(voxels);
