@@ -11,6 +11,9 @@ import type { VisibleLeaves } from './visible-leaves.js';
 /** The PVS of the outside holds every room with a window. Until an eye is outside, only those this near count. */
 const OUTSIDE_RANGE = 128;
 
+/** Nor do those that lie this far below the eye, such as the caves that the edge of a Minecraft world cuts open. */
+const OUTSIDE_DEPTH = 16;
+
 /** Each voxel that an eye must move before it can see a cell makes the cell count as this many voxels farther. */
 const DETOUR_WEIGHT = 16;
 
@@ -78,7 +81,8 @@ export class WorkingSet {
       for (let at = 0; at < pvs.length; at++) {
         // Sources come by rising detour, so the first to list a leaf gives its lowest distance.
         const isNew = isListed[pvs[at]] === 0 && (unblocked?.has(pvs[at]) ?? true);
-        if (isNew && this.addLeaf(pvs[at], origin, range, detour) && !isCutShort) isListed[pvs[at]] = 1;
+        const isTooDeep = isCutShort && tree.box(pvs[at]).max[1] < origin.eye[1] - OUTSIDE_DEPTH;
+        if (isNew && !isTooDeep && this.addLeaf(pvs[at], origin, range, detour) && !isCutShort) isListed[pvs[at]] = 1;
         if (at % LEAVES_A_STEP === 0) yield;
       }
     }
