@@ -1,4 +1,5 @@
 import { Inflate, inflateSync, strFromU8 } from 'fflate';
+import { checksum } from '../pack/block.js';
 import { MAX_ZIP_ENTRY_BYTES, badInput, checkLimit, nameFile } from './limits.js';
 
 /** Reads a file of an archive. If `length` is given, the caller needs only that many bytes from its start. */
@@ -32,6 +33,7 @@ interface ZipEntry {
   path: string;
   isEncrypted: boolean;
   method: number;
+  crc: number;
   size: number;
   packedSize: number;
   /** Where its local header starts. */
@@ -80,7 +82,15 @@ function* zipEntries(bytes: Uint8Array, view: DataView): Generator<ZipEntry> {
     const path = strFromU8(bytes.subarray(at + 46, extras))
       .replaceAll('\\', '/')
       .replace(/^\.?\//, '');
-    yield { path, isEncrypted: (u16(at + 8) & 1) === 1, method: u16(at + 10), size, packedSize, offset };
+    yield {
+      path,
+      isEncrypted: (u16(at + 8) & 1) === 1,
+      method: u16(at + 10),
+      crc: u32(at + 16),
+      size,
+      packedSize,
+      offset,
+    };
     at = comment + u16(at + 32);
   }
 }
@@ -93,8 +103,10 @@ function unpack(bytes: Uint8Array, view: DataView, entry: ZipEntry, length = Inf
   try {
     const start = offset + 30 + view.getUint16(offset + 26, true) + view.getUint16(offset + 28, true);
     const packed = bytes.subarray(start, start + packedSize);
-    if (method === STORED) return packed;
-    return length < size ? inflateStart(packed, length) : inflateSync(packed, { out: new Uint8Array(size) });
+    if (length < size) return method === STORED ? packed : inflateStart(packed, length);
+    const data = method === STORED ? packed : inflateSync(packed, { out: new Uint8Array(size) });
+    if (checksum(data) !== entry.crc) throw new RangeError();
+    return data;
   } catch {
     throw badInput('is damaged in its zip');
   }

@@ -325,6 +325,7 @@ describe('zips', () => {
     ['2 voxel files, such as "a.vox" and "b.vox"', zipSync({ 'a.vox': vox, 'b.vox': vox })],
     ['no voxel file', zipSync({})],
     ['a.zip: b.vox: is empty', zipSync({ 'b.vox': Buffer.of() })],
+    ['a.vox: is damaged in its zip', zipSync({ 'a.vox': vox }, { level: 0 }).with(34 + vox.length, 2)],
     ['cut short or damaged', zipSync({ 'a.vox': vox }).subarray(0, -30)],
   ])('are refused with: %s', async (cause, zip) => {
     expect((await refusal(readVoxels(zip, 'a.zip'))).message).toContain(cause);

@@ -165,6 +165,8 @@ export class Analysis {
     await this.models.loading.idle;
     const given = this.document.file.start;
     const obstacles = this.models.props.filter(({ collides }) => collides).map(({ bounds }) => bounds);
-    this.start = { found: await this.draft.findStart(obstacles, given), given };
+    // A Minecraft world has a start of its own.
+    const start = given?.position ? given : { ...this.document.model.design.start, ...given };
+    this.start = { found: await this.draft.findStart(obstacles, start), given };
   }
 }

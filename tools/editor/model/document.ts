@@ -42,7 +42,7 @@ export class LevelDocument {
   /** The model as the voxel file has it. */
   source: VoxelModel;
   /** The model with the file's edits and material overrides, and a warning for each that names an unknown material. */
-  model!: VoxelModel & { warnings: string[] };
+  model!: VoxelModel & { design: LevelDesign; warnings: string[] };
   /** The file with its defaults filled in. */
   design!: LevelDesign;
   /** The box around the source's voxels and everything that was built. */
