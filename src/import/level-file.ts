@@ -17,7 +17,7 @@ export async function parseLevelFile(bytes: Uint8Array, fileName: string): Promi
 /** These keys come first in any object, in this order. The others follow in alphabetical order. */
 const LEADING_KEYS =
   `$schema version voxels dimension box resourcePacks name type distance model min max position rotation scale
-  start sky fog textures materials ground rooms openings stairs leaves doors props lights entities tour edits
+  budget start sky fog textures materials ground rooms openings stairs leaves doors props lights entities tour edits
   color near far top horizon bottom`.split(/\s+/);
 
 const rank = (key: string): number => (LEADING_KEYS.includes(key) ? LEADING_KEYS.indexOf(key) : LEADING_KEYS.length);

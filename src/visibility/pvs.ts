@@ -37,6 +37,17 @@ export class PvsSweep {
     return this.sweepLeaf(leaf, true);
   }
 
+  /** What a leaf sees through a flat box on one of its sides. Side `s` lies across axis `s >> 1`, high if `s` is odd. */
+  rowThrough(leaf: number, side: number, { min, max }: Box): Int32Array {
+    const { region, orientations } = this;
+    orientations[0].grid.update();
+    region.begin([leaf]);
+    for (const orientation of orientations)
+      if (orientation.signs[orientation.roles[side >> 1]] === (side & 1 ? 1 : -1))
+        region.sweep(orientation, Int32Array.of(...min, ...max));
+    return region.end();
+  }
+
   /** Pairs of sets of leaves. Any two leaves joined by a line through the box are in the two sets of some pair. */
   through(box: Box): [Int32Array, Int32Array][] {
     const { tree, region } = this;

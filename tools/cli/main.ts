@@ -85,6 +85,10 @@ program
   .argument('<pack>')
   .option('--rays <count>', 'rays to cast (default: 500,000, or 100 a leaf if that is more)', wholeNumber(1, 1e10))
   .option('--seed <number>', 'chooses the rays', seed, 1)
+  .option('--budget <triangles>', 'also fail if a PVS holds more triangles than this', wholeNumber(1, 1e9))
+  .addOption(
+    new Option('--doors <state>', 'how doors count for the budget').choices(['open', 'closed']).default('open'),
+  )
   .action(async (pack, flags) => (await import('./verify-command.js')).verifyCommand(pack, flags));
 
 withBakeOptions(

@@ -19,7 +19,7 @@ const TURN = 45;
 /** Everything that buttons and keys can do, apart from choosing a tool. */
 export function createActions(editor: Editor): Record<string, Action> {
   const { document, project, workspace, toolbox, router } = editor;
-  const { cameras, shows } = workspace;
+  const { analysis, cameras, shows } = workspace;
   const view = (kind: typeof cameras.kind, label: string, key: string): Action => ({
     label,
     keys: [key],
@@ -92,6 +92,13 @@ export function createActions(editor: Editor): Record<string, Action> {
         // The PVS of a selected leaf would cover it.
         if (shows.heat && isLeaf(document.selection)) document.select(NOTHING);
       },
+    },
+    doors: {
+      label: 'Doors closed',
+      keys: ['0'],
+      run: () => (analysis.doors = analysis.doors === 'open' ? 'closed' : 'open'),
+      isOn: () => analysis.doors === 'closed',
+      isEnabled: () => analysis.hasDoors,
     },
     props: show('props', 'Props', ['g']),
     raise: moveCut(1, 'Raise the cut', 'pageup'),

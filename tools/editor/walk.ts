@@ -6,6 +6,7 @@ import type { Task } from '../ui/progress.js';
 import type { Display } from '../ui/display.js';
 import { WalkMode } from '../ui/walk-mode.js';
 import type { Project } from './project/project.js';
+import { EntityMarkers } from './view/entity-markers.js';
 import type { Workspace } from './workspace.js';
 
 const onlyEditsDiffer = (a: LevelFile, b: LevelFile): boolean =>
@@ -14,6 +15,7 @@ const onlyEditsDiffer = (a: LevelFile, b: LevelFile): boolean =>
 /** Shows a full bake of the level as a player would see it. What the player digs goes into the document. */
 export class WalkSession {
   readonly mode: WalkMode;
+  readonly markers: EntityMarkers;
   private readonly sky: SkyDome | undefined;
   private readonly stopFollowing: () => void;
 
@@ -54,7 +56,7 @@ export class WalkSession {
   ) {
     display.scene.fog = null;
     world.on('error', showError);
-    display.scene.add(world);
+    display.scene.add(world, (this.markers = new EntityMarkers(world)));
     if (!world.furnishings.sky) display.scene.add((this.sky = new SkyDome(designOf({ sky: {} }).sky!)));
     this.mode = new WalkMode(display, world, name);
     this.mode.interaction.digger = workspace.digger;
@@ -67,6 +69,7 @@ export class WalkSession {
     const { position, yaw, pitch } = this.mode.walker;
     this.stopFollowing();
     this.mode.dispose();
+    this.markers.removeFromParent().dispose();
     this.sky?.removeFromParent().dispose();
     void this.world.dispose();
     this.workspace.standAt(position, yaw, pitch);

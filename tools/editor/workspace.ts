@@ -124,6 +124,10 @@ export class Workspace {
     return !!this.analysis.leaves?.pvs && (this.shows.leaves || this.document.selection.kind !== 'rooms');
   }
 
+  get shownOpenings(): Box[] {
+    return this.showsPvs ? this.analysis.costliestOpenings.map(({ face }) => face) : [];
+  }
+
   get selectedBox(): Box | undefined {
     return this.boxOf(this.document.state);
   }

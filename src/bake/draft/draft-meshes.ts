@@ -7,7 +7,7 @@ import { type PieceMesh, meshBytes, quadCount } from '../../mesh/piece-mesh.js';
 import { type Box, type Vec3, growBox, intersectBox, isEmptyBox } from '../../voxels/box.js';
 import { type ChunkStore, chunkBox, chunkKeysIn } from '../../voxels/chunk-store.js';
 import { type ChunkMesh, joinPieces } from './chunk-mesh.js';
-import { matchLeaves } from './draft-leaves.js';
+import { matchLeaves } from './draft-pvs.js';
 import { type ModelChange, applyChange, emptyModel, isSmall } from './model-change.js';
 
 /** Voxels from `height` up are left out of the meshes. Chunks are meshed nearest to `focus` first. */

@@ -1,12 +1,14 @@
 import { transfer } from 'comlink';
 import { LeafTree, type LeafTreeData } from '../../leaves/leaf-tree.js';
 import type { Start } from '../../pack/content.js';
+import { findSightline } from '../../visibility/sightline.js';
 import type { Box, Vec3 } from '../../voxels/box.js';
 import type { Chunk } from '../../voxels/chunk-store.js';
 import { serve } from '../../workers/serve.js';
 import { findStart } from '../start/find-start.js';
-import { DraftLeaves, type Layout } from './draft-leaves.js';
+import { type DoorState, DraftLeaves, type Layout } from './draft-leaves.js';
 import { type Cutaway, DraftMeshes, type LeafCosts, type Remeshed } from './draft-meshes.js';
+import type { LeafOpening } from './leaf-openings.js';
 import type { ModelChange } from './model-change.js';
 
 // A draft runs two of these workers. One uses only `leaves`, and the other only `meshes`.
@@ -29,9 +31,11 @@ const api = {
     return { tree: leaves.tree.data, left: leaves.left };
   },
   sweep: (): number => workForASlice(leaves, () => leaves.sweepNext()),
-  pvsOf: (leaf: number): Int32Array => leaves.pvsOf(leaf),
-  sumOverPvs: (values: Float64Array): Float64Array => leaves.sumOverPvs(values),
-  sightline: (from: number, to: number): [Vec3, Vec3] | undefined => leaves.sightline(from, to),
+  pvsOf: (leaf: number, doors: DoorState): Int32Array => leaves[doors].pvsOf(leaf),
+  sumOverPvs: (values: Float64Array, doors: DoorState): Float64Array => leaves[doors].sumOverPvs(values),
+  openingsOf: (leaf: number, doors: DoorState): LeafOpening[] => leaves[doors].openingsOf(leaf),
+  sightline: (from: number, to: number, doors: DoorState): [Vec3, Vec3] | undefined =>
+    findSightline(leaves[doors].grid, leaves.tree, from, to),
 
   change: (change: ModelChange): void => meshes.change(change),
   light: (): Map<number, Chunk> => meshes.light.chunks,

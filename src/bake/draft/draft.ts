@@ -10,9 +10,10 @@ import type { VoxelModel } from '../../voxels/voxel-model.js';
 import type { WorkerScript } from '../../workers/thread.js';
 import { WorkerPool } from '../../workers/worker-pool.js';
 import { levelFromSource } from '../level-from-source.js';
-import type { Layout } from './draft-leaves.js';
+import type { DoorState, Layout } from './draft-leaves.js';
 import type { Cutaway, LeafCosts, Remeshed } from './draft-meshes.js';
 import type { DraftApi } from './draft-worker.js';
+import type { LeafOpening } from './leaf-openings.js';
 import { compareModels, emptyModel } from './model-change.js';
 
 const DRAFT_SCRIPT: WorkerScript = {
@@ -92,7 +93,7 @@ export class Draft extends Emitter<DraftEvents> {
 
   /** Never write to the model's chunks: give each edit a new model, which shares the chunks that are the same. */
   update(model: VoxelModel, { leaves, doors }: Layout): void {
-    const key = JSON.stringify([leaves, doors], ['min', 'max']);
+    const key = JSON.stringify([leaves, doors], ['min', 'max', 'occludes']);
     if (model === this.latest.model && key === this.latest.key) return;
     const change = compareModels(this.latest.model, model);
     if (change) this.mesher.run((worker) => worker.change(change)).catch((error: unknown) => this.emit('error', error));
@@ -124,18 +125,23 @@ export class Draft extends Emitter<DraftEvents> {
   }
 
   /** The PVS of a leaf inside the level. Like the other questions, it gives undefined if an update overtakes it. */
-  pvsOf(leaf: number): Promise<Int32Array | undefined> {
-    return this.ask((worker) => worker.pvsOf(leaf));
+  pvsOf(leaf: number, doors: DoorState = 'open'): Promise<Int32Array | undefined> {
+    return this.ask((worker) => worker.pvsOf(leaf, doors));
   }
 
   /** For each leaf inside the level, the sum of `values` over its PVS. It needs a `progress` of 1. */
-  async sumOverPvs(values: Float64Array): Promise<Float64Array | undefined> {
-    return this.progress === 1 ? this.ask((worker) => worker.sumOverPvs(values)) : undefined;
+  async sumOverPvs(values: Float64Array, doors: DoorState = 'open'): Promise<Float64Array | undefined> {
+    return this.progress === 1 ? this.ask((worker) => worker.sumOverPvs(values, doors)) : undefined;
+  }
+
+  /** The largest gaps in the sides of a leaf inside the level, each with the leaves that may be seen through it. */
+  openingsOf(leaf: number, doors: DoorState = 'open'): Promise<LeafOpening[] | undefined> {
+    return this.ask((worker) => worker.openingsOf(leaf, doors));
   }
 
   /** Looks for an unblocked line from one leaf to another. */
-  sightline(from: number, to: number): Promise<{ line?: [Vec3, Vec3] } | undefined> {
-    return this.ask(async (worker) => ({ line: await worker.sightline(from, to) }));
+  sightline(from: number, to: number, doors: DoorState = 'open'): Promise<{ line?: [Vec3, Vec3] } | undefined> {
+    return this.ask(async (worker) => ({ line: await worker.sightline(from, to, doors) }));
   }
 
   dispose(): void {

@@ -297,6 +297,10 @@ export const levelSchema = object({
     record(material),
     'Overrides by name, such as "color-12", "minecraft:glass" or "oak_log[axis=x]".',
   ),
+  budget: optional(
+    wholeRange(1, 1e9),
+    'The level tool marks the leaves that have more triangles than this in their PVS.',
+  ),
   ground: optional(ground, 'A box that is filled before the rooms.'),
   rooms: optional(
     list(room, MAX_AUTHORED_LEAVES),

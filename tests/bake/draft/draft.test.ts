@@ -1,10 +1,11 @@
 import fc from 'fast-check';
 import { describe, expect, onTestFinished, test } from 'vitest';
-import { type Box, boxesOverlap, openLevel, seededRandom, vec3 } from 'voxleaf';
+import { type Box, boxContains, boxesOverlap, openLevel, seededRandom, vec3 } from 'voxleaf';
 import { type VoxelEdit, type VoxelModel, applyLevelFile, generate, openDraft, verify } from 'voxleaf/bake';
-import { DraftLeaves } from '../../../src/bake/draft/draft-leaves.js';
+import { DraftLeaves, type Layout } from '../../../src/bake/draft/draft-leaves.js';
 import { DraftMeshes } from '../../../src/bake/draft/draft-meshes.js';
 import { compareModels, emptyModel } from '../../../src/bake/draft/model-change.js';
+import { findSightline } from '../../../src/visibility/sightline.js';
 import { occludes } from '../../../src/voxels/materials.js';
 import { VoxelRay } from '../../../src/voxels/voxel-ray.js';
 import { bakeModel, modelFromPlan } from '../../support/levels.js';
@@ -33,11 +34,15 @@ function sweepAll(draft: DraftLeaves) {
 }
 
 /** The first pair of leaves that a random ray joins, and the PVS does not. */
-function missedPair(draft: DraftLeaves, { voxels, materials }: VoxelModel, rays: number) {
+function missedPair(draft: DraftLeaves, { voxels, materials }: VoxelModel, rays: number, doors?: Box[]) {
   const { tree } = draft;
   const random = seededRandom(7);
-  const isOpen = (x: number, y: number, z: number) => !occludes(materials[voxels.get(x, y, z)]);
-  const rows = Array.from({ length: tree.firstOutside }, (_, leaf) => new Set(draft.pvsOf(leaf)));
+  const isOpen = (x: number, y: number, z: number) =>
+    !occludes(materials[voxels.get(x, y, z)]) && !doors?.some((door) => boxContains(door, x, y, z));
+  const rows = Array.from(
+    { length: tree.firstOutside },
+    (_, leaf) => new Set(draft[doors ? 'closed' : 'open'].pvsOf(leaf)),
+  );
   const ray = new VoxelRay();
   for (let cast = 0; cast < rays; cast++) {
     ray.start(...vec3((axis) => random() * SIZE[axis]), ...vec3(() => random() - 0.5));
@@ -61,26 +66,29 @@ test('random authored boxes are kept exactly, and never make a baked PVS miss', 
 });
 
 describe("the PVS of a draft's leaves", () => {
-  test('never misses, through random leaves and digs, however little is swept in between', () => {
+  test('never misses, through random leaves, doors and digs, however little is swept in between', () => {
     const step = fc.record({
       box: anyBox(14),
-      does: fc.constantFrom('add', 'add', 'remove', 'dig', 'dig', 'build'),
+      does: fc.constantFrom('add', 'add', 'remove', 'dig', 'dig', 'build', 'door', 'door', 'undoor'),
       sweeps: fc.constantFrom(0, 3, Infinity, Infinity),
     });
     fc.assert(
       fc.property(fc.array(step, { minLength: 4, maxLength: 8 }), (steps) => {
         const draft = new DraftLeaves();
         let [model, boxes, edits] = [rooms, [] as Box[], [] as VoxelEdit[]];
+        let doors: Box[] = [];
         draft.update(compareModels(emptyModel(), model), { leaves: [], doors: [] });
         sweepAll(draft);
         for (const { box, does, sweeps } of steps) {
           if (does === 'add' || does === 'remove') boxes = does === 'add' ? [...boxes, box] : boxes.slice(1);
+          else if (does === 'door' || does === 'undoor') doors = does === 'door' ? [...doors, box] : doors.slice(1);
           else edits = [...edits, { ...box, material: does === 'dig' ? 'air' : rooms.materials[1].name }];
           const next = edited(rooms, edits);
-          draft.update(compareModels(model, next), { leaves: authored(boxes), doors: [] });
+          draft.update(compareModels(model, next), { leaves: authored(boxes), doors });
           model = next;
           for (let swept = 0; swept < sweeps && draft.left > 0; swept++) draft.sweepNext();
           expect(missedPair(draft, model, 3000)).toBeUndefined();
+          expect(missedPair(draft, model, 3000, doors)).toBeUndefined();
         }
       }),
       { seed: 11, numRuns: 12 },
@@ -95,7 +103,7 @@ describe("the PVS of a draft's leaves", () => {
     const draft = new DraftLeaves();
     draft.update(compareModels(emptyModel(), plan), { leaves, doors: [] });
     sweepAll(draft);
-    expect([...draft.pvsOf(0)]).toEqual([0]);
+    expect([...draft.open.pvsOf(0)]).toEqual([0]);
 
     draft.update(undefined, { leaves: leaves.toReversed(), doors: [] });
     expect(draft.left).toBe(0);
@@ -104,16 +112,28 @@ describe("the PVS of a draft's leaves", () => {
     draft.update(compareModels(plan, holed), { leaves, doors: [] });
     expect(draft.left).toBeLessThan(draft.tree.firstOutside);
     sweepAll(draft);
-    expect([...draft.pvsOf(0)].filter((leaf) => leaf < 3)).toEqual([0, 1]);
-    expect([...draft.pvsOf(2)]).toEqual([2]);
-    expect(draft.sightline(0, 1)).toBeDefined();
-    expect(draft.sightline(0, 2)).toBeUndefined();
+    expect([...draft.open.pvsOf(0)].filter((leaf) => leaf < 3)).toEqual([0, 1]);
+    expect([...draft.open.pvsOf(2)]).toEqual([2]);
+    expect(findSightline(draft.open.grid, draft.tree, 0, 1)).toBeDefined();
+    expect(findSightline(draft.open.grid, draft.tree, 0, 2)).toBeUndefined();
     const values = new Float64Array(draft.tree.count).map((_, leaf) => [1, 10, 100][leaf] ?? 0);
-    expect([...draft.sumOverPvs(values).subarray(0, 3)]).toEqual([11, 11, 100]);
+    expect([...draft.open.sumOverPvs(values).subarray(0, 3)]).toEqual([11, 11, 100]);
+
+    const door: Box = { min: [13, 1, 4], max: [14, 3, 6] };
+    const closedPvs = (doors: Layout['doors']) => {
+      draft.update(undefined, { leaves, doors });
+      sweepAll(draft);
+      return [...draft.closed.pvsOf(0)].filter((leaf) => leaf < 3);
+    };
+    expect([closedPvs([door]), closedPvs([{ ...door, occludes: false }])]).toEqual([[0], [0, 1]]);
+    expect([closedPvs([door]), closedPvs([{ ...door, max: [14, 2, 6] }])]).toEqual([[0], [0, 1]]);
+    const [opening, ...others] = draft.open.openingsOf(1);
+    expect([opening.side, opening.face, others]).toEqual([0, { min: [15, 1, 4], max: [15, 3, 6] }, []]);
+    expect([...opening.leaves].filter((leaf) => leaf < 3)).toEqual([0]);
 
     draft.update(compareModels(holed, plan), { leaves, doors: [] });
     sweepAll(draft);
-    expect([[...draft.pvsOf(0)], [...draft.pvsOf(1)]], 'the hole is closed again').toEqual([[0], [1]]);
+    expect([[...draft.open.pvsOf(0)], [...draft.open.pvsOf(1)]], 'the hole is closed again').toEqual([[0], [1]]);
   });
 });
 

@@ -47,6 +47,29 @@ describe('voxleaf verify', () => {
     );
   });
 
+  it('fails a PVS that is over the budget, counting props, with doors open or closed', async () => {
+    const doorway = { min: [8, 1, 2], max: [9, 3, 3] };
+    const level = {
+      rooms: [
+        { name: 'hall', min: [0, 1, 0], max: [8, 4, 5] },
+        { name: 'den', min: [9, 1, 0], max: [14, 4, 5] },
+      ],
+      openings: [doorway],
+      doors: [{ name: 'door', ...doorway }],
+      props: [{ model: 'toy.vox', position: [11, 1, 2], scale: 0.05 }],
+    };
+    const box = new Sandbox({ 'a.level.json': JSON.stringify(level), 'toy.vox': HOUSE_VOX });
+    await box.run('bake', 'a.level.json');
+    const check = (...flags: string[]) => box.run('verify', 'a.voxleaf', '--rays', '100', '--budget', ...flags);
+    const [open, closed] = [await check('1'), await check('1', '--doors', 'closed')];
+    const count = ({ stderr }: typeof open, name: string) =>
+      Number(new RegExp(`"${name}" has (\\d+)`).exec(stderr)![1]);
+    expect([open.status, count(open, 'hall')]).toEqual([1, count(open, 'den')]);
+    expect(count(closed, 'hall') + count(closed, 'den')).toBeLessThanOrEqual(count(open, 'den'));
+    expect(count(closed, 'den'), 'the smaller room has the prop').toBeGreaterThan(count(closed, 'hall'));
+    expect(await check(`${count(open, 'den')}`)).toMatchObject({ status: 0, stderr: '' });
+  });
+
   it('fails on a pack with one bit flipped in its last chunk', async () => {
     const box = new Sandbox({ 'a.voxleaf': pack.with(-2, pack.at(-2)! ^ 1) });
     const result = await box.run('verify', 'a.voxleaf');

@@ -177,6 +177,43 @@ test('the PVS, its cost and its sightlines follow merges, materials and digging,
   expect(await level.visibleFrom(1)).toContain(2);
 });
 
+test('doors have a reading of their own, a budget marks leaves, and entities show whether they are awake', async () => {
+  const { page, button, press, click, type, colorAt } = await open({
+    start: { position: [4, 1, 4.5], height: 1.8 },
+    leaves: [room('a', 2), room('b', 10), room('c', 18)],
+    doors: [{ name: 'oak door', min: [8, 1, 4], max: [9, 5, 6] }],
+    entities: [3, 20].map((x) => ({ type: 'ghost', position: [x, 2, 3] })),
+  });
+  const rows = (selector: string) => eventually(() => page.locator(`.report ${selector} span`).allInnerTexts());
+  await click(6.5, 1, 6.5);
+  await rows('.opening').toEqual(['1. oak door']);
+  const triangles = await page.locator('.report tr', { hasText: 'Triangles' }).locator('td').allInnerTexts();
+  const [own, whenOpen, whenClosed] = triangles.map(Number);
+  expect([whenClosed, whenOpen > 1.5 * own]).toEqual([own, true]);
+  await press('y');
+  await click(13, 1, 4);
+  await eventually(() => page.locator('.explanation').innerText()).toContain(
+    'only while "oak door" is open. With doors closed, it is hidden',
+  );
+
+  await press('v', 'h');
+  await type('Triangle budget', `${whenOpen - 1}`);
+  await rows('.over').toEqual(expect.arrayContaining(['a', 'b']));
+  const isRed = async () => colorAt(6.5, 1, 6.5).then(([red, , blue]) => red > 2 * blue);
+  expect(await isRed()).toBe(true);
+  await button('Doors closed').click();
+  await rows('.over').toEqual([]);
+  await eventually(isRed).toBe(false);
+
+  await press('3');
+  await page.evaluate(() => app.editor!.workspace.standAt([3, 1, 7], 0));
+  await press('p');
+  await page.locator('.walking .hud').waitFor();
+  const areGreen = () =>
+    page.evaluate(() => [0, 1].map((at) => app.editor!.walk!.markers.instanceColor!.getY(at) > 0.5));
+  await eventually(areGreen).toEqual([true, false]);
+});
+
 test('things are moved, copied and deleted, the roof is cut away, and first person flies', async () => {
   const props = [{ model: 'house.vox', position: [20, 1, 4], scale: 0.08 }];
   const { page, file, button, press, click, drag, dragHandle, settled } = await open({ leaves: [room('a', 2)], props });

@@ -1,6 +1,7 @@
 import { batch } from '@preact/signals-core';
-import { type LeafTree, type Start, type Vec3, boxContains } from 'voxleaf';
-import type { Draft, LeafCosts } from 'voxleaf/bake';
+import { Box3, Ray, Vector3 } from 'three';
+import { type Door, type LeafTree, type Start, type Vec3, boxContains } from 'voxleaf';
+import type { DoorState, Draft, LeafCosts, LeafOpening } from 'voxleaf/bake';
 import { JobQueue } from '../job-queue.js';
 import { observe, watch } from '../signals.js';
 import type { LevelDocument } from './document.js';
@@ -13,7 +14,9 @@ export interface ShownLeaves {
   /** The names of the authored leaves, which are the first in the tree. */
   names: string[];
   leaf?: number;
+  /** The one of `readings` that is shown. */
   pvs?: Int32Array;
+  readings?: Record<DoorState, Int32Array>;
 }
 
 /** What each leaf of a tree costs to draw. A prop counts for the leaf that holds its middle. */
@@ -26,7 +29,25 @@ export interface Costs extends LeafCosts {
 export interface Explanation {
   to: number;
   isInPvs: boolean;
+  isInClosedPvs: boolean;
   line?: [Vec3, Vec3];
+  /** The names of the doors that the line passes through. */
+  doors: string[];
+}
+
+/** How many of the selected leaf's openings are shown. */
+const SHOWN_OPENINGS = 4;
+
+function doorsOn(doors: Door[], [from, to]: [Vec3, Vec3]): string[] {
+  const [start, end, point] = [new Vector3(...from), new Vector3(...to), new Vector3()];
+  const ray = new Ray(start).lookAt(end);
+  const isCrossed = ({ min, max }: Door): boolean => {
+    const box = new Box3(new Vector3(...min), new Vector3(...max));
+    return (
+      box.containsPoint(start) || (!!ray.intersectBox(box, point) && point.distanceTo(start) <= end.distanceTo(start))
+    );
+  };
+  return [...new Set(doors.filter((door) => door.occludes !== false && isCrossed(door)).map(({ name }) => name))];
 }
 
 /** Feeds a document to the live rebake, and holds the results as signals. */
@@ -36,7 +57,11 @@ export class Analysis {
   /** The last costs that the draft finished. Their tree may be older than that of `leaves`. */
   costs: Costs | undefined;
   /** For each leaf inside the level, the triangles in its PVS. It is undefined while a new tree is being measured. */
-  heat: { tree: LeafTree; triangles: Float64Array } | undefined;
+  heats: ({ tree: LeafTree } & Record<DoorState, Float64Array>) | undefined;
+  /** Which reading the tints, the heat map and the budget show. */
+  doors: DoorState = 'open';
+  /** The openings of the selected leaf, and the leaves on screen that they were found for. */
+  openings: { of: ShownLeaves; found: LeafOpening[] } | undefined;
   /** The start that a bake would give, and the part of it that the level file gave at that time. */
   start: { found: Start; given: Partial<Start> | undefined } | undefined;
   readonly findingStart = new JobQueue();
@@ -53,7 +78,8 @@ export class Analysis {
     private readonly draft: Draft,
     onError: (error: unknown) => void,
   ) {
-    observe(this, 'leaves', 'explanation', 'costs', 'heat', 'start', 'progress', 'paused', 'tree', 'meshCosts');
+    observe(this, 'leaves', 'explanation', 'costs', 'heats', 'start', 'progress', 'paused', 'tree', 'meshCosts');
+    observe(this, 'doors', 'openings', 'heat', 'hasDoors', 'costliestOpenings');
     draft.on('progress', () => {
       const { tree, costs, progress, paused, isBehind } = draft;
       batch(() => Object.assign(this, { progress, paused, tree: isBehind ? undefined : tree, meshCosts: costs }));
@@ -62,7 +88,7 @@ export class Analysis {
     // The tool draws the level itself, and needs only the costs of the draft's meshes.
     draft.setCutaway({ height: -Infinity, focus: [0, 0, 0] });
     watch(
-      () => [document.model, document.file.leaves, document.selection, document.file.doors, this.tree],
+      () => [document.model, document.file.leaves, document.selection, document.file.doors, this.tree, this.doors],
       () => {
         draft.update(document.model, document.design);
         if (this.tree) this.showLeaves(this.tree).catch(onError);
@@ -81,6 +107,26 @@ export class Analysis {
       // A search that is waiting its turn will read the newest document.
       () => this.findingStart.size < 2 && this.findingStart.add(() => this.findStart()).catch(onError),
     );
+  }
+
+  get hasDoors(): boolean {
+    return this.document.design.doors.some(({ occludes }) => occludes !== false);
+  }
+
+  get heat(): { tree: LeafTree; triangles: Float64Array } | undefined {
+    return this.heats && { tree: this.heats.tree, triangles: this.heats[this.doors] };
+  }
+
+  /** The openings of the selected leaf through which the most triangles are seen. */
+  get costliestOpenings(): (LeafOpening & { triangles: number })[] {
+    const { openings, costs, leaves } = this;
+    if (!openings || !costs || openings.of !== leaves || costs.tree !== leaves.tree) return [];
+    const add = (sum: number, leaf: number): number => sum + costs.triangles[leaf] + costs.propTriangles[leaf];
+    return openings.found
+      .map((opening) => ({ ...opening, triangles: opening.leaves.reduce(add, 0) }))
+      .filter(({ triangles }) => triangles > 0)
+      .sort((a, b) => b.triangles - a.triangles)
+      .slice(0, SHOWN_OPENINGS);
   }
 
   /** Whether `leaves` matches the document as it stands. */
@@ -122,9 +168,13 @@ export class Analysis {
   async explain(to: number): Promise<void> {
     const { leaves } = this;
     if (leaves?.leaf === undefined || !this.isCurrent) return;
-    const isInPvs = leaves.pvs!.includes(to);
-    const found = isInPvs ? await this.draft.sightline(leaves.leaf, to) : {};
-    if (found && leaves === this.leaves) this.explanation = { to, isInPvs, ...found };
+    const [isInPvs, isInClosedPvs] = [leaves.readings!.open.includes(to), leaves.readings!.closed.includes(to)];
+    // A line that no door can block is the better answer, so it is looked for first.
+    let found = isInClosedPvs && this.hasDoors ? await this.draft.sightline(leaves.leaf, to, 'closed') : {};
+    if (found && !found.line && isInPvs) found = await this.draft.sightline(leaves.leaf, to);
+    if (!found || leaves !== this.leaves) return;
+    const doors = found.line ? doorsOn(this.document.design.doors, found.line) : [];
+    this.explanation = { to, isInPvs, isInClosedPvs, doors, ...found };
   }
 
   private async showLeaves(tree: LeafTree): Promise<void> {
@@ -137,12 +187,29 @@ export class Analysis {
     }
     const leaf = this.leafOf(selection);
     const isKnown = old?.tree === tree && old.leaf === leaf;
-    const pvs = isKnown ? old.pvs : leaf === undefined ? undefined : await this.draft.pvsOf(leaf);
-    if (document.selection !== selection || (isLeaf(selection) && !pvs)) return;
+    const readings = isKnown
+      ? old.readings
+      : leaf === undefined
+        ? undefined
+        : await this.read((doors) => this.draft.pvsOf(leaf, doors));
+    if (document.selection !== selection || (isLeaf(selection) && !readings)) return;
+    const names = document.design.leaves.map(({ name }) => name);
+    const shown = { tree, names, leaf, readings, pvs: readings?.[this.doors] };
     batch(() => {
-      this.leaves = { tree, names: document.design.leaves.map(({ name }) => name), leaf, pvs };
+      this.leaves = shown;
       if (!isKnown) this.explanation = undefined;
     });
+    const found = leaf !== undefined && (await this.draft.openingsOf(leaf, this.doors));
+    if (found) this.openings = { of: shown, found };
+  }
+
+  /** Asks the draft a question with doors open and with doors closed. */
+  private async read<Answer>(
+    ask: (doors: DoorState) => Promise<Answer | undefined>,
+  ): Promise<Record<DoorState, Answer> | undefined> {
+    const open = await ask('open');
+    const closed = open && this.hasDoors ? await ask('closed') : open;
+    return open && closed ? { open, closed } : undefined;
   }
 
   private addProps(meshCosts: LeafCosts): void {
@@ -152,13 +219,14 @@ export class Analysis {
     for (const { model, bounds } of props)
       propTriangles[tree.leafAt(...centreOf(bounds))] += measured.get(model)?.triangles ?? 0;
     this.costs = { ...meshCosts, tree, propTriangles };
-    if (this.heat?.tree !== tree) this.heat = undefined;
+    if (this.heats?.tree !== tree) this.heats = undefined;
   }
 
   private async sumHeat(costs: Costs): Promise<void> {
     const { tree, triangles: own, propTriangles } = costs;
-    const triangles = await this.draft.sumOverPvs(own.map((count, leaf) => count + propTriangles[leaf]));
-    if (triangles && costs === this.costs) this.heat = { tree, triangles };
+    const all = own.map((count, leaf) => count + propTriangles[leaf]);
+    const readings = await this.read((doors) => this.draft.sumOverPvs(all, doors));
+    if (readings && costs === this.costs) this.heats = { tree, ...readings };
   }
 
   private async findStart(): Promise<void> {

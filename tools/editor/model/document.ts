@@ -156,9 +156,9 @@ export class LevelDocument {
 /** Checks and normalises the selected item, by parsing a level file that holds nothing else. */
 async function checkAlone(state: State): Promise<Fields> {
   const { file, selection } = state;
-  const { voxels = 'none', textures, materials, start, fog, sky, ground } = file;
+  const { voxels = 'none', textures, materials, start, fog, sky, ground, budget } = file;
   const listed = 'index' in selection && { [selection.kind]: [fieldsOf(state)] };
-  const text = formatLevelFile({ voxels, textures, materials, start, fog, sky, ground, ...listed });
+  const text = formatLevelFile({ voxels, textures, materials, start, fog, sky, ground, budget, ...listed });
   const alone = await parseLevelFile(new TextEncoder().encode(text), '').catch((error: Error) => {
     throw new VoxleafError('input', error.message.replace(/^: (\w+\[.*?\](\.|: ))?/, ''));
   });

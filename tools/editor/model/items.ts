@@ -106,7 +106,9 @@ export function fieldsOf({ file, selection }: State): Fields {
   if ('index' in selection) return itemsOf(file, selection.kind)[selection.index];
   if (selection.kind === 'automatic') return { ...selection.box };
   if (selection.kind === 'material') return file.materials?.[overrideKey(file, selection.name)] ?? {};
-  return selection.kind === 'start' ? (file.start ?? {}) : { fog: file.fog, sky: file.sky, ground: file.ground };
+  return selection.kind === 'start'
+    ? (file.start ?? {})
+    : { fog: file.fog, sky: file.sky, ground: file.ground, budget: file.budget };
 }
 
 /** Changes fields of the selected item, and removes those that are undefined. An automatic leaf becomes authored. */

@@ -118,6 +118,7 @@ export const FORMS: Record<Selection['kind'], Field[]> = {
     { path: 'solid', label: 'Collides', kind: 'flag' },
   ],
   level: [
+    { path: 'budget', label: 'Triangle budget', kind: 'number' },
     ...part('ground', 'Ground plane', groundUnder, [material('material', 'Made of'), ...corners]),
     ...fog('Fog'),
     ...part('sky', 'Own sky', () => ({}), [
@@ -139,5 +140,7 @@ export function resolvedFields({ document, start }: Workspace): Fields {
   if ('index' in selection) return { ...design[selection.kind][selection.index] };
   if (selection.kind === 'material') return { ...model.materials.find((material) => material.name === selection.name) };
   if (selection.kind === 'automatic') return fieldsOf(state);
-  return selection.kind === 'start' ? { ...start } : { ...design, ...(file.ground && { ground: file.ground }) };
+  return selection.kind === 'start'
+    ? { ...start }
+    : { ...design, budget: file.budget, ...(file.ground && { ground: file.ground }) };
 }

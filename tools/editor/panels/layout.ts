@@ -14,6 +14,7 @@ import { createViewControls } from './view-controls.js';
 
 const WALK_HINT =
   'O switches occlusion on and off. What you break or place is kept in the level. P goes back to editing.';
+const ENTITY_HINT = ' Entities are green while awake, and purple while asleep.';
 
 function createTitle(project: Project, inspector: Inspector, signal: AbortSignal): HTMLElement {
   const logo = Object.assign(el('img'), { src: document.querySelector<HTMLLinkElement>('[rel=icon]')?.href, alt: '' });
@@ -83,12 +84,14 @@ export function createLayout(editor: Editor, openFiles: () => void, startLevel: 
     createViewControls(
       workspace,
       toolbox,
-      buttons(actions.leaves, actions.heat, actions.props, actions.reveal),
+      buttons(actions.leaves, actions.heat, actions.doors, actions.props, actions.reveal),
       buttons(actions.downstairs, actions.upstairs),
     ),
   );
   const side = el('aside', 'side', outliner.element, inspector.element);
-  const status = createStatusBar(workspace, router, () => (editor.walk ? WALK_HINT : toolbox.tool.hint()));
+  const status = createStatusBar(workspace, router, () =>
+    editor.walk ? WALK_HINT + (document.file.entities ? ENTITY_HINT : '') : toolbox.tool.hint(),
+  );
   const layout = el('div', 'editor', top, el('nav', 'tools', ...tools), viewport, side, status, help);
   releaseFocusIn(layout);
   effect(() => {

@@ -29,7 +29,7 @@ function groupsOf({ document: { file, selection, model }, analysis }: Workspace)
   const heat = analysis.tree && analysis.heat?.tree === leaves?.tree ? analysis.heat?.triangles : undefined;
   const most = heat ? greatest(heat) : 1;
   const costOf = (leaf: number): Partial<Entry> =>
-    heat ? { cost: heat[leaf], color: heatColor(heat[leaf] / most).getHex() } : {};
+    heat ? { cost: heat[leaf], color: heatColor(heat[leaf], most, file.budget).getHex() } : {};
   const list = (kind: List): Group => ({
     count: itemsOf(file, kind).length,
     selected: selection.kind === kind ? selection.index : -1,

@@ -21,16 +21,25 @@ function cutSlider(workspace: Workspace): HTMLElement {
   return element;
 }
 
-function legend({ analysis, shows, showsPvs }: Workspace): Child[] {
+function legend({ analysis, document, shows, showsPvs }: Workspace): Child[] {
   const entry = (color: number, text: string): HTMLElement => el('span', '', swatch(color), text);
+  const doors = analysis.hasDoors ? `, doors ${analysis.doors}` : '';
   if (showsPvs)
-    return [entry(COLORS.selected, 'Selected'), entry(COLORS.seen, 'May be seen'), entry(COLORS.hidden, 'Hidden')];
+    return [
+      entry(COLORS.selected, 'Selected'),
+      entry(COLORS.seen, `May be seen${doors}`),
+      entry(COLORS.hidden, 'Hidden'),
+    ];
   if (!shows.heat)
     return shows.leaves ? [entry(COLORS.authored, 'Authored leaves'), 'Each other tint is an automatic leaf'] : [];
   if (!analysis.heat) return ['Triangles in the PVS: working them out…'];
   const ramp = el('span', 'ramp');
-  ramp.style.background = `linear-gradient(to right, ${HEAT_RAMP.map(cssColor).join()})`;
-  return ['Triangles in the PVS', el('span', '', '0', ramp, formatCount(greatest(analysis.heat.triangles)))];
+  const { budget } = document.file;
+  ramp.style.background = `linear-gradient(to right, ${HEAT_RAMP.slice(0, budget && 2)
+    .map(cssColor)
+    .join()})`;
+  const scale = el('span', '', '0', ramp, formatCount(budget ?? greatest(analysis.heat.triangles)));
+  return [`Triangles in the PVS${doors}`, scale, !!budget && entry(COLORS.overBudget, 'Over budget')];
 }
 
 /** The controls that lie over the viewport. */
@@ -51,7 +60,11 @@ export function createViewControls(
     'view-controls',
     corner,
     cutSlider(workspace),
-    storeys,
-    live('div', 'key panel', () => legend(workspace)),
+    el(
+      'div',
+      'bottom',
+      live('div', 'key panel', () => legend(workspace)),
+      storeys,
+    ),
   );
 }

@@ -107,7 +107,8 @@ export class EditorScene extends Group {
       if (leaves && workspace.showsPvs) view.shading.setTints(pvsTints(leaves, analysis.explanation?.to));
       else if (!shows.heat) view.shading.setTints(leaves && shows.leaves ? leafTints(leaves) : undefined);
       // The old heat map stays until the new one is ready.
-      else if (analysis.heat) view.shading.setTints(heatTints(analysis.heat.tree, analysis.heat.triangles));
+      else if (analysis.heat)
+        view.shading.setTints(heatTints(analysis.heat.tree, analysis.heat.triangles, workspace.document.file.budget));
     });
   }
 
@@ -119,10 +120,11 @@ export class EditorScene extends Group {
     const authored = new Outline(COLORS.authored, 1.5, 0.85);
     const selected = new Outline(COLORS.selected, 2.5);
     const asked = new Outline(COLORS.asked, 2);
+    const openings = new Outline(COLORS.opening, 3);
     const aim = new Outline(0xffffff, 1.5, 0.8);
     const sightline = new Outline(0xffffff, 3.5);
     const preview = new Outline(0xffffff, 2);
-    this.add(above, below, authored, selected, asked, aim, sightline, preview);
+    this.add(above, below, authored, selected, asked, openings, aim, sightline, preview);
     this.follow(() => {
       const { leaves, explanation } = analysis;
       const boxOf = (leaf: number): Box[] => (leaf < leaves!.tree.firstOutside ? [leaves!.tree.box(leaf)] : []);
@@ -139,6 +141,7 @@ export class EditorScene extends Group {
       const boxes = [...rooms.map((room) => growBox(room, 0.5)), ...stairs];
       below.showBoxes(boxes.filter(({ max }) => cameras.kind === 'plan' && Math.ceil(max[1]) === storey));
     });
+    this.follow(() => openings.showBoxes(workspace.shownOpenings));
     this.follow(() => authored.showBoxes(workspace.shows.leaves ? workspace.storeyLeaves : []));
     this.follow(() => {
       const { file, selection, design } = document;

@@ -57,6 +57,7 @@ export class Overlay {
       const pixels = Math.min(width, 2 * depth) * cameras.pixelsPerVoxel(centreOf(leaf));
       if (pixels > LETTER_WIDTH * Math.min(leaf.name.length, LONGEST_NAME)) label(leaf.name, 'name', centreOf(leaf));
     }
+    this.workspace.shownOpenings.forEach((face, at) => label(`${at + 1}`, 'opening', centreOf(face)));
     for (const end of analysis.explanation?.line ?? []) label('', 'end', end);
     if (preview?.box && preview.showsSize) label(boxSize(preview.box).join(' × '), 'size', centreOf(preview.box));
     this.labels.replaceChildren(...labels);

@@ -10,6 +10,8 @@ export const COLORS = {
   authored: 0x6fb7ff,
   asked: 0xff7ad9,
   refused: 0xff7d73,
+  overBudget: 0xff3b30,
+  opening: 0xffa23c,
 };
 
 /** Heat colours, from the cheapest leaf to the costliest. They also get lighter, for readers who cannot tell hues. */
@@ -32,8 +34,10 @@ const tint = (hex: number, cover: number): number => packed(color.setHex(hex), c
 /** The tint of a leaf that is not in the selected PVS. Props in such a leaf are dimmed. */
 export const HIDDEN_TINT = tint(COLORS.hidden, 0.8);
 
-export function heatColor(share: number): Color {
-  const place = share * (HEAT_RAMP.length - 1);
+/** With a budget, the leaves within it take only the first two colours of the ramp, so that those over it stand out. */
+export function heatColor(triangles: number, most: number, budget?: number): Color {
+  if (budget && triangles > budget) return color.setHex(COLORS.overBudget);
+  const place = budget ? triangles / budget : (triangles / most) * (HEAT_RAMP.length - 1);
   const below = Math.min(HEAT_RAMP.length - 2, Math.floor(place));
   return color.setHex(HEAT_RAMP[below]).lerp(other.setHex(HEAT_RAMP[below + 1]), place - below);
 }
@@ -59,10 +63,10 @@ export function pvsTints({ tree, leaf, pvs = new Int32Array() }: ShownLeaves, as
 
 export const greatest = (values: Float64Array): number => values.reduce((most, value) => Math.max(most, value), 1);
 
-export function heatTints(tree: LeafTree, heat: Float64Array): Tints {
+export function heatTints(tree: LeafTree, heat: Float64Array, budget?: number): Tints {
   const most = greatest(heat);
   const values = new Uint32Array(tree.count).map((_, leaf) =>
-    leaf < heat.length ? packed(heatColor(heat[leaf] / most), 0.92) : tint(COLORS.hidden, 0.85),
+    leaf < heat.length ? packed(heatColor(heat[leaf], most, budget), 0.92) : tint(COLORS.hidden, 0.85),
   );
   return { tree, values };
 }
