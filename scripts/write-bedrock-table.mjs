@@ -19,8 +19,18 @@ function parse(text) {
   };
 }
 
-// Bedrock works these out from a block's neighbours, so a value that no state of its own decides means nothing.
-const DERIVED = /^(north|east|south|west|shape|waterlogged|distance|instrument|note)$/;
+// Bedrock takes these from a block's neighbours or its block entity, so a value that no state decides means nothing.
+const DERIVED = /^(north|east|south|west|shape|waterlogged|distance|instrument|note|rotation)$/;
+
+// Where several Java blocks are one in Bedrock, the tables give the last of them. These are the plain ones, by their present names.
+const PLAIN_NAMES = {
+  cake: () => 'cake',
+  chain: () => 'iron_chain',
+  flower_pot: () => 'flower_pot',
+  skull: (name) => (name.includes('_wall_') ? 'skeleton_wall_skull' : 'skeleton_skull'),
+  standing_banner: () => 'white_banner',
+  wall_banner: () => 'white_wall_banner',
+};
 
 /** Returns the cases of a property, or undefined unless the Bedrock states with these keys decide it. */
 function casesOf(pairs, property, keys) {
@@ -42,6 +52,8 @@ for (const file of files) {
     const [bedrock, java] = [parse(from), parse(to)];
     for (const [key, value] of Object.entries(bedrock.values))
       bedrock.values[key] = { true: 1, false: 0 }[value] ?? value;
+    java.name = PLAIN_NAMES[bedrock.name]?.(java.name) ?? java.name;
+    if (java.name.endsWith('chest')) delete java.values.type;
     if (!pairsByName.has(bedrock.name)) pairsByName.set(bedrock.name, []);
     pairsByName.get(bedrock.name).push({ bedrock: bedrock.values, java: { name: java.name, ...java.values } });
   }

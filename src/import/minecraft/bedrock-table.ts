@@ -72,7 +72,6 @@ active active 0=false 1=true
 facing weirdo_direction 0=east 1=west 2=south 3=north
 half upside_down_bit 0=bottom 1=top
 facing facing_direction 2=north 3=south 4=west 5=east
-type - =right
 power redstone_signal 0=0 1=1 2=2 3=3 4=4 5=5 6=6 7=7 8=8 9=9 10=10 11=11 12=12 13=13 14=14 15=15
 age growth 0=0 1=1 2=2 3=3 4=4 5=5 6=6 7=7
 moisture moisturized_amount 0=0 1=1 2=2 3=3 4=4 5=5 6=6 7=7
@@ -137,7 +136,6 @@ axis portal_axis x=x z=z
 name - =nether_portal
 name - =jack_o_lantern
 bites bite_counter 0=0 1=1 2=2 3=3 4=4 5=5 6=6
-name bite_counter 0=black_candle_cake 1=cake 2=cake 3=cake 4=cake 5=cake 6=cake
 delay repeater_delay 0=1 1=2 2=3 3=4
 name - =repeater
 locked - =false
@@ -196,10 +194,8 @@ disarmed disarmed_bit 0=false 1=true
 name - =tripwire
 conditional conditional_bit 0=false 1=true
 name wall_block_type andesite=andesite_wall brick=brick_wall cobblestone=cobblestone_wall diorite=diorite_wall end_brick=end_stone_brick_wall granite=granite_wall mossy_cobblestone=mossy_cobblestone_wall mossy_stone_brick=mossy_stone_brick_wall nether_brick=nether_brick_wall prismarine=prismarine_wall red_nether_brick=red_nether_brick_wall red_sandstone=red_sandstone_wall sandstone=sandstone_wall stone_brick=stone_brick_wall
-name - =potted_closed_eyeblossom
 name - =oak_button
 name facing_direction 1=skeleton_skull 2=skeleton_wall_skull 3=skeleton_wall_skull 4=skeleton_wall_skull 5=skeleton_wall_skull
-rotation - =15
 name facing_direction 1=wither_skeleton_skull 2=wither_skeleton_wall_skull 3=wither_skeleton_wall_skull 4=wither_skeleton_wall_skull 5=wither_skeleton_wall_skull
 name facing_direction 1=zombie_head 2=zombie_wall_head 3=zombie_wall_head 4=zombie_wall_head 5=zombie_wall_head
 name facing_direction 1=player_head 2=player_wall_head 3=player_wall_head 4=player_wall_head 5=player_wall_head
@@ -240,8 +236,8 @@ name - =prismarine_slab
 name - =prismarine_brick_slab
 name - =dark_prismarine_slab
 name - =terracotta
-name - =black_banner
-name - =black_wall_banner
+name - =white_banner
+name - =white_wall_banner
 name sand_stone_type cut=cut_red_sandstone default=red_sandstone heiroglyphs=chiseled_red_sandstone smooth=smooth_red_sandstone
 name - =oak_slab
 name - =spruce_slab
@@ -408,6 +404,7 @@ west pale_moss_carpet_side_west none=none short=low tall=tall
 tip tip 0=false 1=true
 name - =tnt
 unstable - =true
+name - =iron_chain
 name - =dandelion
 name stone_brick_type chiseled=chiseled_stone_bricks cracked=cracked_stone_bricks default=stone_bricks mossy=mossy_stone_bricks
 name monster_egg_stone_type chiseled_stone_brick=infested_chiseled_stone_bricks cobblestone=infested_cobblestone cracked_stone_brick=infested_cracked_stone_bricks mossy_stone_brick=infested_mossy_stone_bricks stone_brick=infested_stone_bricks stone=infested_stone
@@ -453,7 +450,7 @@ name - =sea_lantern`;
 export const BEDROCK_BLOCKS: string = `0 stone
 1 grass_block podzol mycelium
 2 dirt
-3 pale_oak_wood oak_log spruce_log birch_log jungle_log acacia_log cherry_log dark_oak_log pale_oak_log mangrove_log bamboo_block stripped_spruce_log stripped_birch_log stripped_jungle_log stripped_acacia_log stripped_cherry_log stripped_dark_oak_log stripped_pale_oak_log stripped_oak_log stripped_mangrove_log stripped_bamboo_block oak_wood spruce_wood birch_wood jungle_wood acacia_wood cherry_wood dark_oak_wood mangrove_wood stripped_oak_wood stripped_spruce_wood stripped_birch_wood stripped_jungle_wood stripped_acacia_wood stripped_cherry_wood stripped_dark_oak_wood stripped_pale_oak_wood stripped_mangrove_wood basalt polished_basalt iron_chain copper_chain exposed_copper_chain weathered_copper_chain oxidized_copper_chain waxed_copper_chain waxed_exposed_copper_chain waxed_weathered_copper_chain waxed_oxidized_copper_chain quartz_pillar hay_block purpur_pillar bone_block warped_stem stripped_warped_stem warped_hyphae stripped_warped_hyphae crimson_stem stripped_crimson_stem crimson_hyphae stripped_crimson_hyphae deepslate infested_deepslate ochre_froglight verdant_froglight pearlescent_froglight chain
+3 pale_oak_wood oak_log spruce_log birch_log jungle_log acacia_log cherry_log dark_oak_log pale_oak_log mangrove_log bamboo_block stripped_spruce_log stripped_birch_log stripped_jungle_log stripped_acacia_log stripped_cherry_log stripped_dark_oak_log stripped_pale_oak_log stripped_oak_log stripped_mangrove_log stripped_bamboo_block oak_wood spruce_wood birch_wood jungle_wood acacia_wood cherry_wood dark_oak_wood mangrove_wood stripped_oak_wood stripped_spruce_wood stripped_birch_wood stripped_jungle_wood stripped_acacia_wood stripped_cherry_wood stripped_dark_oak_wood stripped_pale_oak_wood stripped_mangrove_wood basalt polished_basalt iron_chain copper_chain exposed_copper_chain weathered_copper_chain oxidized_copper_chain waxed_copper_chain waxed_exposed_copper_chain waxed_weathered_copper_chain waxed_oxidized_copper_chain quartz_pillar hay_block purpur_pillar bone_block warped_stem stripped_warped_stem warped_hyphae stripped_warped_hyphae crimson_stem stripped_crimson_stem crimson_hyphae stripped_crimson_hyphae deepslate infested_deepslate ochre_froglight verdant_froglight pearlescent_froglight
 4 oak_sapling spruce_sapling birch_sapling jungle_sapling acacia_sapling cherry_sapling dark_oak_sapling pale_oak_sapling
 5,6,7,8,9 mangrove_propagule
 10 water lava
@@ -487,326 +484,324 @@ export const BEDROCK_BLOCKS: string = `0 stone
 60,61 mob_spawner
 3,62,63,64 creaking_heart
 65,66 oak_stairs brick_stairs stone_brick_stairs mud_brick_stairs resin_brick_stairs nether_brick_stairs sandstone_stairs spruce_stairs birch_stairs jungle_stairs quartz_stairs acacia_stairs cherry_stairs dark_oak_stairs pale_oak_stairs mangrove_stairs bamboo_stairs bamboo_mosaic_stairs prismarine_stairs dark_prismarine_stairs red_sandstone_stairs purpur_stairs polished_granite_stairs smooth_red_sandstone_stairs mossy_stone_brick_stairs polished_diorite_stairs mossy_cobblestone_stairs smooth_sandstone_stairs smooth_quartz_stairs granite_stairs andesite_stairs red_nether_brick_stairs polished_andesite_stairs diorite_stairs crimson_stairs warped_stairs blackstone_stairs polished_blackstone_brick_stairs polished_blackstone_stairs tuff_stairs polished_tuff_stairs tuff_brick_stairs sulfur_stairs polished_sulfur_stairs sulfur_brick_stairs cinnabar_stairs polished_cinnabar_stairs cinnabar_brick_stairs cut_copper_stairs exposed_cut_copper_stairs weathered_cut_copper_stairs oxidized_cut_copper_stairs waxed_cut_copper_stairs waxed_exposed_cut_copper_stairs waxed_weathered_cut_copper_stairs waxed_oxidized_cut_copper_stairs cobbled_deepslate_stairs polished_deepslate_stairs deepslate_tile_stairs deepslate_brick_stairs
-53,67,68 chest trapped_chest
-69 redstone_wire light_weighted_pressure_plate heavy_weighted_pressure_plate
-70 wheat carrots potatoes
-71 farmland
-53,67,72,73 lit_furnace
-53,67,74 furnace smoker blast_furnace
-75,76 standing_sign
-75,77 spruce_standing_sign
-75,78 birch_standing_sign
-75,79 acacia_standing_sign
-75,80 cherry_standing_sign
-75,81 jungle_standing_sign
-75,82 darkoak_standing_sign
-75,83 pale_oak_standing_sign
-75,84 mangrove_standing_sign
-75,85 bamboo_standing_sign
-86,87,88,89,90,91,23 wooden_door
+53,67 chest ender_chest trapped_chest
+68 redstone_wire light_weighted_pressure_plate heavy_weighted_pressure_plate
+69 wheat carrots potatoes
+70 farmland
+53,67,71,72 lit_furnace
+53,67,73 furnace smoker blast_furnace
+74,75 standing_sign
+74,76 spruce_standing_sign
+74,77 birch_standing_sign
+74,78 acacia_standing_sign
+74,79 cherry_standing_sign
+74,80 jungle_standing_sign
+74,81 darkoak_standing_sign
+74,82 pale_oak_standing_sign
+74,83 mangrove_standing_sign
+74,84 bamboo_standing_sign
+85,86,87,88,89,90,23 wooden_door
 67 ladder spruce_wall_sign birch_wall_sign acacia_wall_sign cherry_wall_sign jungle_wall_sign pale_oak_wall_sign mangrove_wall_sign bamboo_wall_sign white_glazed_terracotta orange_glazed_terracotta magenta_glazed_terracotta light_blue_glazed_terracotta yellow_glazed_terracotta lime_glazed_terracotta pink_glazed_terracotta gray_glazed_terracotta cyan_glazed_terracotta purple_glazed_terracotta blue_glazed_terracotta brown_glazed_terracotta green_glazed_terracotta red_glazed_terracotta black_glazed_terracotta crimson_wall_sign warped_wall_sign
-92 rail
-65,66,93 stone_stairs
-67,94 wall_sign
-67,95 darkoak_wall_sign
-96,97,75,98 oak_hanging_sign
-99,97,75,98 spruce_hanging_sign
-100,97,75,98 birch_hanging_sign
-101,97,75,98 acacia_hanging_sign
-102,97,75,98 cherry_hanging_sign
-103,97,75,98 jungle_hanging_sign
-104,97,75,98 dark_oak_hanging_sign
-105,97,75,98 pale_oak_hanging_sign
-106,97,75,98 crimson_hanging_sign
-107,97,75,98 warped_hanging_sign
-108,97,75,98 mangrove_hanging_sign
-109,97,75,98 bamboo_hanging_sign
-110,111,112,113 lever
-114 stone_pressure_plate spruce_pressure_plate birch_pressure_plate jungle_pressure_plate acacia_pressure_plate cherry_pressure_plate dark_oak_pressure_plate pale_oak_pressure_plate mangrove_pressure_plate bamboo_pressure_plate crimson_pressure_plate warped_pressure_plate polished_blackstone_pressure_plate
-86,87,88,89,90,23 iron_door spruce_door birch_door jungle_door acacia_door cherry_door dark_oak_door pale_oak_door mangrove_door bamboo_door crimson_door warped_door copper_door exposed_copper_door weathered_copper_door oxidized_copper_door waxed_copper_door waxed_exposed_copper_door waxed_weathered_copper_door waxed_oxidized_copper_door
-114,115 wooden_pressure_plate
-116,73 lit_redstone_ore
-74 redstone_ore deepslate_redstone_ore redstone_lamp
-117,73 lit_deepslate_redstone_ore
-118,57,73 redstone_torch
-118,57,74 unlit_redstone_torch
-119,120,121 stone_button spruce_button birch_button jungle_button acacia_button cherry_button dark_oak_button pale_oak_button mangrove_button bamboo_button crimson_button warped_button polished_blackstone_button
-122,123 snow_layer
-124 snow
+91 rail
+65,66,92 stone_stairs
+67,93 wall_sign
+67,94 darkoak_wall_sign
+95,96,74,97 oak_hanging_sign
+98,96,74,97 spruce_hanging_sign
+99,96,74,97 birch_hanging_sign
+100,96,74,97 acacia_hanging_sign
+101,96,74,97 cherry_hanging_sign
+102,96,74,97 jungle_hanging_sign
+103,96,74,97 dark_oak_hanging_sign
+104,96,74,97 pale_oak_hanging_sign
+105,96,74,97 crimson_hanging_sign
+106,96,74,97 warped_hanging_sign
+107,96,74,97 mangrove_hanging_sign
+108,96,74,97 bamboo_hanging_sign
+109,110,111,112 lever
+113 stone_pressure_plate spruce_pressure_plate birch_pressure_plate jungle_pressure_plate acacia_pressure_plate cherry_pressure_plate dark_oak_pressure_plate pale_oak_pressure_plate mangrove_pressure_plate bamboo_pressure_plate crimson_pressure_plate warped_pressure_plate polished_blackstone_pressure_plate
+85,86,87,88,89,23 iron_door spruce_door birch_door jungle_door acacia_door cherry_door dark_oak_door pale_oak_door mangrove_door bamboo_door crimson_door warped_door copper_door exposed_copper_door weathered_copper_door oxidized_copper_door waxed_copper_door waxed_exposed_copper_door waxed_weathered_copper_door waxed_oxidized_copper_door
+113,114 wooden_pressure_plate
+115,72 lit_redstone_ore
+73 redstone_ore deepslate_redstone_ore redstone_lamp
+116,72 lit_deepslate_redstone_ore
+117,57,72 redstone_torch
+117,57,73 unlit_redstone_torch
+118,119,120 stone_button spruce_button birch_button jungle_button acacia_button cherry_button dark_oak_button pale_oak_button mangrove_button bamboo_button crimson_button warped_button polished_blackstone_button
+121,122 snow_layer
+123 snow
 58 cactus
-58,125 reeds
-126 jukebox
-127,57 soul_torch
-128,57 copper_torch
-129,130 portal
+58,124 reeds
+125 jukebox
+126,57 soul_torch
+127,57 copper_torch
+128,129 portal
 53,24 carved_pumpkin
-53,24,131 lit_pumpkin
-132,133,74 cake
-134,53,24,135,136,137 powered_repeater
-134,53,24,135,136,23 unpowered_repeater
-138,66,89,139,23 trapdoor
-138,66,89,23 spruce_trapdoor birch_trapdoor jungle_trapdoor acacia_trapdoor cherry_trapdoor dark_oak_trapdoor pale_oak_trapdoor mangrove_trapdoor bamboo_trapdoor iron_trapdoor crimson_trapdoor warped_trapdoor copper_trapdoor exposed_copper_trapdoor weathered_copper_trapdoor oxidized_copper_trapdoor waxed_copper_trapdoor waxed_exposed_copper_trapdoor waxed_weathered_copper_trapdoor waxed_oxidized_copper_trapdoor
-140,141,142,143,144,145,59 brown_mushroom_block
-146,147,148,149,150,151,145,59 red_mushroom_block
-152,153,145 mushroom_stem
-154 melon_block
-155,67,70 pumpkin_stem
-156,67,70 melon_stem
-157,158,159,160,59 vine
-161,162,163,164,165,166 glow_lichen resin_clump sculk_vein
-53,167,89,24,168,23 fence_gate
-169 waterlily
-170 resin_brick_slab prismarine_slab prismarine_brick_slab dark_prismarine_slab oak_slab spruce_slab birch_slab jungle_slab acacia_slab dark_oak_slab pale_oak_slab smooth_stone_slab sandstone_slab cut_sandstone_slab petrified_oak_slab cobblestone_slab brick_slab stone_brick_slab nether_brick_slab quartz_slab red_sandstone_slab cut_red_sandstone_slab purpur_slab polished_granite_slab smooth_red_sandstone_slab mossy_stone_brick_slab polished_diorite_slab mossy_cobblestone_slab end_stone_brick_slab smooth_sandstone_slab smooth_quartz_slab granite_slab andesite_slab red_nether_brick_slab polished_andesite_slab diorite_slab tuff_slab polished_tuff_slab tuff_brick_slab sulfur_slab polished_sulfur_slab sulfur_brick_slab cinnabar_slab polished_cinnabar_slab cinnabar_brick_slab
-171,172 resin_brick_double_slab
-173,174,175,176,177 resin_brick_wall mossy_cobblestone_wall brick_wall prismarine_wall red_sandstone_wall mossy_stone_brick_wall granite_wall stone_brick_wall mud_brick_wall nether_brick_wall andesite_wall red_nether_brick_wall sandstone_wall end_stone_brick_wall diorite_wall blackstone_wall polished_blackstone_brick_wall polished_blackstone_wall tuff_wall polished_tuff_wall tuff_brick_wall sulfur_wall polished_sulfur_wall sulfur_brick_wall cinnabar_wall polished_cinnabar_wall cinnabar_brick_wall cobbled_deepslate_wall polished_deepslate_wall deepslate_tile_wall deepslate_brick_wall
-178 nether_brick
-179 nether_wart frosted_ice
-180,181,182 brewing_stand
-183,184 cauldron
-185,53,24 end_portal_frame
-186,73 lit_redstone_lamp
-187,24 cocoa
-53,67 ender_chest
-97,24,54 tripwire_hook
-97,188,54,189 trip_wire
-190,19 command_block repeating_command_block chain_command_block
-173,174,175,176,177,191 cobblestone_wall
-192 flower_pot
-119,120,121,193 wooden_button
-194,67,23,195 skeleton_skull
-196,67,23,195 wither_skeleton_skull
-197,67,23,195 zombie_head
-198,67,23,195 player_head
-199,67,23,195 creeper_head
-200,67,23,195 dragon_head
-201,67,23,195 piglin_head skull
-53,202,24 anvil
-53 chipped_anvil damaged_anvil
-53,203,24,204,137 powered_comparator
-53,203,24,204,23 unpowered_comparator
-69,205,206 daylight_detector_inverted
-69,207 daylight_detector
-208 quartz_ore
-209,210 hopper
-211,3 quartz_block
-212 slime
-213,214 light_block_0
-213,215 light_block_1
-213,216 light_block_2
-213,217 light_block_3
-213,218 light_block_4
-213,219 light_block_5
-213,220 light_block_6
-213,221 light_block_7
-213,222 light_block_8
-213,223 light_block_9
-213,224 light_block_10
-213,225 light_block_11
-213,226 light_block_12
-213,227 light_block_13
-213,228 light_block_14
-213,229 light_block_15
-230 prismarine
-65,66,231 prismarine_bricks_stairs
-232,172 prismarine_double_slab
-233,172 prismarine_brick_double_slab
-234,172 dark_prismarine_double_slab
-235 hardened_clay
-87 sunflower lilac rose_bush peony tall_grass large_fern pitcher_plant
-75,236 standing_banner
-67,237 wall_banner
-238 red_sandstone
-239,172 oak_double_slab
-240,172 spruce_double_slab
-241,172 birch_double_slab
-242,172 jungle_double_slab
-243,172 acacia_double_slab
-170,244 cherry_slab mangrove_slab bamboo_slab bamboo_mosaic_slab mud_brick_slab crimson_slab warped_slab blackstone_slab polished_blackstone_brick_slab polished_blackstone_slab cut_copper_slab exposed_cut_copper_slab weathered_cut_copper_slab oxidized_cut_copper_slab waxed_cut_copper_slab waxed_exposed_cut_copper_slab waxed_weathered_cut_copper_slab waxed_oxidized_cut_copper_slab cobbled_deepslate_slab polished_deepslate_slab deepslate_tile_slab deepslate_brick_slab
-245,172 cherry_double_slab
-246,172 dark_oak_double_slab
-247,172 pale_oak_double_slab
-248,172 mangrove_double_slab
-249,172 bamboo_double_slab
-250,172 bamboo_mosaic_double_slab
-170,251 normal_stone_slab
-251,172 normal_stone_double_slab
-252,172 smooth_stone_double_slab
-253,172 sandstone_double_slab
-254,172 cut_sandstone_double_slab
-255,172 petrified_oak_double_slab
-256,172 cobblestone_double_slab
-257,172 brick_double_slab
-258,172 stone_brick_double_slab
-259,172 mud_brick_double_slab
-260,172 nether_brick_double_slab
-261,172 quartz_double_slab
-262,172 red_sandstone_double_slab
-263,172 cut_red_sandstone_double_slab
-264,172 purpur_double_slab
-53,167,89,24,23 spruce_fence_gate birch_fence_gate jungle_fence_gate acacia_fence_gate cherry_fence_gate dark_oak_fence_gate pale_oak_fence_gate mangrove_fence_gate bamboo_fence_gate crimson_fence_gate warped_fence_gate
+53,24,130 lit_pumpkin
+131,73 cake
+132,53,24,133,134,135 powered_repeater
+132,53,24,133,134,23 unpowered_repeater
+136,66,88,137,23 trapdoor
+136,66,88,23 spruce_trapdoor birch_trapdoor jungle_trapdoor acacia_trapdoor cherry_trapdoor dark_oak_trapdoor pale_oak_trapdoor mangrove_trapdoor bamboo_trapdoor iron_trapdoor crimson_trapdoor warped_trapdoor copper_trapdoor exposed_copper_trapdoor weathered_copper_trapdoor oxidized_copper_trapdoor waxed_copper_trapdoor waxed_exposed_copper_trapdoor waxed_weathered_copper_trapdoor waxed_oxidized_copper_trapdoor
+138,139,140,141,142,143,59 brown_mushroom_block
+144,145,146,147,148,149,143,59 red_mushroom_block
+150,151,143 mushroom_stem
+152 melon_block
+153,67,69 pumpkin_stem
+154,67,69 melon_stem
+155,156,157,158,59 vine
+159,160,161,162,163,164 glow_lichen resin_clump sculk_vein
+53,165,88,24,166,23 fence_gate
+167 waterlily
+168 resin_brick_slab prismarine_slab prismarine_brick_slab dark_prismarine_slab oak_slab spruce_slab birch_slab jungle_slab acacia_slab dark_oak_slab pale_oak_slab smooth_stone_slab sandstone_slab cut_sandstone_slab petrified_oak_slab cobblestone_slab brick_slab stone_brick_slab nether_brick_slab quartz_slab red_sandstone_slab cut_red_sandstone_slab purpur_slab polished_granite_slab smooth_red_sandstone_slab mossy_stone_brick_slab polished_diorite_slab mossy_cobblestone_slab end_stone_brick_slab smooth_sandstone_slab smooth_quartz_slab granite_slab andesite_slab red_nether_brick_slab polished_andesite_slab diorite_slab tuff_slab polished_tuff_slab tuff_brick_slab sulfur_slab polished_sulfur_slab sulfur_brick_slab cinnabar_slab polished_cinnabar_slab cinnabar_brick_slab
+169,170 resin_brick_double_slab
+171,172,173,174,175 resin_brick_wall mossy_cobblestone_wall brick_wall prismarine_wall red_sandstone_wall mossy_stone_brick_wall granite_wall stone_brick_wall mud_brick_wall nether_brick_wall andesite_wall red_nether_brick_wall sandstone_wall end_stone_brick_wall diorite_wall blackstone_wall polished_blackstone_brick_wall polished_blackstone_wall tuff_wall polished_tuff_wall tuff_brick_wall sulfur_wall polished_sulfur_wall sulfur_brick_wall cinnabar_wall polished_cinnabar_wall cinnabar_brick_wall cobbled_deepslate_wall polished_deepslate_wall deepslate_tile_wall deepslate_brick_wall
+176 nether_brick
+177 nether_wart frosted_ice
+178,179,180 brewing_stand
+181,182 cauldron
+183,53,24 end_portal_frame
+184,72 lit_redstone_lamp
+185,24 cocoa
+96,24,54 tripwire_hook
+96,186,54,187 trip_wire
+188,19 command_block repeating_command_block chain_command_block
+171,172,173,174,175,189 cobblestone_wall
+118,119,120,190 wooden_button
+191,67,23 skeleton_skull skull
+192,67,23 wither_skeleton_skull
+193,67,23 zombie_head
+194,67,23 player_head
+195,67,23 creeper_head
+196,67,23 dragon_head
+197,67,23 piglin_head
+53,198,24 anvil
+53 chipped_anvil damaged_anvil copper_chest exposed_copper_chest weathered_copper_chest oxidized_copper_chest waxed_copper_chest waxed_exposed_copper_chest waxed_weathered_copper_chest waxed_oxidized_copper_chest
+53,199,24,200,135 powered_comparator
+53,199,24,200,23 unpowered_comparator
+68,201,202 daylight_detector_inverted
+68,203 daylight_detector
+204 quartz_ore
+205,206 hopper
+207,3 quartz_block
+208 slime
+209,210 light_block_0
+209,211 light_block_1
+209,212 light_block_2
+209,213 light_block_3
+209,214 light_block_4
+209,215 light_block_5
+209,216 light_block_6
+209,217 light_block_7
+209,218 light_block_8
+209,219 light_block_9
+209,220 light_block_10
+209,221 light_block_11
+209,222 light_block_12
+209,223 light_block_13
+209,224 light_block_14
+209,225 light_block_15
+226 prismarine
+65,66,227 prismarine_bricks_stairs
+228,170 prismarine_double_slab
+229,170 prismarine_brick_double_slab
+230,170 dark_prismarine_double_slab
+231 hardened_clay
+86 sunflower lilac rose_bush peony tall_grass large_fern pitcher_plant
+74,232 standing_banner
+67,233 wall_banner
+234 red_sandstone
+235,170 oak_double_slab
+236,170 spruce_double_slab
+237,170 birch_double_slab
+238,170 jungle_double_slab
+239,170 acacia_double_slab
+168,240 cherry_slab mangrove_slab bamboo_slab bamboo_mosaic_slab mud_brick_slab crimson_slab warped_slab blackstone_slab polished_blackstone_brick_slab polished_blackstone_slab cut_copper_slab exposed_cut_copper_slab weathered_cut_copper_slab oxidized_cut_copper_slab waxed_cut_copper_slab waxed_exposed_cut_copper_slab waxed_weathered_cut_copper_slab waxed_oxidized_cut_copper_slab cobbled_deepslate_slab polished_deepslate_slab deepslate_tile_slab deepslate_brick_slab
+241,170 cherry_double_slab
+242,170 dark_oak_double_slab
+243,170 pale_oak_double_slab
+244,170 mangrove_double_slab
+245,170 bamboo_double_slab
+246,170 bamboo_mosaic_double_slab
+168,247 normal_stone_slab
+247,170 normal_stone_double_slab
+248,170 smooth_stone_double_slab
+249,170 sandstone_double_slab
+250,170 cut_sandstone_double_slab
+251,170 petrified_oak_double_slab
+252,170 cobblestone_double_slab
+253,170 brick_double_slab
+254,170 stone_brick_double_slab
+255,170 mud_brick_double_slab
+256,170 nether_brick_double_slab
+257,170 quartz_double_slab
+258,170 red_sandstone_double_slab
+259,170 cut_red_sandstone_double_slab
+260,170 purpur_double_slab
+53,165,88,24,23 spruce_fence_gate birch_fence_gate jungle_fence_gate acacia_fence_gate cherry_fence_gate dark_oak_fence_gate pale_oak_fence_gate mangrove_fence_gate bamboo_fence_gate crimson_fence_gate warped_fence_gate
 31 end_rod
-145,59 chorus_plant
-265 chorus_flower
-266,3 purpur_block
-267 end_bricks
-268 torchflower_crop
-269,87 pitcher_crop
-270,271 beetroot
-272 grass_path
-273 magma
-274 red_nether_brick
-275,54 observer
-276,42 undyed_shulker_box
+143,59 chorus_plant
+261 chorus_flower
+262,3 purpur_block
+263 end_bricks
+264 torchflower_crop
+265,86 pitcher_crop
+266,267 beetroot
+268 grass_path
+269 magma
+270 red_nether_brick
+271,54 observer
+272,42 undyed_shulker_box
 42 white_shulker_box orange_shulker_box magenta_shulker_box light_blue_shulker_box yellow_shulker_box lime_shulker_box pink_shulker_box gray_shulker_box light_gray_shulker_box cyan_shulker_box purple_shulker_box blue_shulker_box brown_shulker_box green_shulker_box red_shulker_box black_shulker_box
-67,277 silver_glazed_terracotta
-278,279 kelp
-280,281 turtle_egg
-281 sniffer_egg
-53,282 dried_ghast
-283 dead_tube_coral_wall_fan dead_brain_coral_wall_fan dead_bubble_coral_wall_fan dead_fire_coral_wall_fan dead_horn_coral_wall_fan tube_coral_wall_fan brain_coral_wall_fan bubble_coral_wall_fan fire_coral_wall_fan horn_coral_wall_fan
-284,285,286,74 sea_pickle
-287,288,8 bamboo
-289 bubble_column
-65,66,290 end_brick_stairs
-65,66,291 normal_stone_stairs
-292,172 polished_granite_double_slab
-293,172 smooth_red_sandstone_double_slab
-294,172 mossy_stone_brick_double_slab
-295,172 polished_diorite_double_slab
-296,172 mossy_cobblestone_double_slab
-297,172 end_stone_brick_double_slab
-298,172 smooth_sandstone_double_slab
-299,172 smooth_quartz_double_slab
-300,172 granite_double_slab
-301,172 andesite_double_slab
-302,172 red_nether_brick_double_slab
-303,172 polished_andesite_double_slab
-304,172 diorite_double_slab
-305,306,307 scaffolding
+67,273 silver_glazed_terracotta
+274,275 kelp
+276,277 turtle_egg
+277 sniffer_egg
+53,278 dried_ghast
+279 dead_tube_coral_wall_fan dead_brain_coral_wall_fan dead_bubble_coral_wall_fan dead_fire_coral_wall_fan dead_horn_coral_wall_fan tube_coral_wall_fan brain_coral_wall_fan bubble_coral_wall_fan fire_coral_wall_fan horn_coral_wall_fan
+280,281,282,73 sea_pickle
+283,284,8 bamboo
+285 bubble_column
+65,66,286 end_brick_stairs
+65,66,287 normal_stone_stairs
+288,170 polished_granite_double_slab
+289,170 smooth_red_sandstone_double_slab
+290,170 mossy_stone_brick_double_slab
+291,170 polished_diorite_double_slab
+292,170 mossy_cobblestone_double_slab
+293,170 end_stone_brick_double_slab
+294,170 smooth_sandstone_double_slab
+295,170 smooth_quartz_double_slab
+296,170 granite_double_slab
+297,170 andesite_double_slab
+298,170 red_nether_brick_double_slab
+299,170 polished_andesite_double_slab
+300,170 diorite_double_slab
+301,302,303 scaffolding
 24 loom
-19,89 barrel
-53,67,308,73 lit_smoker
-53,67,309,73 lit_blast_furnace
-310,24 grindstone
-53,54,24,311 lectern
-53,67,312 stonecutter_block
-313,314,315 bell
+19,88 barrel
+53,67,304,72 lit_smoker
+53,67,305,72 lit_blast_furnace
+306,24 grindstone
+53,54,24,307 lectern
+53,67,308 stonecutter_block
+309,310,311 bell
 6 lantern soul_lantern copper_lantern exposed_copper_lantern weathered_copper_lantern oxidized_copper_lantern waxed_copper_lantern waxed_exposed_copper_lantern waxed_weathered_copper_lantern waxed_oxidized_copper_lantern
-53,316,24,317 campfire soul_campfire
-318 sweet_berry_bush
-319,320 weeping_vines
-321,322 twisting_vines
-323,172 crimson_double_slab
-324,172 warped_double_slab
-75,325 crimson_standing_sign
-75,326 warped_standing_sign
-327 structure_block
-328,329 jigsaw
-330,331 unknown
-332 composter
-333 target
-24,334 bee_nest beehive
-335 respawn_anchor
-336,172 blackstone_double_slab
-337,172 polished_blackstone_brick_double_slab
-338,172 polished_blackstone_double_slab
-339,340 candle white_candle orange_candle magenta_candle light_blue_candle yellow_candle lime_candle pink_candle gray_candle light_gray_candle cyan_candle purple_candle blue_candle brown_candle green_candle red_candle black_candle
-340 candle_cake white_candle_cake orange_candle_cake magenta_candle_cake light_blue_candle_cake yellow_candle_cake lime_candle_cake pink_candle_cake gray_candle_cake light_gray_candle_cake cyan_candle_cake purple_candle_cake blue_candle_cake brown_candle_cake green_candle_cake red_candle_cake black_candle_cake
-341,19 amethyst_cluster large_amethyst_bud medium_amethyst_bud small_amethyst_bud
-342,172 tuff_double_slab
-343,172 polished_tuff_double_slab
-344,172 tuff_brick_double_slab
-345 potent_sulfur
-346,172 sulfur_double_slab
-347,172 polished_sulfur_double_slab
-348,172 sulfur_brick_double_slab
-349,172 cinnabar_double_slab
-350,172 polished_cinnabar_double_slab
-351,172 cinnabar_brick_double_slab
-352,353,333,354 sculk_sensor
-53,352,24,333 calibrated_sculk_sensor
-355 sculk_catalyst
-356,357 sculk_shrieker
-358 waxed_copper
-359,172 double_cut_copper_slab
-360,172 exposed_double_cut_copper_slab
-361,172 weathered_double_cut_copper_slab
-362,172 oxidized_double_cut_copper_slab
-363,172 waxed_double_cut_copper_slab
-364,172 waxed_exposed_double_cut_copper_slab
-365,172 waxed_weathered_double_cut_copper_slab
-366,172 waxed_oxidized_double_cut_copper_slab
-340,54 copper_bulb exposed_copper_bulb weathered_copper_bulb oxidized_copper_bulb waxed_copper_bulb waxed_exposed_copper_bulb waxed_weathered_copper_bulb waxed_oxidized_copper_bulb
-53,68 copper_chest exposed_copper_chest weathered_copper_chest oxidized_copper_chest waxed_copper_chest waxed_exposed_copper_chest waxed_weathered_copper_chest waxed_oxidized_copper_chest
-53,367 copper_golem_statue exposed_copper_golem_statue weathered_copper_golem_statue oxidized_copper_golem_statue waxed_copper_golem_statue waxed_exposed_copper_golem_statue waxed_weathered_copper_golem_statue waxed_oxidized_copper_golem_statue
+53,312,24,313 campfire soul_campfire
+314 sweet_berry_bush
+315,316 weeping_vines
+317,318 twisting_vines
+319,170 crimson_double_slab
+320,170 warped_double_slab
+74,321 crimson_standing_sign
+74,322 warped_standing_sign
+323 structure_block
+324,325 jigsaw
+326,327 unknown
+328 composter
+329 target
+24,330 bee_nest beehive
+331 respawn_anchor
+332,170 blackstone_double_slab
+333,170 polished_blackstone_brick_double_slab
+334,170 polished_blackstone_double_slab
+335,336 candle white_candle orange_candle magenta_candle light_blue_candle yellow_candle lime_candle pink_candle gray_candle light_gray_candle cyan_candle purple_candle blue_candle brown_candle green_candle red_candle black_candle
+336 candle_cake white_candle_cake orange_candle_cake magenta_candle_cake light_blue_candle_cake yellow_candle_cake lime_candle_cake pink_candle_cake gray_candle_cake light_gray_candle_cake cyan_candle_cake purple_candle_cake blue_candle_cake brown_candle_cake green_candle_cake red_candle_cake black_candle_cake
+337,19 amethyst_cluster large_amethyst_bud medium_amethyst_bud small_amethyst_bud
+338,170 tuff_double_slab
+339,170 polished_tuff_double_slab
+340,170 tuff_brick_double_slab
+341 potent_sulfur
+342,170 sulfur_double_slab
+343,170 polished_sulfur_double_slab
+344,170 sulfur_brick_double_slab
+345,170 cinnabar_double_slab
+346,170 polished_cinnabar_double_slab
+347,170 cinnabar_brick_double_slab
+348,349,329,350 sculk_sensor
+53,348,24,329 calibrated_sculk_sensor
+351 sculk_catalyst
+352,353 sculk_shrieker
+354 waxed_copper
+355,170 double_cut_copper_slab
+356,170 exposed_double_cut_copper_slab
+357,170 weathered_double_cut_copper_slab
+358,170 oxidized_double_cut_copper_slab
+359,170 waxed_double_cut_copper_slab
+360,170 waxed_exposed_double_cut_copper_slab
+361,170 waxed_weathered_double_cut_copper_slab
+362,170 waxed_oxidized_double_cut_copper_slab
+336,54 copper_bulb exposed_copper_bulb weathered_copper_bulb oxidized_copper_bulb waxed_copper_bulb waxed_exposed_copper_bulb waxed_weathered_copper_bulb waxed_oxidized_copper_bulb
+53,363 copper_golem_statue exposed_copper_golem_statue weathered_copper_golem_statue oxidized_copper_golem_statue waxed_copper_golem_statue waxed_exposed_copper_golem_statue waxed_weathered_copper_golem_statue waxed_oxidized_copper_golem_statue
 19,54,23 lightning_rod
 19,54 exposed_lightning_rod weathered_lightning_rod oxidized_lightning_rod waxed_lightning_rod waxed_exposed_lightning_rod waxed_weathered_lightning_rod waxed_oxidized_lightning_rod
-368,369 pointed_dripstone sulfur_spike
-370,371,372 cave_vines_head_with_berries
-373,374,375 cave_vines
-376,372 cave_vines_body_with_berries
-53,377,24 pink_petals
-53,377 wildflowers
-53,378 leaf_litter
-379,53,380,24 big_dripleaf
-381,87,382,383 small_dripleaf_block
-384 dirt_with_roots
-385,172 cobbled_deepslate_double_slab
-386,172 polished_deepslate_double_slab
-387,172 deepslate_tile_double_slab
-388,172 deepslate_brick_double_slab
-389 frog_spawn
-314,390 decorated_pot
-391,392,20 crafter
-393,394 trial_spawner
-53,393,395 vault
-396,397,398,399,400 pale_moss_carpet
-401 pale_hanging_moss
-402,403 underwater_tnt
-404 yellow_flower
-405 stonebrick
-406 monster_egg
-407,213 light_block
-408,170,244 stone_block_slab2
-408,172 double_stone_block_slab2 double_stone_slab2
-409,170,244 stone_block_slab4
-409,172 double_stone_block_slab4 double_stone_slab4
-410,172 double_stone_block_slab double_stone_slab
-411,283 coral_fan_hang
-412,283 coral_fan_hang2
-413,283 coral_fan_hang3
-414,170,244 stone_block_slab3
-414,172 double_stone_block_slab3 double_stone_slab3
-415,4 sapling
-416 tallgrass
-417 red_flower
-418,87 double_plant
-410,170,244 stone_block_slab
-419 coral_block
-420 coral_fan_dead
-421 coral_fan
-422,1 grass
-423,3 wood
-424,16,425,426 leaves
-427,16 leaves2
-428,170,244 wooden_slab
-428,172 double_wooden_slab
-429,430 planks
-431 stained_glass
-432 stained_hardened_clay
-433 stained_glass_pane
-434,42 shulker_box
-435 concrete
-436 concrete_powder concretepowder
-437,3 log
-438,3 log2
-439 wool
-440 fence
-441 carpet
-442 coral
-408,244 stone_slab2
-409,244 stone_slab4
-410,244 stone_slab
-414,244 stone_slab3
-97,188,54 tripwire
-443 sealantern`;
+364,365 pointed_dripstone sulfur_spike
+366,367,368 cave_vines_head_with_berries
+369,370,371 cave_vines
+372,368 cave_vines_body_with_berries
+53,373,24 pink_petals
+53,373 wildflowers
+53,374 leaf_litter
+375,53,376,24 big_dripleaf
+377,86,378,379 small_dripleaf_block
+380 dirt_with_roots
+381,170 cobbled_deepslate_double_slab
+382,170 polished_deepslate_double_slab
+383,170 deepslate_tile_double_slab
+384,170 deepslate_brick_double_slab
+385 frog_spawn
+310,386 decorated_pot
+387,388,20 crafter
+389,390 trial_spawner
+53,389,391 vault
+392,393,394,395,396 pale_moss_carpet
+397 pale_hanging_moss
+398,399 underwater_tnt
+3,400 chain
+401 yellow_flower
+402 stonebrick
+403 monster_egg
+404,209 light_block
+405,168,240 stone_block_slab2
+405,170 double_stone_block_slab2 double_stone_slab2
+406,168,240 stone_block_slab4
+406,170 double_stone_block_slab4 double_stone_slab4
+407,170 double_stone_block_slab double_stone_slab
+408,279 coral_fan_hang
+409,279 coral_fan_hang2
+410,279 coral_fan_hang3
+411,168,240 stone_block_slab3
+411,170 double_stone_block_slab3 double_stone_slab3
+412,4 sapling
+413 tallgrass
+414 red_flower
+415,86 double_plant
+407,168,240 stone_block_slab
+416 coral_block
+417 coral_fan_dead
+418 coral_fan
+419,1 grass
+420,3 wood
+421,16,422,423 leaves
+424,16 leaves2
+425,168,240 wooden_slab
+425,170 double_wooden_slab
+426,427 planks
+428 stained_glass
+429 stained_hardened_clay
+430 stained_glass_pane
+431,42 shulker_box
+432 concrete
+433 concrete_powder concretepowder
+434,3 log
+435,3 log2
+436 wool
+437 fence
+438 carpet
+439 coral
+405,240 stone_slab2
+406,240 stone_slab4
+407,240 stone_slab
+411,240 stone_slab3
+96,186,54 tripwire
+440 sealantern`;
