@@ -1,4 +1,4 @@
-import { type Box, type Vec3, boxOf, seededRandom } from 'voxleaf';
+import { type Box, type Vec3, seededRandom } from 'voxleaf';
 import { type BakeSource, type ModelOptions, modelFromArray } from 'voxleaf/bake';
 
 // Lengths are in voxels, which are half a metre. Each room lies in the middle of a cell of a grid.
@@ -125,12 +125,7 @@ export function generateDungeon(depth: number, random: () => number = seededRand
   ];
   const [dx, , dz] = rooms[1].centre.map((at, axis) => at - rooms[0].centre[axis]);
   const start = { position: rooms[0].centre, yaw: (180 / Math.PI) * Math.atan2(-dx, -dz), height: 3.6 };
-  // Each cell of the grid is a leaf. Their borders then cross the middle of the corridors, clear of the doors.
-  const leaves = rooms.map(({ centre: [x, , z] }, at) => ({
-    name: `room ${at}`,
-    ...boxOf([x - CELL / 2, 0, z - CELL / 2], [x + CELL / 2, SIZE[1], z + CELL / 2]),
-  }));
-  const source = { ...modelFromArray(ids, { size: SIZE, palette }), design: { start, leaves } };
+  const source = { ...modelFromArray(ids, { size: SIZE, palette }), design: { start } };
   return { source, rooms, doorways, flames };
 }
 

@@ -40,8 +40,7 @@ export async function verify(level: Level, options: VerifyOptions = {}): Promise
   const grid = new OpacityGrid(tree.inner);
   const occluders = occluderTable(level.materials);
   await forEachChunk(level, (key, chunk) => grid.setChunk(key, chunk, occluders));
-  // The attachments are read only to verify their checksums.
-  for (const name of level.attachments) await level.readAttachment(name);
+  await level.verifyOtherBlocks();
   const pvs = await Promise.all(
     Array.from({ length: tree.count }, (_, leaf) => level.visibleFrom(leaf).then((seen) => Int32Array.from(seen))),
   );

@@ -128,6 +128,11 @@ export class Level extends LevelQueries {
     await this.liveLog.tightenPvs();
   }
 
+  /** @internal Verifies the checksums of the blocks that hold neither chunks nor the PVS. */
+  async verifyOtherBlocks(): Promise<void> {
+    await this.state.source.verifyOtherBlocks?.();
+  }
+
   /** @internal A copy of the light in the loaded chunks, once it has settled. */
   async copyLight(): Promise<ChunkStore> {
     await this.settled();

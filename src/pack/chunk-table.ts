@@ -20,7 +20,7 @@ export function writeChunkTable(writer: ByteWriter, chunks: readonly EncodedChun
 export class ChunkTable {
   /** The offset just past the last block. */
   readonly end: number;
-  private readonly blocks: BlockTable;
+  readonly blocks: BlockTable;
   private readonly slots = new Map<number, number>();
   private readonly voxelFlags: Uint8Array;
 

@@ -113,6 +113,12 @@ export class PackIndex {
     return this.pvsPages.ref(page);
   }
 
+  /** The blocks that hold neither chunks nor the PVS. */
+  otherBlocks(): BlockRef[] {
+    const tables = [this.attachments, ...this.prefetchPages.values(), ...this.coarse.map(({ blocks }) => blocks)];
+    return tables.flatMap((table) => Array.from({ length: table.count }, (_, index) => table.ref(index)));
+  }
+
   attachment(name: string): BlockRef {
     return this.attachments.ref(this.description.attachments.indexOf(name));
   }

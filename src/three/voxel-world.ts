@@ -123,7 +123,7 @@ export class VoxelWorld extends Object3D<WorldEventMap> {
   ) {
     super();
     const { fail } = this;
-    this.meshes = new MeshStore(materials.atlas);
+    this.meshes = new MeshStore(materials.atlas, (box) => level.doorsIn(box));
     this.now = options.now ?? (() => performance.now());
     this.settings = createSettings(level, materials, options);
     this.cameras = new CameraRegistry(this, () => {
@@ -153,6 +153,12 @@ export class VoxelWorld extends Object3D<WorldEventMap> {
     this.add(this.doors);
     this.contentLayers = [this.furnishings];
     this.stops.add(level.on('error', fail));
+    this.stops.add(
+      level.on('doorchange', ({ before, after }) => {
+        for (const door of [...before, ...after])
+          for (const leaf of level.tree.leavesIn(door)) this.meshes.updateDoors(leaf);
+      }),
+    );
     events.forwardTo(this);
     this.followStreamer();
   }

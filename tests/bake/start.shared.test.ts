@@ -27,6 +27,8 @@ it.runIf(existsSync(LEVELS)).each(CASES)('starts $file where a body can walk on'
     bounds: voxels.measure().bounds,
     obstacles: [],
   });
+  const floor = materials[voxels.get(Math.floor(position[0]), position[1] - 1, Math.floor(position[2]))];
+  expect(floor.emissive, floor.name).toBe(0);
   expect(height).toBeGreaterThanOrEqual(heights[0]);
   expect(height).toBeLessThanOrEqual(heights[1]);
 

@@ -77,6 +77,17 @@ describe('findStart', () => {
     expect(startOf(model).position[0]).toBeLessThan(18);
   });
 
+  it('keeps out of lava, and away from it and from holes through the level', () => {
+    const lava = createMaterial('lava', 0xff7a1c, { kind: 'cutout', solid: false, emissive: 15 });
+    for (const [x, isHole] of [0, 27].flatMap((left) => [[left, true] as const, [left, false] as const])) {
+      const model = modelFromPlan(TWO_ROOMS, { scale: 3 });
+      const id = model.materials.push(lava) - 1;
+      model.voxels.fill({ min: [x + 11, isHole ? 0 : 1, 10], max: [x + 15, 2, 14] }, isHole ? 0 : id);
+      const [atX, , atZ] = startOf(model).position;
+      expect(Math.hypot(atX - x - 13, atZ - 12)).toBeGreaterThan(7);
+    }
+  });
+
   it('makes the body fit the doorways, however tall the rooms are', () => {
     expect([30, 15, 3].map((doorway) => startOf(tallRooms(doorway)).height)).toEqual([24, 12, 1.8]);
   });

@@ -1,22 +1,15 @@
-import type { Plugin } from 'vite';
 import { describe, expect, test } from 'vitest';
-import { aliasesFor } from '../support/aliases.js';
 import { useBrowser } from '../support/browser.js';
 import { expectExactAndCulled, expectSwitchWorks, heapOf } from './expect.js';
 
 type CavesPage = typeof import('./endless-caves.page.js');
 const PAGE = new URL('endless-caves.page.ts', import.meta.url);
 
-const threeR160: Plugin = {
-  name: 'three-r160',
-  config: () => ({ resolve: { alias: aliasesFor('three-r160') } }),
-};
-
 describe.each([
-  ['the newest three', [], /^(?!160$)/],
-  ['three r160', [threeR160], /^160$/],
-])('with %s', (_, plugins, revision) => {
-  const browser = useBrowser({ plugins });
+  ['the newest three', undefined, /^(?!160$)/],
+  ['three r160', 'r160', /^160$/],
+] as const)('with %s', (_, three, revision) => {
+  const browser = useBrowser({ three });
 
   test('culling changes no pixel and hides most triangles, also after digs', async () => {
     const caves = await browser.load<CavesPage>(PAGE);
@@ -52,7 +45,6 @@ describe('streaming', () => {
     const caves = await browser.load<CavesPage>(PAGE);
     const fly = async (from: number, to: number) => ({ ...(await caves.fly(from, to)), ...(await heapOf(caves.page)) });
     const [start, end] = [await fly(0, 1000), await fly(1000, 11_000)];
-    console.log(start, end);
     expect(end.loads).toBeGreaterThan(5 * end.chunks);
     for (const figure of ['chunks', 'cullerBytes', 'objects', 'buffers'] as const)
       expect(end[figure], figure).toBeLessThan(1.25 * start[figure]);

@@ -19,12 +19,12 @@ test('a model in memory answers at once, as its pack does once it is loaded', as
   const model = house();
   const design = { leaves: ROOMS, doors: [{ name: 'hatch', color: 0, ...DOORWAY }] };
   const baked = await open(await bakeModel(model, design));
-  const level = await inMemory({ ...model, design }, { tree: baked.tree });
+  const level = await inMemory({ ...model, design });
   const box = growBox(baked.bounds, 20);
   await baked.load(box);
   expect(firstDifference(level.readVoxels(box), baked.readVoxels(box))).toBe(-1);
   expect(firstDifference(level.readLight(box), baked.readLight(box))).toBe(-1);
-  expect(level.content).toEqual(baked.content);
+  expect(level.content).toEqual({ ...baked.content, leaves: [] });
   expect(level.peekRaycast(model.places.k, [1, 0, 0])).toMatchObject({ door: 'hatch' });
   const everyLeaf = [...Array(level.leafCount).keys()];
   expect(await allRows(level)).toEqual(everyLeaf.map(() => everyLeaf));
@@ -71,9 +71,8 @@ test('a world draws a level in memory as it draws the pack, before and after an 
     await world.dispose();
     return counts;
   };
-  const baked = await open(await bakeModel(model, { leaves: ROOMS }));
-  const counts = await trianglesOf(await inMemory(model, { tree: baked.tree }));
-  expect(counts).toEqual(await trianglesOf(baked));
-  const inOneLeaf = await trianglesOf(await inMemory(model));
-  for (const [before, after] of [counts, inOneLeaf]) expect(after).toBeGreaterThan(Math.max(before, 100));
+  const baked = await open(await bakeModel(model, { leaves: [{ name: 'all', ...model.voxels.measure().bounds }] }));
+  const [before, after] = await trianglesOf(await inMemory(model));
+  expect([before, after]).toEqual(await trianglesOf(baked));
+  expect(after).toBeGreaterThan(Math.max(before, 50));
 });

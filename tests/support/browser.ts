@@ -10,11 +10,12 @@ import { launchChromium } from './chromium.js';
 
 const ROOT = fileURLToPath(new URL('../..', import.meta.url));
 const BLANK_PAGE = '<!doctype html><link rel="icon" href="data:,"><body style="margin:0">';
+const OPTIMIZED = ['three', 'three/webgpu', 'three/tsl', 'stats.js'];
 
 export interface BrowserOptions {
   webgpu?: boolean;
-  /** Serves the oldest supported three in place of the newest. */
-  oldestThree?: boolean;
+  /** Serves an older three in place of the newest. */
+  three?: 'r160' | 'r186';
   viewport?: { width: number; height: number };
   /** For routes of a test's own, through `configureServer`. */
   plugins?: Plugin[];
@@ -46,16 +47,17 @@ export class TestBrowser {
 
   async start(): Promise<this> {
     this.folder = realpathSync(mkdtempSync(join(tmpdir(), 'voxleaf-browser-')));
+    const mode = this.options.three ? `three-${this.options.three}` : import.meta.env.MODE;
     this.server = await createServer({
       configFile: false,
       root: ROOT,
       appType: 'mpa',
       logLevel: 'error',
       plugins: [blankPage, ...(this.options.plugins ?? [])],
-      resolve: { alias: aliasesFor(this.options.oldestThree ? 'three-r186' : import.meta.env.MODE) },
+      resolve: { alias: aliasesFor(mode) },
       // A private cache and no discovery: runs in parallel share nothing, and no page reloads mid-test.
       cacheDir: join(this.folder, 'cache'),
-      optimizeDeps: { noDiscovery: true, include: ['three', 'three/webgpu', 'three/tsl', 'stats.js'] },
+      optimizeDeps: { noDiscovery: true, include: mode === 'three-r160' ? ['three'] : OPTIMIZED },
       server: { host: '127.0.0.1', port: 0, hmr: false, watch: null, fs: { allow: [ROOT, this.folder] } },
     });
     [this.browser] = await Promise.all([launchChromium(this.options), this.server.listen()]);

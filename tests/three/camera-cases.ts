@@ -21,7 +21,7 @@ export function configure({ sides }: Picture, settings: Partial<WorldSettings>) 
   for (const { world, role } of sides) if (role !== 'reference') Object.assign(world.settings, settings);
 }
 
-/** Under WebGPU, the software rasteriser draws stray slivers, in the reference too, of triangles with a corner at w = 0. */
+/** The software rasteriser smears the triangles of doors and objects that have a corner at w = 0, in the reference too. */
 export const offGrid = (point: Vec3) => point.map((value) => value + 0.13) as Vec3;
 
 const lookingRound = (eye: Vec3, count: number) =>
@@ -69,7 +69,9 @@ async function splitScreen(picture: Picture, { k, h, v, s }: Places, updatesBoth
 
 async function mirrorOf(picture: Picture) {
   const plane = new THREE.PlaneGeometry(5, 3);
-  if (!('isWebGPURenderer' in picture.renderer)) return new Reflector(plane, { textureWidth: 160, textureHeight: 90 });
+  // When it multisamples, the software rasteriser lets hidden slivers of the reference show through a door.
+  if (!('isWebGPURenderer' in picture.renderer))
+    return new Reflector(plane, { textureWidth: 160, textureHeight: 90, multisample: 0 });
   const [{ MeshBasicNodeMaterial }, { reflector }] = await Promise.all([import('three/webgpu'), import('three/tsl')]);
   const colorNode = reflector();
   return new THREE.Mesh(plane, new MeshBasicNodeMaterial({ colorNode })).add(colorNode.target);

@@ -5,7 +5,7 @@ import type { ChunkStore } from '../../voxels/chunk-store.js';
 import type { VoxelModel } from '../../voxels/voxel-model.js';
 import { bodyHeight } from './body-height.js';
 import { Ground, type Spot } from './ground.js';
-import { walkableShare } from './walk.js';
+import { walkableFloor } from './walk.js';
 
 export interface StartScene extends VoxelModel {
   bounds: Box;
@@ -26,10 +26,13 @@ const ROOMY = 3;
 const VIEW_RANGE = 16;
 
 // How many spots reach the second test, and the third.
-const MOST_MEASURED = 40;
-const MOST_WALKED = 12;
-/** A spot whose `walkableShare` is lower than this is probably in a cupboard or on a shelf. */
+const MOST_MEASURED = 80;
+const MOST_WALKED = 24;
+/** A spot whose share of walkable floor is lower than this is probably in a cupboard or on a shelf. */
 const NOOK_SHARE = 0.1;
+
+/** Multiplies the score of a spot whose floor glows, since that is most often magma. */
+const GLOWING_FLOOR = 0.1;
 
 interface Choice {
   spot?: Spot;
@@ -46,8 +49,8 @@ const bearings = (count: number): [dx: number, dz: number][] =>
 const EIGHT_WAYS = bearings(8);
 
 /**
- * Completes the start that the author gave. By default the body suits the model's scale, stands in a roomy place
- * indoors, and looks into the room.
+ * Completes the start that the author gave. By default the body suits the model's scale, stands in a roomy, safe
+ * place indoors, and looks into the room.
  */
 export function findStart(scene: StartScene, given: Partial<Start> = {}): Start {
   const ground = new Ground(scene, scene.bounds);
@@ -100,7 +103,10 @@ const bestFirst = (a: Choice, b: Choice): number => b.score - a.score;
  */
 function bestOf(scene: StartScene, ground: Ground, spots: Spot[], height: number, rival: Choice): Choice {
   const rated = spots
-    .map((spot) => ({ spot, score: comfort(scene.light, spot, height) }))
+    .map((spot) => ({
+      spot,
+      score: comfort(scene.light, spot, height) * (ground.glows(spot.x, spot.y - 1, spot.z) ? GLOWING_FLOOR : 1),
+    }))
     .toSorted(bestFirst)
     .slice(0, MOST_MEASURED)
     .filter(({ score }) => score > rival.score)
@@ -111,8 +117,8 @@ function bestOf(scene: StartScene, ground: Ground, spots: Spot[], height: number
   for (const { spot, score } of rated) {
     if (walked === MOST_WALKED || best.score >= score) break;
     if (!fits(scene, ground, spot, height)) continue;
-    const share = walkableShare(ground, spot, height);
-    const worth = score * share * (share < NOOK_SHARE ? 0.01 : 1);
+    const { share, safety } = walkableFloor(ground, spot, height);
+    const worth = score * share * safety * (share < NOOK_SHARE ? 0.01 : 1);
     if (worth > best.score) best = { spot, score: worth };
     walked++;
   }
@@ -155,7 +161,7 @@ function fits({ obstacles }: StartScene, ground: Ground, { x, y, z }: Spot, heig
   return true;
 }
 
-/** Finds the direction with the longest lines of sight. A line that leaves the level counts for nothing. */
+/** Finds the direction with the longest lines of sight and a clear way to walk. A line that leaves the level counts for nothing. */
 function bestYaw(ground: Ground, [x, y, z]: Vec3, height: number): number {
   const range = Math.ceil(VIEW_RANGE * height);
   const eye = Math.floor(y + EYE_HEIGHT * height);
@@ -164,8 +170,10 @@ function bestYaw(ground: Ground, [x, y, z]: Vec3, height: number): number {
     const leaves = !boxContains(ground.bounds, x + clear * dx, eye, z + clear * dz);
     return leaves ? 0 : Math.sqrt(clear);
   });
-  const views = depths.map((_, i) =>
-    [1, 2, 3, 2, 1].reduce((sum, weight, j) => sum + weight * depths.at((i + j - 2) % depths.length)!, 0),
-  );
+  const [knee, strides] = [Math.floor(y + height / 3), Math.ceil(ROOMY * height)];
+  const views = bearings(24).map(([dx, dz], i) => {
+    const depth = [1, 2, 3, 2, 1].reduce((sum, weight, j) => sum + weight * depths.at((i + j - 2) % depths.length)!, 0);
+    return depth * (strides + ground.clearance(Math.floor(x), knee, Math.floor(z), dx, dz, strides));
+  });
   return (360 * views.indexOf(Math.max(...views))) / views.length;
 }

@@ -37,8 +37,8 @@ export class Ground {
     this.bounds = bounds;
     this.voxels = voxels;
     this.materials = materials;
-    this.obstacles = Uint8Array.from(materials, ({ solid, shape, kind }, id) =>
-      Number(id !== AIR && (solid || (!shape && kind !== 'cutout'))),
+    this.obstacles = Uint8Array.from(materials, ({ solid, shape, kind, emissive }, id) =>
+      Number(id !== AIR && (solid || (!shape && (kind !== 'cutout' || emissive > 0)))),
     );
   }
 
@@ -49,6 +49,17 @@ export class Ground {
   isSpot(x: number, y: number, z: number): boolean {
     const { solid, collisionHeight } = this.materials[this.voxels.get(x, y - 1, z)];
     return solid && !collisionHeight && this.isFree(x, y, z);
+  }
+
+  glows(x: number, y: number, z: number): boolean {
+    return this.materials[this.voxels.get(x, y, z)].emissive > 0;
+  }
+
+  /** Whether a body that enters this voxel is in lava, or falls into lava or out of the level. */
+  isDeadly(x: number, y: number, z: number): boolean {
+    while (y >= this.bounds.min[1] && this.isFree(x, y, z)) y--;
+    const { solid, emissive } = this.materials[this.voxels.get(x, y, z)];
+    return y < this.bounds.min[1] || (!solid && emissive > 0);
   }
 
   hasSolid({ min, max }: Box): boolean {

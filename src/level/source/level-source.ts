@@ -39,6 +39,8 @@ export interface LevelSource {
   prefetchPages?(table: PrefetchTable): ((page: number) => Promise<Uint8Array>) | undefined;
   /** Takes one of the names in `description.attachments`. */
   readAttachment(name: string): Promise<Uint8Array>;
+  /** Verifies the checksums of the blocks that hold neither chunks nor the PVS. */
+  verifyOtherBlocks?(): Promise<void>;
   /** Called once frames are running. From then on the source may fetch more than it is asked for. */
   startReadingAhead?(): void;
   /** Ends all requests, which then reject with `reason`. */

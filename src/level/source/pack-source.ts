@@ -57,6 +57,10 @@ export class PackSource implements LevelSource {
     return inFile(this.name, () => unpackBlock(block));
   }
 
+  async verifyOtherBlocks(): Promise<void> {
+    for (const ref of this.reader.index.otherBlocks()) await this.reader.read(ref);
+  }
+
   startReadingAhead(): void {
     this.reader.source.startReadingAhead?.(this.reader.index.byteLength);
     this.fetcher?.startReadingAhead();

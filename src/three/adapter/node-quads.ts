@@ -9,12 +9,14 @@ import { type FaceAtlas, ROW_BITS } from '../material/face-atlas.js';
 import { MATERIALS_PER_ROW, MATERIAL_TEXELS } from '../material/palette.js';
 import {
   CORNER_SHIFT,
+  EYE_PLANE_MARGIN,
   FLOAT_GROWTH,
   GROWTH_PIXELS,
   LAST_U_SHIFT,
   LAST_V_SHIFT,
   LEAST_MODEL_TEXELS,
   MAX_GROWTH,
+  PINNED_SHIFT,
   type ShadingInputs,
   TONE_DEPTH,
   TONE_FACTORS,
@@ -58,8 +60,12 @@ function growthOf(point: Node<'vec3'>, u: Node<'vec3'>, v: Node<'vec3'>): Node<'
   const [at, alongU, alongV] = [toPixels(point, 1), toPixels(u, 0), toPixels(v, 0)];
   const [edgeU, edgeV] = [at.cross(alongU), at.cross(alongV)];
   const wanted = vec2(edgeV.xy.length(), edgeU.xy.length()).mul(GROWTH_PIXELS).div(edgeU.dot(alongV).abs().max(1e-20));
-  const farthest = vec2(alongV.z, alongU.z).abs().mul(CHUNK_SIZE).max(at.z.abs().add(1e-9));
-  return wanted.min(vec2(MAX_GROWTH).div(farthest)).mul(at.z).add(point.length().mul(FLOAT_GROWTH));
+  const slopes = vec2(alongU.z, alongV.z).abs();
+  const farthest = slopes.yx.mul(CHUNK_SIZE).max(at.z.abs().add(1e-9));
+  const isVSteeper = TSL.step(slopes.x, slopes.y);
+  const isInEyePlane = TSL.step(slopes.x.max(slopes.y).mul(EYE_PLANE_MARGIN), at.z.abs()).oneMinus();
+  const offEyePlane = vec2(isVSteeper.oneMinus(), isVSteeper).mul(isInEyePlane.mul(2 * EYE_PLANE_MARGIN));
+  return wanted.min(vec2(MAX_GROWTH).div(farthest)).mul(at.z).add(point.length().mul(FLOAT_GROWTH)).add(offEyePlane);
 }
 
 /** Returns the three words of a face. mesh/piece-mesh.ts has their layout. */
@@ -138,7 +144,10 @@ export function voxelNodes({ atlas, palette, tiles, holes, settings }: ShadingIn
   const isModel = TSL.step(MODEL_SIDE, float(bitsOf(data.y, 0, 7)));
   const isMerged = isModel.oneMinus();
   const size = fieldsOf(data.y, [LAST_U_SHIFT, LAST_V_SHIFT, 0, 0], 31).xy.mul(isMerged).add(1);
-  const outwards = grows ? growthOf(exact, u, v).mul(corner.mul(2).sub(1)).mul(isMerged) : vec2(0);
+  const free = fieldsOf(data.y, [PINNED_SHIFT, PINNED_SHIFT + 1, 0, 0], 1)
+    .xy.oneMinus()
+    .mul(isMerged);
+  const outwards = grows ? growthOf(exact, u, v).mul(corner.mul(2).sub(1)).mul(free) : vec2(0);
   const inSpace = ({ x, y }: Node<'vec2'>): Node<'vec3'> => u.mul(x).add(v.mul(y));
   const growth = inSpace(outwards);
   const position = exact.add(growth);

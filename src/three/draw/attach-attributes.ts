@@ -17,7 +17,7 @@ export function attachVoxelAttributes(geometry: BufferGeometry, vertices: ArrayB
   );
   let slot = 0;
   for (const mesh of meshes) {
-    quads.write(slot, mesh, mesh.firstFace, 0, quadCount(mesh));
+    quads.write(slot, { shape: mesh, firstFace: mesh.firstFace, pinnedSides: 0 }, 0, quadCount(mesh));
     slot += quadCount(mesh);
   }
   geometry.addEventListener('dispose', () => {

@@ -104,7 +104,7 @@ export class Batch extends Mesh {
   private cache(piece: Piece): number {
     const [start, end] = [this.startOf(piece), this.endOf(piece)];
     const slot = this.used - start;
-    this.vertices?.write(this.used, piece.shape, piece.firstFace, start, end);
+    this.vertices?.write(this.used, piece, start, end);
     this.slots.set(piece, slot);
     this.used += end - start;
     return slot;

@@ -4,16 +4,16 @@ import type { MeshSink } from '../../stream/cell-loader.js';
 import type { Cell } from '../../stream/cell.js';
 import type { MeshedPiece } from '../../stream/mesh-worker.js';
 import { Tile } from '../../stream/tile.js';
+import { AXES, type Box } from '../../voxels/box.js';
 import type { FaceAtlas } from '../material/face-atlas.js';
+import type { PlacedShape } from './quad-vertices.js';
 
 /** The resident mesh of the part of a leaf that lies in one chunk. */
-export interface Piece {
+export interface Piece extends PlacedShape {
   readonly cell: Cell;
   /** The key of the chunk. */
   readonly key: number;
   readonly shape: PieceShape;
-  /** Its range in the atlas. */
-  readonly firstFace: number;
   readonly faceCount: number;
   readonly bytes: number;
   /** This is undefined if no quad is translucent. */
@@ -42,7 +42,10 @@ export class MeshStore implements MeshSink {
   /** Pieces are sorted by key, so that the draw order does not depend on the order of loading. */
   private readonly byOwner = new Map<Owner, Piece[]>();
 
-  constructor(readonly atlas: FaceAtlas) {}
+  constructor(
+    readonly atlas: FaceAtlas,
+    private readonly doorsIn: (box: Box) => Box[] = () => [],
+  ) {}
 
   piecesOf(owner: Owner): readonly Piece[] | undefined {
     return this.byOwner.get(owner);
@@ -73,7 +76,16 @@ export class MeshStore implements MeshSink {
       const bytes = meshBytes(mesh);
       const order = shape.opaqueCount < quadCount(shape) ? new TranslucentOrder(shape) : undefined;
       const [firstFace, faceCount] = [this.atlas.add(faces), faces.length / FACE_WORDS];
-      pieces.splice(at, 0, { cell, key, shape, firstFace, faceCount, bytes, order });
+      pieces.splice(at, 0, {
+        cell,
+        key,
+        shape,
+        firstFace,
+        faceCount,
+        bytes,
+        order,
+        pinnedSides: this.sidesWithDoors(shape),
+      });
       this.quadCount += quadCount(shape);
       this.peakFaces = Math.max(this.peakFaces, (this.faceCount += faceCount));
       this.version++;
@@ -91,6 +103,25 @@ export class MeshStore implements MeshSink {
       pieces.filter((piece) => piece.cell !== cell),
     );
     if (this.peakFaces >= MIN_PEAK_FACES && this.faceCount < SPARSE_SHARE * this.peakFaces) this.compact();
+  }
+
+  /** Follows the doors that have come, moved or gone in a leaf. */
+  updateDoors(leaf: number): void {
+    const pieces = this.byOwner.get(leaf) ?? [];
+    pieces.forEach((piece, at) => {
+      const pinnedSides = this.sidesWithDoors(piece.shape);
+      if (pinnedSides === piece.pinnedSides) return;
+      pieces[at] = { ...piece, pinnedSides };
+      this.version++;
+    });
+  }
+
+  private sidesWithDoors({ box, scale }: PieceShape): number {
+    let sides = 0;
+    for (const { min, max } of scale ? [] : this.doorsIn(box))
+      for (const axis of AXES)
+        sides |= (Number(min[axis] === box.min[axis]) | (Number(max[axis] === box.max[axis]) << 1)) << (2 * axis);
+    return sides;
   }
 
   /** Lets the atlas shrink, which one piece at its end would prevent. Batches cache by piece, so each becomes a new one. */

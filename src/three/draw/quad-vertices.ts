@@ -3,8 +3,24 @@ import { type ListedQuad, MODEL_SIDE } from '../../mesh/block-models.js';
 import { type PieceShape, Quad, decodeQuad, voxelsAlong } from '../../mesh/piece-mesh.js';
 import { along, coordinate, uAxis, vAxis } from '../../mesh/points.js';
 import type { Box } from '../../voxels/box.js';
-import { CORNER_SHIFT, LAST_U_SHIFT, LAST_V_SHIFT, UV_UNITS, U_SHIFT, V_SHIFT } from '../material/shading.js';
+import {
+  CORNER_SHIFT,
+  LAST_U_SHIFT,
+  LAST_V_SHIFT,
+  PINNED_SHIFT,
+  UV_UNITS,
+  U_SHIFT,
+  V_SHIFT,
+} from '../material/shading.js';
 import { flagRange } from './upload.js';
+
+export interface PlacedShape {
+  readonly shape: Pick<PieceShape, 'box' | 'quads' | 'scale'>;
+  /** Where its faces start in the atlas. */
+  readonly firstFace: number;
+  /** A bit for each side of its box past which its quads must not grow. material/shading.ts has the reason. */
+  readonly pinnedSides: number;
+}
 
 /** Four vertices for each quad, with the attributes that any three.js material reads, and `voxelData` for ours. */
 export class QuadVertices {
@@ -33,17 +49,15 @@ export class QuadVertices {
     return this.positions.byteLength + this.normals.byteLength + this.data.byteLength;
   }
 
-  /** Writes a mesh's quads from `from` up to `to`, starting at `slot`. `firstFace` is the mesh's place in the atlas. */
-  write(
-    slot: number,
-    mesh: Pick<PieceShape, 'box' | 'quads' | 'scale'>,
-    firstFace: number,
-    from: number,
-    to: number,
-  ): void {
+  /** Writes a piece's quads from `from` up to `to`, starting at `slot`. */
+  write(slot: number, { shape: mesh, firstFace, pinnedSides }: PlacedShape, from: number, to: number): void {
     const { positions, normals, data } = this;
     const { quads, scale = 1 } = mesh;
-    const [x, y, z] = mesh.box.min;
+    const { min, max } = mesh.box;
+    const [x, y, z] = min;
+    const pinOf = (point: number, side: number): number =>
+      (pinnedSides >> side) &
+      Number(coordinate(point, side >> 1) === 16 * (side & 1 ? max[side >> 1] - min[side >> 1] + 1 : 1));
     for (let at = Quad.WORDS * from, vertex = 4 * slot; at < Quad.WORDS * to; at += Quad.WORDS) {
       const low = quads[at + Quad.LOW];
       const high = quads[at + Quad.HIGH];
@@ -71,6 +85,10 @@ export class QuadVertices {
         normals[vertex] = ((style & 1 ? 127 : -127) & 255) << (8 * axis);
         data[2 * vertex] = firstFace + quads[at + Quad.FIRST_FACE];
         data[2 * vertex + 1] = style | (lastU << LAST_U_SHIFT) | (lastV << LAST_V_SHIFT) | (corner << CORNER_SHIFT);
+        if (pinnedSides === 0) continue;
+        const pinned =
+          pinOf(point, 2 * uAxis(axis) + (corner & 1)) | (pinOf(point, 2 * vAxis(axis) + (corner >> 1)) << 1);
+        data[2 * vertex + 1] |= pinned << PINNED_SHIFT;
       }
     }
   }

@@ -14,10 +14,11 @@ import type { FaceAtlas } from './face-atlas.js';
 
 // A vertex's `voxelData` is two words. The first is the index in the atlas of its quad's first face. The second is:
 //
-//   corner:2 | faces along v, less one:5 | faces along u, less one:5 | look:15 | side:3
+//   pinned along v and u:2 | corner:2 | faces along v, less one:5 | faces along u, less one:5 | look:15 | side:3
 export const LAST_U_SHIFT = 18;
 export const LAST_V_SHIFT = 23;
 export const CORNER_SHIFT = 28;
+export const PINNED_SHIFT = 30;
 
 // For the quad of a block model it is:   v:7 | u:7 | surface:15 | MODEL_SIDE:3
 export const U_SHIFT = 18;
@@ -31,6 +32,9 @@ export const LEAST_MODEL_TEXELS = 16;
 // Merged quads meet in T-junctions, where a rasteriser's rounding would leave pinholes. So the vertex shader moves each
 // edge of an opaque quad outwards, within its plane, until it lies `GROWTH_PIXELS` further out on the screen. The
 // distance is proportional to the vertex's w, which keeps it right along an edge that passes behind the eye.
+//
+// Where a door's face lies on a side of a piece, the door can hide the whole piece, and a quad that grew past that side
+// would show around the door. Vertices there are pinned, and the quads of the next piece close the joint.
 
 /** This covers the rounding of a rasteriser with four subpixel bits, the fewest that WebGL allows. */
 export const GROWTH_PIXELS = 1 / 16;
@@ -40,6 +44,12 @@ export const MAX_GROWTH = 0.45;
 
 /** A quad also grows by this share of its distance from the origin, which covers the rounding of 32-bit floats. */
 export const FLOAT_GROWTH = 2 ** -22;
+
+/**
+ * Chromium's software rasteriser smears a triangle that has a corner in the plane of the eye, where w is 0. A corner that
+ * is within this many voxels of that plane is off the screen, and grows until it is out of the plane.
+ */
+export const EYE_PLANE_MARGIN = 2 ** -10;
 
 export const SKY_YIELD = 0.85;
 export const FLOOR_YIELD = 0.45;

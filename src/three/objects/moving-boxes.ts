@@ -75,14 +75,14 @@ export class MovingBoxes {
     this.measure(slot, drawable, sphere);
   }
 
-  /** `matrixWorld` holds the elements of the object's matrix. */
-  isSeen(slot: number, matrixWorld: number[], visible: BoxTests): boolean {
+  /** `matrixWorld` holds the elements of the object's matrix. The box is grown by `margin` voxels. */
+  isSeen(slot: number, matrixWorld: number[], visible: BoxTests, margin = 0): boolean {
     const { numbers, levelFromScene } = this;
     const m = levelFromScene
       ? levelFromObject.fromArray(matrixWorld).premultiply(levelFromScene).elements
       : matrixWorld;
     const at = slot * STRIDE;
-    const radius = numbers[at + RADIUS] > 0 ? this.spriteRadius(slot, matrixWorld) : 0;
+    const radius = margin + (numbers[at + RADIUS] > 0 ? this.spriteRadius(slot, matrixWorld) : 0);
     const cx = centreOn(0, m, numbers, at);
     const hx = halfSizeOn(0, m, numbers, at) + radius;
     if (!visible.spans(0, cx - hx, cx + hx)) return false;

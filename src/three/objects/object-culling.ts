@@ -9,6 +9,9 @@ import { type BoxTests, type Drawable, MovingBoxes } from './moving-boxes.js';
 
 const IDENTITY = new Matrix4();
 
+/** A wall's shadow bias can move it past a caster just behind it, so casters within this many voxels are drawn too. */
+const CASTER_MARGIN = 1;
+
 /**
  * Hides meshes from the passes that cannot see them. It answers the renderer's frustum test for each mesh, so `visible`
  * is never written, and each light decides for itself what casts a shadow. Each method that hooks a mesh returns a
@@ -83,7 +86,8 @@ export class ObjectCulling {
   private isSeen(drawable: Drawable, slot: number, mover: Object3D | undefined, pass: Pass | undefined): boolean {
     if (!pass) return true;
     if (!mover) this.boxes.followShape(slot, drawable);
-    return this.boxes.isSeen(slot, (mover ?? drawable).matrixWorld.elements, pass.visible);
+    const margin = drawable.castShadow && !pass.isUpdated ? CASTER_MARGIN : 0;
+    return this.boxes.isSeen(slot, (mover ?? drawable).matrixWorld.elements, pass.visible, margin);
   }
 
   /** Returns the pass that is testing a mesh, or undefined if the world's walls hide nothing in it. */

@@ -117,10 +117,8 @@ test('discarding in one tab keeps what another tab has saved since', async () =>
 test('the browser is asked for persistent storage once, and only when there is an edit to keep', async () => {
   const [page, url] = [await browser.open(), browser.serve('house.voxleaf', pack)];
   await page.evaluate('asked = 0; void (navigator.storage.persist = async () => ++asked > 0)');
-  expect(await withLevel(page, url, 'await level.save(); return [asked, await indexedDB.databases()]')).toEqual([
-    0,
-    [],
-  ]);
+  const databases = '(await indexedDB.databases()).map(({ name }) => name).filter((name) => name !== "voxleaf-packs")';
+  expect(await withLevel(page, url, `await level.save(); return [asked, ${databases}]`)).toEqual([0, []]);
   const build = (x: number) => `await level.setVoxel(${x}, 3, 5, ${WALL}); await level.save();`;
   expect(await withLevel(page, url, `${build(5)} ${build(6)} return asked`)).toBe(1);
 });

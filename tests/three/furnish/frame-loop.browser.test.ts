@@ -10,5 +10,9 @@ test.each(['webgl', 'webgpu'] as const)('under %s, the loop waits for a GPU that
 });
 
 test('a preset reaches the world and the loop, and anti-aliasing swaps the renderer', async () => {
-  expect(await (await open()).switchToHigh()).toEqual({ antialias: true, onPage: [true], settings: PRESETS.high });
+  expect(await (await open()).switchToHigh()).toEqual({
+    antialias: true,
+    onPage: [true],
+    settings: { ...PRESETS.high, referenceHeight: undefined },
+  });
 });

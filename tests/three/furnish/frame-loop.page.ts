@@ -1,3 +1,4 @@
+import type { Level } from '../../../src/level/index.js';
 import { PerspectiveCamera, Scene, WebGLRenderer } from 'three';
 import { FrameLoop, PRESETS, applyPreset } from '../../../src/three/index.js';
 import type { WorldSettings } from '../../../src/three/world-settings.js';
@@ -43,7 +44,7 @@ export async function switchToHigh() {
     ...PRESETS.low,
     createRenderer: create,
   });
-  const world = { settings: {} as WorldSettings };
+  const world = { settings: {} as WorldSettings, level: { content: { start: { height: 1.8 } } } as Level };
   applyPreset(world, 'high', loop);
   while (drawnWith === first) await animationFrames(1);
   loop.stop();

@@ -9,7 +9,7 @@ import type { Pose } from '../../support/picture-path.js';
 type Page = typeof import('./surface.page.js');
 
 // three r188 has no GTAOPass, and postprocessing does not support it.
-const browser = useBrowser({ webgpu: true, oldestThree: true });
+const browser = useBrowser({ webgpu: true, three: 'r186' });
 const room = () => sceneOf([[0, 0, 0], [48, 14, 48], STONE], [[1, 1, 1], [47, 13, 47], 0]).voxels;
 const near = (...color: number[]) => color.map((channel) => expect.closeTo(channel, -0.7));
 let page: Remote<Page>;
@@ -35,6 +35,16 @@ test.each([
   const inside = () => vec3((axis) => 2.5 + random() * (axis === 1 ? 9 : 43));
   const poses = Array.from({ length: 25 }, () => ({ position: inside(), lookAt: inside() }));
   expect(await page.countCracks(cluttered, poses, backend, override)).toEqual({ cracks: 0, differingPixels: 0 });
+});
+
+test.each(['webgl', 'webgpu'] as const)('%s: quads with a corner beside the eye are not smeared', async (backend) => {
+  const corridor = sceneOf([[0, 0, 0], [64, 6, 6], STONE], [[1, 1, 1], [63, 5, 5], 0]).voxels;
+  const pack = await bakeModel({ voxels: corridor, materials: MATERIALS });
+  for (const lookAt of [
+    [40, 3, 3],
+    [34, 3, 5],
+  ] as Vec3[])
+    expect(await page.countSmeared(pack, { position: [32, 3, 3], lookAt }, backend)).toBeLessThan(100);
 });
 
 test.each(['webgl', 'webgpu'] as const)('%s: an override material shades voxels as any mesh', async (backend) => {

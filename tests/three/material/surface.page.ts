@@ -54,6 +54,22 @@ export async function countCracks(pack: Uint8Array, poses: Pose[], backend: Back
   return { cracks, differingPixels: picture.tally.differingPixels };
 }
 
+/** Counts the pixels that change clearly when the eye moves by a hundredth of a voxel. */
+export async function countSmeared(pack: Uint8Array, { position, lookAt }: Pose, backend: Backend) {
+  const picture = await Picture.open(pack, { backend });
+  await loadShading(picture);
+  const pictures: Uint8Array[] = [];
+  for (const nudge of [0, 0.01]) {
+    const moved = ([x, y, z]: Vec3): Vec3 => [x + nudge, y, z + nudge];
+    picture.place({ position: moved(position), lookAt: moved(lookAt) });
+    await picture.ready();
+    await picture.frame();
+    pictures.push(new Uint8Array(picture.pixels[0].buffer));
+  }
+  await picture.dispose();
+  return pictures[0].filter((red, at) => at % 4 === 0 && Math.abs(red - pictures[1][at]) > 8).length;
+}
+
 /** Renders one view plainly, with an override material, and with two kinds of ambient occlusion, and returns the colours at some points. */
 export async function postProcess(pack: Uint8Array, pose: Pose, points: Vec3[]) {
   const picture = await Picture.open(pack);

@@ -70,7 +70,7 @@ describe('voxleaf verify', () => {
     expect(await check(`${count(open, 'den')}`)).toMatchObject({ status: 0, stderr: '' });
   });
 
-  it('fails on a pack with one bit flipped in its last chunk', async () => {
+  it('fails on a pack with one bit flipped in its last block', async () => {
     const box = new Sandbox({ 'a.voxleaf': pack.with(-2, pack.at(-2)! ^ 1) });
     const result = await box.run('verify', 'a.voxleaf');
     expect(result).toMatchObject({

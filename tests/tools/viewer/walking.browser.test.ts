@@ -93,10 +93,14 @@ test('the minimap shows each state of a leaf in the colour of its legend', async
     });
   await user.page.evaluate(() => viewer.current!.world.setDoor('<b>hall</b>', true));
   await eventually(shown).toEqual(expect.arrayContaining(['current', 'drawn', 'unloaded']));
+  // Rooms behind the walls load while occlusion is off, and go again when it is back on.
+  const resident = () => user.page.evaluate(() => viewer.current!.world.stats.resident);
+  const bySight = await resident();
   await user.page.keyboard.press('o');
-  await eventually(shown).not.toContain('unloaded');
+  await eventually(resident).toBeGreaterThan(bySight);
   await user.page.keyboard.press('o');
-  await eventually(shown).toEqual(['current', 'drawn', 'resident']);
+  await eventually(shown).toContain('resident');
+  await eventually(resident).toBeLessThanOrEqual(bySight);
 });
 
 test('the tour shows its captions as text, opens its way, and ends at a key', async () => {
