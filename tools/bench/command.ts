@@ -27,6 +27,7 @@ const SUITES: Record<SuiteName, () => Promise<Suite>> = {
   streaming: async () => (await import('./suites/streaming.js')).streaming,
   loading: async () => (await import('./suites/loading.js')).loading,
   flight: async () => (await import('./suites/flight.js')).flight,
+  minecraft: async () => (await import('./suites/minecraft.js')).minecraft,
   meshing: async () => (await import('./suites/meshing.js')).meshing,
   queries: async () => (await import('./suites/queries.js')).queries,
   edits: async () => (await import('./suites/edits.js')).edits,

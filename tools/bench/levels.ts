@@ -24,6 +24,7 @@ export class BenchLevel {
     readonly name: string,
     readonly folder: string,
     private readonly source: string | (() => ModelWithStart | Promise<ModelWithStart>),
+    private readonly bakeFlags: string[] = [],
   ) {
     this.pack = join(folder, 'level.voxleaf');
   }
@@ -33,9 +34,11 @@ export class BenchLevel {
     return (this.written ??= this.write());
   }
 
-  /** Bakes `pack` with the default options. */
+  /** Bakes `pack`, once. */
   bake(): Promise<Usage> {
-    return (this.baking ??= this.input().then((input) => runCli('bake', '-o', this.pack, '--', input)));
+    return (this.baking ??= this.input().then((input) =>
+      runCli('bake', '-o', this.pack, ...this.bakeFlags, '--', input),
+    ));
   }
 
   /** Bakes the level with another build of the package, and returns the pack's path. */

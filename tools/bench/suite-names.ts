@@ -4,7 +4,7 @@ export const LEVEL_SUITES = ['bakes', 'frames', 'culling', 'streaming', 'meshing
 /** These suites run when no input is given. */
 export const DEFAULT_SUITES = [...LEVEL_SUITES, 'loading', 'objects', 'level-tool', 'import', 'commands'] as const;
 
-/** The last three bake very large levels, and run only when asked for. */
-export const SUITE_NAMES = [...DEFAULT_SUITES, 'flight', 'scale', 'threads'] as const;
+/** The last four bake very large levels, and run only when asked for. */
+export const SUITE_NAMES = [...DEFAULT_SUITES, 'flight', 'minecraft', 'scale', 'threads'] as const;
 
 export type SuiteName = (typeof SUITE_NAMES)[number];

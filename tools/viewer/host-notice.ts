@@ -15,7 +15,7 @@ export class HostNotice {
     const [address] = FAILED_ADDRESS.exec(message) ?? [];
     if (!address) return false;
     if (this.close) return true;
-    const name = address.slice(address.lastIndexOf('/') + 1);
+    const name = new URL(address).pathname.split('/').at(-1)!.replaceAll('%20', ' ');
     this.close = notify(`${message.replace(address, () => name)}. The level goes on, and keeps trying.`, 'error');
     const probe = (): Promise<unknown> =>
       fetch(address, { method: 'HEAD', cache: 'no-store' }).then(({ ok }) => ok && this.clear());

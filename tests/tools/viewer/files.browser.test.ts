@@ -139,7 +139,7 @@ test('the WebGPU switch keeps the place, and the picture still matches frustum c
   expect(await count('Draw calls')).toBeGreaterThan(0);
   expect((await position())[0]).toBeCloseTo(2.3);
   const colours = await page.evaluate(() => {
-    const context = document.querySelector<HTMLCanvasElement>('.comparison canvas')!.getContext('2d')!;
+    const context = document.querySelector<HTMLCanvasElement>('canvas.comparison')!.getContext('2d')!;
     return new Set(new Uint32Array(context.getImageData(0, 0, 480, 270).data.buffer)).size;
   });
   expect(colours).toBeGreaterThan(3);

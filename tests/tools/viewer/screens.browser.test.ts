@@ -77,12 +77,16 @@ test.each([
     opened.edits.revert();
   });
   await page.getByText('Culling is frozen').waitFor();
-  const boxOf = async (selector: string) => (await page.locator(selector).boundingBox())!;
-  for (const kept of ['.switch', '.minimap', '.labels'])
-    for (const other of ['.help', '.caption', '.notice', '.lil-root', '.switch', '.minimap'].filter(
-      (s) => s !== kept,
-    )) {
-      const [a, b] = [await boxOf(kept), await boxOf(other)];
+  const panels = ['.switch', '.minimap', '.labels', '.help', '.caption', '.notice', '.lil-root'];
+  await page.locator('.labels strong').waitFor();
+  const boxes = await page.evaluate(
+    (selectors) => selectors.map((selector) => document.querySelector(selector)!.getBoundingClientRect().toJSON()),
+    panels,
+  );
+  for (const [at, kept] of panels.slice(0, 3).entries())
+    for (const other of panels.slice(at + 1)) {
+      const [a, b] = [boxes[at], boxes[panels.indexOf(other)]];
+      expect(Math.min(a.width, b.width), `${kept} and ${other} are shown`).toBeGreaterThan(0);
       const overlaps = a.x < b.x + b.width && b.x < a.x + a.width && a.y < b.y + b.height && b.y < a.y + a.height;
       expect(overlaps, `${other} over ${kept}`).toBe(false);
     }

@@ -15,6 +15,7 @@ export interface SideBySide {
   pack: string;
   poses: Pose[];
   resolution: Resolution;
+  isFullOnly: boolean;
   /** The URLs of another build's bundle of `world-methods.ts`, and of the pack that it baked. */
   other?: { script: string; pack: string };
 }
@@ -34,7 +35,16 @@ export async function sideBySide(task: SideBySide): Promise<{ method: Method; fr
   return methods.map(({ method, frames }) => ({ method, frames }));
 }
 
-async function prepareMethods({ pack, poses, resolution, other }: SideBySide): Promise<[Method, DrawView][]> {
+async function prepareMethods({
+  pack,
+  poses,
+  resolution,
+  other,
+  isFullOnly,
+}: SideBySide): Promise<[Method, DrawView][]> {
+  // `full` has a world and a renderer to itself, as the other build has, so that no other method warms its caches.
+  const full: [Method, DrawView] = ['full', (await worldMethods(pack, poses, resolution))('full')];
+  if (isFullOnly) return [full];
   const level = await openLevel(pack, { edits: false });
   const sectioned = await readSections(level, poses);
   const engine = new GreedyEngine(sectioned.sections, level.materials);
@@ -55,8 +65,7 @@ async function prepareMethods({ pack, poses, resolution, other }: SideBySide): P
     ['PVS', ours('pvs')],
     ['greedy', greedy(frustumCuller(sectioned))],
     ['section graph', greedy(graphCuller(sectioned))],
-    // `full` has a world and a renderer to itself, as the other build has, so that no other method warms its caches.
-    ['full', (await worldMethods(pack, poses, resolution))('full')],
+    full,
   ];
   if (other) {
     const build = (await import(/* @vite-ignore */ other.script)) as { worldMethods: typeof worldMethods };

@@ -33,7 +33,7 @@ export async function frames(run: Run): Promise<SuiteResult & { chart: FrameRow[
   return { tables: [{ title, rows }], headlines: headlines.flat(), chart: rows };
 }
 
-async function drawSideBySide(run: Run, level: BenchLevel): Promise<FrameRow[]> {
+export async function drawSideBySide(run: Run, level: BenchLevel, { isFullOnly = false } = {}): Promise<FrameRow[]> {
   const { seed, resolution, compare } = run.settings;
   const browser = await run.browser();
   const poses = await level.use((opened) => {
@@ -41,9 +41,9 @@ async function drawSideBySide(run: Run, level: BenchLevel): Promise<FrameRow[]> 
       throw new Unavailable(`${level.name} spans more than ${MAX_SECTIONS} sections, too many to draw without culling`);
     return views(opened, run.settings.views, seed);
   });
-  const otherPack = compare && (await level.bakeWith(compare));
+  const otherPack = compare && !isFullOnly && (await level.bakeWith(compare));
   const other = otherPack ? { script: browser.otherScript, pack: browser.urlOf(otherPack) } : undefined;
-  const task = { pack: browser.urlOf(level.pack), poses, resolution, other };
+  const task = { pack: browser.urlOf(level.pack), poses, resolution, other, isFullOnly };
   const drawn = await browser.withPage((call) => call('sideBySide', task));
   return drawn.map(({ method, frames }) => {
     const all = (figure: keyof Frame): number[] => frames.map((frame) => frame[figure]);
