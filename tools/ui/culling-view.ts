@@ -30,6 +30,7 @@ export class CullingView {
     this.camera = camera;
     this.inFrustum = world.createSight();
     this.overlay.hidden = true;
+    signal.addEventListener('abort', () => (display.exactDepth = false));
     for (const event of ['door', 'doorchange', 'change'] as const)
       signal.addEventListener(
         'abort',
@@ -64,7 +65,7 @@ export class CullingView {
 
   set comparison(kind: ComparisonKind) {
     this.kind = kind;
-    this.overlay.hidden = kind === 'off';
+    this.display.exactDepth = kind === 'difference';
     if (kind !== 'off') this.occlusion = true;
   }
 
@@ -84,7 +85,9 @@ export class CullingView {
       this.countedWith.copy(projectionMatrix);
       this.forgetCounts();
     }
-    if (kind === 'off') return this.drawAs(culling);
+    const isPlain = kind === 'off' || (kind === 'difference' && !display.exactDepth);
+    overlay.hidden = isPlain;
+    if (isPlain) return this.drawAs(culling);
     this.drawAs('frustum');
     const reference = this.count();
     overlay.keepReference(display.renderer.domElement);

@@ -1,5 +1,5 @@
 import { type Camera, type PerspectiveCamera, Scene, Vector2, WebGLRenderer } from 'three';
-import type { WebGPURenderer } from 'three/webgpu';
+import type { WebGPURenderer, WebGPURendererParameters } from 'three/webgpu';
 import { FrameLoop, type FrameSettings } from 'voxleaf/three';
 import { el } from './dom.js';
 import { showError } from './notices.js';
@@ -27,6 +27,7 @@ export class Display {
   /** When this frame began, in milliseconds. As a world's `now`, it gives two pictures of one frame the same effects. */
   readonly now = (): number => this.frameTime ?? performance.now();
   private frameTime: number | undefined;
+  private wantsExactDepth = false;
 
   static async create(parent: HTMLElement, options: DisplayOptions = {}): Promise<Display> {
     const display = new Display(await createRenderer(options), options);
@@ -38,12 +39,26 @@ export class Display {
     this.element.append(renderer.domElement);
     this.loop = new FrameLoop(renderer, (seconds) => this.frame(seconds), {
       ...options,
-      createRenderer: ({ antialias }) => createRenderer({ ...options, antialias }),
+      createRenderer: ({ antialias }) => createRenderer({ ...options, antialias }, this.wantsExactDepth),
     });
   }
 
   get renderer(): Renderer {
     return this.loop.renderer;
+  }
+
+  /**
+   * A rasteriser's rounding can let slivers of hidden faces through a wall, most of all when it multisamples. With exact
+   * depth it does not multisample, and takes each pixel's depth from the shader. The change takes a few frames.
+   */
+  get exactDepth(): boolean {
+    const { renderer } = this;
+    return 'capabilities' in renderer ? renderer.capabilities.logarithmicDepthBuffer : renderer.logarithmicDepthBuffer;
+  }
+
+  set exactDepth(isWanted: boolean) {
+    if (isWanted !== this.wantsExactDepth) this.loop.renewRenderer();
+    this.wantsExactDepth = isWanted;
   }
 
   /** The draw calls of the last `render`, shadow passes included. */
@@ -95,17 +110,18 @@ export class Display {
   }
 }
 
-async function createRenderer({ webgpu = false, antialias = false }: DisplayOptions): Promise<Renderer> {
-  const renderer = webgpu ? await createWebGpuRenderer(antialias) : new WebGLRenderer({ antialias });
+async function createRenderer({ webgpu, antialias = false }: DisplayOptions, exactDepth = false): Promise<Renderer> {
+  const parameters = { antialias: antialias && !exactDepth, logarithmicDepthBuffer: exactDepth };
+  const renderer = webgpu ? await createWebGpuRenderer(parameters) : new WebGLRenderer(parameters);
   renderer.setClearColor(BACKDROP);
   renderer.shadowMap.enabled = true;
   renderer.info.autoReset = false;
   return renderer;
 }
 
-async function createWebGpuRenderer(antialias: boolean): Promise<WebGPURenderer> {
+async function createWebGpuRenderer(parameters: WebGPURendererParameters): Promise<WebGPURenderer> {
   // Left to itself, three would fall back to WebGL, while the panel said WebGPU.
   if (!(await navigator.gpu?.requestAdapter())) throw new Error('This browser has no WebGPU.');
   const { WebGPURenderer } = await import('three/webgpu');
-  return new WebGPURenderer({ antialias }).init();
+  return new WebGPURenderer(parameters).init();
 }

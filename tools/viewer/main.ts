@@ -1,7 +1,7 @@
 import { onFilesDropped } from '../ui/files.js';
 import { notify, showError } from '../ui/notices.js';
 import { siteEntries } from './level-entries.js';
-import { recall } from './remembered.js';
+import { recallPreset } from './remembered.js';
 import { Viewer } from './viewer.js';
 
 async function start(): Promise<void> {
@@ -11,7 +11,7 @@ async function start(): Promise<void> {
     notify(message, 'error', { 'Try again': () => location.reload() });
     return [];
   });
-  const viewer = new Viewer(await entries, await recall('graphics'));
+  const viewer = new Viewer(await entries, await recallPreset());
   // The viewer is a global, so that it can be reached from the browser's console.
   Object.assign(window, { viewer });
   onFilesDropped((files) => viewer.openFiles(files));

@@ -6,7 +6,7 @@ import { clearNotices, notify, showError } from '../ui/notices.js';
 import { type Task, withProgress } from '../ui/progress.js';
 import { addGraphicsFolder } from './graphics-panel.js';
 import { addButton, createPanel } from './panel.js';
-import { recall, remember, rememberFiles } from './remembered.js';
+import { recallFiles, rememberFiles, rememberPreset } from './remembered.js';
 import { SavedEdits } from './saved-edits.js';
 import { type LevelEntry, droppedEntry } from './level-entries.js';
 import { type Graphics, type OpenedLevel, LevelScene } from './level-scene.js';
@@ -31,7 +31,7 @@ export class Viewer {
   /** Opens what the page's address names. That is a level of the site, or the last file that was opened here. */
   async openAddress(): Promise<void> {
     const { level = '', file } = Object.fromEntries(new URLSearchParams(location.hash.slice(1)));
-    const files = file ? await recall('files') : undefined;
+    const files = file ? await recallFiles() : undefined;
     const kept = files && (await droppedEntry(files));
     if (kept && kept.fileName === file) {
       await this.open(kept);
@@ -110,7 +110,7 @@ export class Viewer {
   private applyGraphics(scene: LevelScene): void {
     const { graphics } = this;
     scene.apply(graphics);
-    void remember('graphics', graphics);
+    void rememberPreset(graphics);
     if (graphics.webgpu === scene.webgpu) return;
     const title = `Switching to ${graphics.webgpu ? 'WebGPU' : 'WebGL'}`;
     void this.replaceScene(title, (task) => LevelScene.create(scene.opened, graphics, task, scene));

@@ -153,6 +153,22 @@ interface Extensible {
   needsUpdate: boolean;
 }
 
+interface Extended {
+  voxelExtension: { hook: Hook; sources: string; chain: (next: Hook) => Hook };
+}
+
+/** V8 keeps the first accessors that objects of a class are given, so these hold on to no material. */
+const HOOK_PROPERTY = {
+  configurable: true,
+  get(this: Extended): Hook {
+    return this.voxelExtension.hook;
+  },
+  set(this: Extended, next: Hook): void {
+    this.voxelExtension.hook = this.voxelExtension.chain(next);
+    this.voxelExtension.sources += next.toString();
+  },
+};
+
 /** Runs `first` on a material's shader ahead of its `onBeforeCompile`, even one that is assigned later. */
 function extend(material: Extensible, name: () => string, first: Hook): void {
   const { onBeforeCompile, customProgramCacheKey: ownKey } = material;
@@ -163,18 +179,13 @@ function extend(material: Extensible, name: () => string, first: Hook): void {
       if (!('voxelSettings' in shader.uniforms)) first(shader, renderer);
       next.call(material, shader, renderer);
     };
-  let hook = chain(onBeforeCompile);
-  let sources = onBeforeCompile.toString();
-  Object.defineProperty(material, 'onBeforeCompile', {
-    configurable: true,
-    get: () => hook,
-    set: (next: Hook) => {
-      hook = chain(next);
-      sources += next.toString();
-    },
+  const extension = { hook: chain(onBeforeCompile), sources: onBeforeCompile.toString(), chain };
+  Object.defineProperties(material, {
+    voxelExtension: { configurable: true, value: extension },
+    onBeforeCompile: HOOK_PROPERTY,
   });
   material.customProgramCacheKey = function (): string {
-    return name() + sources + ownKey.call(this);
+    return name() + extension.sources + ownKey.call(this);
   };
   material.needsUpdate = true;
 }

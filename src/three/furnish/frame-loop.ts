@@ -65,7 +65,8 @@ export class FrameLoop<Renderer extends LoopRenderer = LoopRenderer> {
   private readonly createRenderer: FrameLoopOptions<Renderer>['createRenderer'];
   private readonly pacer = new FramePacer();
   private inFlight: (() => boolean)[] = [];
-  private antialias: boolean;
+  /** The setting that the renderer was made with, or undefined if it is to be made again. */
+  private antialias: boolean | undefined;
   private replacing = false;
   private stopped = false;
 
@@ -91,6 +92,11 @@ export class FrameLoop<Renderer extends LoopRenderer = LoopRenderer> {
   stop(): void {
     this.stopped = true;
     this.renderer.setAnimationLoop(null);
+  }
+
+  /** @internal Calls `createRenderer` again, though `antialias` has not changed. */
+  renewRenderer(): void {
+    this.antialias = undefined;
   }
 
   private readonly tick = (time: number): void => {

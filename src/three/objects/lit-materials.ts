@@ -2,7 +2,13 @@ import type { Material } from 'three';
 import type { VoxelMaterials } from '../material/voxel-materials.js';
 
 /** The members of a material that adding baked light replaces. */
-const REPLACED = ['onBeforeCompile', 'customProgramCacheKey', 'emissiveNode', 'defaultAttributeValues'];
+const REPLACED = [
+  'onBeforeCompile',
+  'voxelExtension',
+  'customProgramCacheKey',
+  'emissiveNode',
+  'defaultAttributeValues',
+];
 
 /** For each lit material: whether it had a shader of its own, and how to undo the change. */
 const changes = new WeakMap<Material, { wasCustom: boolean; undo(): void }>();

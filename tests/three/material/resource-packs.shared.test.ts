@@ -19,7 +19,7 @@ describe.runIf(existsSync(SHARED))('with a real resource pack', () => {
       const pack = await bake(source, { quality: 'draft', onWarning: () => {} });
       const [x, y, z] = (await openLevel(pack)).content.start.position;
       const poses = Array.from({ length: 12 }, (_, at) => ({
-        position: [x + 0.03 * at, y + 1.6, z] as Vec3,
+        position: [x, y + 1.6, z] as Vec3,
         lookAt: [x + 9 * Math.cos(at / 2), y + (at % 3), z + 9 * Math.sin(at / 2)] as Vec3,
       }));
       const page = await browser.load<typeof import('../walk.page.js')>(new URL('../walk.page.ts', import.meta.url));
