@@ -1,4 +1,5 @@
 import { CELL, type LeafTree, boxAt, resetToRoot, walkNodes } from '../leaves/leaf-tree.js';
+import { boxSize } from '../voxels/box.js';
 import { grown } from '../voxels/grown.js';
 import type { OpacityGrid } from '../voxels/opacity-grid.js';
 import { EyeSweep } from './eye-sweep.js';
@@ -14,6 +15,11 @@ export type CullingMode = (typeof CULLING_MODES)[number];
 /** A leaf is shrunk by this much before it is tested, because a ray that ends on its surface sees nothing in it. */
 const LEAF_INSET = 1e-5;
 
+// Where the sweep runs out of work, the PVS still culls. What is then left to hide grows with the level, so the
+// sweep may work this much for each voxel of the level's longest side. The least is about a millisecond.
+const WORK_PER_VOXEL = 400;
+const LEAST_WORK = 90_000;
+
 const NO_LEAVES = new Int32Array(0);
 
 /** Chooses the leaves to draw for a view. It allocates nothing once its buffers have grown. */
@@ -26,6 +32,8 @@ export class Culler {
   private sourceCount = 0;
   /** Marks the sources while they are collected, and then the leaves in their PVS. It is clear between calls. */
   private readonly marks: Uint8Array;
+  /** For each node that a walk is about to enter, the first segment of the sweep that touched its parent. */
+  private readonly searchFrom: Int32Array;
   private usesPvs = false;
   private view!: View;
   private into!: VisibleSet;
@@ -36,8 +44,9 @@ export class Culler {
     private readonly tree: LeafTree,
     private readonly pvsOf: (leaf: number) => Int32Array | undefined,
   ) {
-    this.sweep = new EyeSweep(grid);
+    this.sweep = new EyeSweep(grid, Math.max(LEAST_WORK, WORK_PER_VOXEL * Math.max(...boxSize(tree.inner))));
     this.marks = new Uint8Array(tree.count);
+    this.searchFrom = new Int32Array(tree.nodes.length / 2);
   }
 
   cull(view: View, mode: CullingMode, into: VisibleSet): void {
@@ -104,13 +113,16 @@ export class Culler {
   }
 
   private readonly addIfSeen = (node: number): boolean => {
-    const { box, into } = this;
+    const { box, into, searchFrom } = this;
     const { nodes } = this.tree;
     const leaf = nodes[2 * node] === CELL ? nodes[2 * node + 1] : -1;
     if (leaf >= 0 && this.usesPvs && this.marks[leaf] === 0) return false;
     if (!this.view.meets(box, 0)) return false;
-    if (into.detail === 'voxels' && !into.swept.touches(box[0], box[1], box[2], box[3], box[4], box[5], -LEAF_INSET))
-      return false;
+    if (into.detail === 'voxels') {
+      const at = into.swept.firstTouch(box[0], box[1], box[2], box[3], box[4], box[5], -LEAF_INSET, searchFrom[node]);
+      if (at < 0) return false;
+      if (leaf < 0) searchFrom[node + 1] = searchFrom[nodes[2 * node] >> 2] = at;
+    }
     if (leaf >= 0) into.add(leaf);
     return true;
   };

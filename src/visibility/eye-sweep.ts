@@ -14,7 +14,7 @@ const FINEST_ANGLE = 0.04;
 const COARSEST_ANGLE = 0.125;
 /** At this much work the angle is at its coarsest, and beams stop keeping masks. */
 const BUDGET = 200_000;
-/** Past this much work, a beam keeps all that lies ahead of it. Only a vast cloud of specks gets this far. */
+/** Only a vast cloud of specks costs this much. */
 const WORK_LIMIT = 8 * BUDGET;
 /** The least width that a beam is split to once the budget is spent. */
 const COARSE_WIDTH = 12;
@@ -35,7 +35,11 @@ export class EyeSweep {
   private readonly widened = new Float64Array(4);
   private into!: SweptVolume;
 
-  constructor(private readonly grid: BitGrid) {
+  /** Past `workLimit`, a beam keeps all that lies ahead of it. */
+  constructor(
+    private readonly grid: BitGrid,
+    private readonly workLimit = WORK_LIMIT,
+  ) {
     this.reader = new SlabReader(grid);
   }
 
@@ -93,7 +97,7 @@ export class EyeSweep {
     const { rows } = reader;
     const beam = this.beams[depth];
     const first = into.length;
-    for (; beam.slab < this.view.lastSlab && reader.work < WORK_LIMIT; beam.slab++) {
+    for (; beam.slab < this.view.lastSlab && reader.work < this.workLimit; beam.slab++) {
       beam.measure();
       let mustSplit = Math.max(beam.width, beam.height) > MASK_SIZE;
       if (!mustSplit) {
@@ -119,7 +123,7 @@ export class EyeSweep {
     const beam = this.beams[depth];
     const first = into.length;
     let clearSlabs = 0;
-    while (beam.slab < lastSlab && reader.work < WORK_LIMIT) {
+    while (beam.slab < lastSlab && reader.work < this.workLimit) {
       beam.measure();
       const { slab } = beam;
       const isWide = Math.max(beam.width, beam.height) > (reader.work < BUDGET ? MASK_SIZE : 0);
@@ -210,7 +214,7 @@ export class EyeSweep {
   }
 
   private maySplit(depth: number): boolean {
-    return depth < MAX_SPLITS && this.reader.work < WORK_LIMIT;
+    return depth < MAX_SPLITS && this.reader.work < this.workLimit;
   }
 
   /** The first slab, from the beam's own up to `limit`, in which it may pass deeper than `inset` into an opaque voxel. */

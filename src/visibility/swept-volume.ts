@@ -97,7 +97,24 @@ export class SweptVolume {
 
   /** Whether a ray passed through a box that is grown by `margin`. The box may be fractional or infinite. */
   touches(x0: number, y0: number, z0: number, x1: number, y1: number, z1: number, margin: number): boolean {
-    if (!this.isSwept) return true;
+    return this.firstTouch(x0, y0, z0, x1, y1, z1, margin, 0) >= 0;
+  }
+
+  /**
+   * Returns the first segment, from `from` on, in which a ray passed through such a box, or -1. No earlier segment
+   * touches any part of the box, so the search for a part can start there.
+   */
+  firstTouch(
+    x0: number,
+    y0: number,
+    z0: number,
+    x1: number,
+    y1: number,
+    z1: number,
+    margin: number,
+    from: number,
+  ): number {
+    if (!this.isSwept) return 0;
     const { base, box, trees, treeCount } = this;
     box[0] = Math.max(x0 - base[0] - margin, -ENDLESS);
     box[1] = Math.max(y0 - base[1] - margin, -ENDLESS);
@@ -106,21 +123,23 @@ export class SweptVolume {
     box[4] = Math.min(y1 - base[1] + margin, ENDLESS);
     box[5] = Math.min(z1 - base[2] + margin, ENDLESS);
     for (let index = 0; index < treeCount; index++) {
-      const { rays, start } = trees[index];
+      const { rays } = trees[index];
+      const start = Math.max(trees[index].start, from);
       const end = index + 1 < treeCount ? trees[index + 1].start : this.length;
-      if (start === end) continue;
+      if (start >= end) continue;
       rays.setBox(this.box);
-      if (this.treeTouches(rays, start, end)) return true;
+      const at = this.searchTree(rays, start, end);
+      if (at >= 0) return at;
     }
-    return false;
+    return -1;
   }
 
-  private treeTouches(rays: Rays, start: number, end: number): boolean {
+  private searchTree(rays: Rays, start: number, end: number): number {
     const { segments } = this;
     const { box, eye, drift, spread } = rays;
     const near = spread === 1 && box[W] <= 0 ? 0 : box[W];
     const far = box[W + 3];
-    if (far < near) return false;
+    if (far < near) return -1;
     // The rectangle around the rays that meet the box. Where it divides zero by zero, NaN fails the tests below.
     const lowU = spread === 1 ? box[U] / far : box[U] - drift[U] * far;
     const lowV = spread === 1 ? box[V] / far : box[V] - drift[V] * far;
@@ -143,11 +162,11 @@ export class SweptVolume {
       if (segments[at + END] >= nearSlab && segments[at + END] > segments[at + START]) {
         rays.enter = Math.max(segments[at + START] - eye[W], near);
         rays.exit = segments[at + END] - eye[W];
-        if (rays.clipToBox(segments, at) && this.hasVoxelInBox(rays, segments[at + VOXELS] | 0)) return true;
+        if (rays.clipToBox(segments, at) && this.hasVoxelInBox(rays, segments[at + VOXELS] | 0)) return at;
       }
       at += SEGMENT_NUMBERS;
     }
-    return false;
+    return -1;
   }
 
   private hasVoxelInBox({ box, eye }: Rays, at: number): boolean {
