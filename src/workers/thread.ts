@@ -116,7 +116,7 @@ function startNodeWorker({ path }: WorkerScript, events: WorkerEvents): Platform
   const { Worker: NodeWorker } = process.getBuiltinModule('node:worker_threads');
   const here = import.meta.url;
   // Node cannot run the TypeScript sources, so under a test runner the worker is the built one.
-  const root = here.slice(0, here.lastIndexOf('/src/')) + (here.endsWith('.ts') ? '/dist/src/' : '/src/');
+  const root = `${here.slice(0, here.lastIndexOf(here.endsWith('.ts') ? '/src/' : '/dist/'))}/dist/src/`;
   // The flag is in shared memory so that it overtakes the jobs that are still queued.
   const stopFlag = new Int32Array(new SharedArrayBuffer(4));
   // Flags such as --input-type and --eval would stop a worker that inherited them.

@@ -13,7 +13,7 @@ const importsOf = (file: string) =>
   );
 
 /** What Node or an app's bundler may load. The pages are bundled already. */
-const modules = files.filter((file) => /^dist\/(src|tools)\/.*\.js$/.test(file));
+const modules = files.filter((file) => /^dist\/(src|bin)\/.*\.js$/.test(file));
 
 describe('the tarball', () => {
   test('passes publint', async () => {
@@ -23,14 +23,14 @@ describe('the tarball', () => {
   });
 
   test('holds the library, the command, the pages and the licence, and no more', () => {
-    const expected = /^(dist\/src\/.*\.(js|d\.ts)|dist\/tools\/.*\.js|dist\/(app|browser)\/.*)$/;
+    const expected = /^(dist\/src\/.*\.(js|d\.ts)|dist\/bin\/.*\.js|dist\/(app|browser)\/.*)$/;
     expect(files.filter((file) => !expected.test(file))).toEqual([
       'LICENSE',
       'README.md',
       'level.schema.json',
       'package.json',
     ]);
-    expect(files.filter((file) => /^dist\/tools\/ui\/|\.map$/.test(file))).toEqual([]);
+    expect(files.filter((file) => file.endsWith('.map'))).toEqual([]);
     expect(core.read(`${INSTALLED}/LICENSE`)).toMatch(/^MIT License/);
   });
 
@@ -59,7 +59,7 @@ describe('the tarball', () => {
         .filter((name) => name.startsWith('.'))
         .map((name) => posix.join(file, '..', name)),
     );
-    expect(imported).toContain('dist/tools/viewer/commands.js');
+    expect(imported).toContainEqual(expect.stringContaining('dist/bin/bake-command'));
     expect(imported.filter((file) => !files.includes(file))).toEqual([]);
   });
 

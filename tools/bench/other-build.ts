@@ -1,12 +1,11 @@
 import { existsSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import { resolve } from 'node:path';
-import { fileURLToPath } from 'node:url';
 import { VoxleafError } from 'voxleaf';
 import { optional } from './optional.js';
 import { PACKAGE_FOLDER } from './run-cli.js';
 
-const ENTRY = fileURLToPath(new URL('page/world-methods.js', import.meta.url));
+const ENTRY = resolve(PACKAGE_FOLDER, 'dist/tools/bench/page/world-methods.js');
 
 /** Bundles the page's `world-methods.js` into `outDir`, with the package in `folder` in the place of this one. */
 export async function bundleOtherBuild(folder: string, outDir: string): Promise<void> {

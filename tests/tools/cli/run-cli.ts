@@ -8,7 +8,7 @@ import { onTestFinished } from 'vitest';
 import { writeVox } from '../../../src/bake/index.js';
 import { modelFromPlan } from '../../support/levels.js';
 
-const MAIN = fileURLToPath(new URL('../../../dist/tools/cli/main.js', import.meta.url));
+const MAIN = fileURLToPath(new URL('../../../dist/bin/voxleaf.js', import.meta.url));
 
 export const HOUSE = modelFromPlan(
   `

@@ -14,7 +14,7 @@ test('`voxleaf view` prints its address, serves only what the levels need, and c
   house.write('diary.txt', 'private');
   const temporary = join(house.top, 'temporary');
   mkdirSync(temporary);
-  const args = ['dist/tools/cli/main.js', 'view', house.level, house.voxels, '--port', '0'];
+  const args = ['dist/bin/voxleaf.js', 'view', house.level, house.voxels, '--port', '0'];
   const child = spawn(process.execPath, args, { env: { ...process.env, TMPDIR: temporary } });
   try {
     const [url] = /http:\S+/.exec(String(await once(child.stdout, 'data')))!;
