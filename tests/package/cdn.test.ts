@@ -62,7 +62,7 @@ async function loadHouse(page: AnyPage, gzip: boolean) {
   await page.evaluate(`import('voxleaf/three').then(async ({ VoxelWorld }) => {
     window.house = await VoxelWorld.load('${url}house.voxleaf');
   })`);
-  expect(await page.evaluate('house.furnishings.blocks({ min: [3, 1, 1], max: [5, 2, 3] })')).toBe(true);
+  await expect.poll(() => page.evaluate('house.furnishings.blocks({ min: [3, 1, 1], max: [5, 2, 3] })')).toBe(true);
 }
 
 describe('the one-file example, with its scripts on another origin', () => {

@@ -67,8 +67,8 @@ describe('plain Node', () => {
   });
 
   test('finds the schema and loads the core with require', async () => {
-    const script = `[require('voxleaf/level.schema.json').required, typeof require('voxleaf').openLevel].join()`;
-    expect((await core.run(process.execPath, '--print', script)).stdout.trim()).toBe('voxels,function');
+    const script = `[require('voxleaf/level.schema.json').properties.voxels.type, typeof require('voxleaf').openLevel].join()`;
+    expect((await core.run(process.execPath, '--print', script)).stdout.trim()).toBe('string,function');
   });
 });
 

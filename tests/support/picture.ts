@@ -1,3 +1,4 @@
+import { loadShading } from './load-shading.js';
 import * as THREE from 'three';
 import { VoxelWorld, type WorldOptions } from '../../src/three/index.js';
 import { FRAME_MS, SimulatedNetwork } from './picture-network.js';
@@ -111,7 +112,9 @@ export class Picture {
       load('reference', options.referencePack ?? pack, { culling: 'off', start: false }),
     ];
     if (options.baseline) loads.push(load('baseline', network.url, { culling: 'frustum' }));
-    return new Picture(renderer, network, await network.during(Promise.all(loads)), options, stopDelaying);
+    const sides = await network.during(Promise.all(loads));
+    for (const { world } of sides) await loadShading(world.materials, renderer);
+    return new Picture(renderer, network, sides, options, stopDelaying);
   }
 
   private constructor(

@@ -1,13 +1,50 @@
-import { type Frustum, type FrustumArray, Matrix3, type Matrix4, type Plane, Vector3, Vector4 } from 'three';
+import {
+  type ArrayCamera,
+  type Camera,
+  Frustum,
+  type FrustumArray,
+  Matrix3,
+  Matrix4,
+  type Plane,
+  Vector3,
+  Vector4,
+} from 'three';
 
 /** A renderer tells objects about a pass only through its frustum, or for an `ArrayCamera` through several. */
 export type PassFrustum = Frustum | FrustumArray;
 
+export type EyeFrustums = PassFrustum | Frustum[];
+
 /** The frustum of one eye, or undefined past the last. A `FrustumArray` keeps those of earlier cameras past its count. */
-export function eyeFrustum(frustum: PassFrustum, eye: number): Frustum | undefined {
+export function eyeFrustum(frustum: EyeFrustums, eye: number): Frustum | undefined {
+  if (Array.isArray(frustum)) return frustum[eye];
   if ('planes' in frustum) return eye === 0 ? frustum : undefined;
   const { _frustums, _count } = frustum as unknown as { _frustums: Frustum[]; _count: number };
   return eye < _count ? _frustums[eye] : undefined;
+}
+
+const cameraClip = new Matrix4();
+
+function frustumOf(
+  { projectionMatrix, matrixWorldInverse, coordinateSystem, reversedDepth }: Camera,
+  into: Frustum,
+): Frustum {
+  cameraClip.multiplyMatrices(projectionMatrix, matrixWorldInverse);
+  return into.setFromProjectionMatrix(cameraClip, coordinateSystem, reversedDepth);
+}
+
+const headFrustum = new Frustum();
+const eyeFrustums: Frustum[] = [];
+
+/**
+ * For an `ArrayCamera`, r186's `WebGLRenderer` gives one frustum around all the eyes. Each eye sees past other corners
+ * than that frustum's apex does, so this returns the eyes' own frustums in its place.
+ */
+export function splitIntoEyes(frustum: PassFrustum, head: ArrayCamera): EyeFrustums {
+  const { cameras } = head;
+  if (!('planes' in frustum) || cameras.length === 0 || !sameFrustum(frustum, frustumOf(head, headFrustum)))
+    return frustum;
+  return cameras.map((camera, at) => frustumOf(camera, (eyeFrustums[at] ??= new Frustum())));
 }
 
 const eye = new Vector3();

@@ -1,6 +1,6 @@
-import { type Camera, Frustum } from 'three';
+import { ArrayCamera, type Camera, Frustum } from 'three';
 import type { CullingMode } from '../../visibility/culler.js';
-import { type PassFrustum, eyeFrustum, sameFrustum } from '../adapter/frustums.js';
+import { type EyeFrustums, type PassFrustum, eyeFrustum, sameFrustum, splitIntoEyes } from '../adapter/frustums.js';
 import type { Pass, PlayerCamera } from './pass.js';
 import { ViewProjection, updateCamera } from './view-projection.js';
 
@@ -33,6 +33,10 @@ export class CameraRegistry {
   private readonly recent: Pass[] = [];
   private last: Pass | undefined;
   private lastFrustum: PassFrustum | undefined;
+  /** The planes that `lastFrustum` had, since a renderer uses one object for all its passes. */
+  private readonly lastPlanes = new Frustum();
+  /** The last camera with several eyes that was rendered. */
+  private head: ArrayCamera | undefined;
   private updates = 0;
   private turn = 0;
   private checkedIn = 0;
@@ -82,6 +86,7 @@ export class CameraRegistry {
 
   /** Culls for the frustum that a renderer is using, and returns its pass. A shadow pass has no camera. */
   begin(frustum: PassFrustum, camera: Camera | undefined): Pass {
+    if (camera instanceof ArrayCamera) this.head = camera;
     const pass = this.find(frustum);
     if (!pass.player) this.assign(pass, camera);
     return pass;
@@ -90,7 +95,8 @@ export class CameraRegistry {
   /** Returns the same pass as `begin`, quickly, for each of the many objects that a renderer tests in one pass. */
   current(frustum: PassFrustum): Pass {
     const { last } = this;
-    const isSame = last && frustum === this.lastFrustum && sameFrustum(last.frustum, eyeFrustum(frustum, 0) ?? scratch);
+    const isSame =
+      last && frustum === this.lastFrustum && sameFrustum(this.lastPlanes, eyeFrustum(frustum, 0) ?? scratch);
     return isSame ? last : this.find(frustum);
   }
 
@@ -114,12 +120,15 @@ export class CameraRegistry {
 
   dispose(): void {
     this.passes.length = this.recent.length = this.playerCameras.length = 0;
+    this.head = undefined;
     this.invalidate();
   }
 
   private find(frustum: PassFrustum): Pass {
-    const pass = this.findPlayer(frustum) ?? this.findOther(frustum);
-    pass.frustum.copy(eyeFrustum(frustum, 0) ?? scratch);
+    const eyes = this.head ? splitIntoEyes(frustum, this.head) : frustum;
+    const pass = this.findPlayer(eyes) ?? this.findOther(eyes);
+    pass.frustum.copy(eyeFrustum(eyes, 0) ?? scratch);
+    this.lastPlanes.copy(eyeFrustum(frustum, 0) ?? scratch);
     pass.usedIn = this.frame;
     this.begun++;
     this.lastFrustum = frustum;
@@ -146,7 +155,7 @@ export class CameraRegistry {
   }
 
   /** Compares the frustum with each camera as it is now, since it may have moved after `update`. */
-  private findPlayer(frustum: PassFrustum): Pass | undefined {
+  private findPlayer(frustum: EyeFrustums): Pass | undefined {
     for (const player of this.playerCameras) {
       projection.setFromCamera(player.camera);
       let same = projection.count > 1 || !eyeFrustum(frustum, 1);
@@ -159,7 +168,7 @@ export class CameraRegistry {
     return undefined;
   }
 
-  private findOther(frustum: PassFrustum): Pass {
+  private findOther(frustum: EyeFrustums): Pass {
     const { culling } = this.controls;
     const first = eyeFrustum(frustum, 0) ?? scratch;
     let pass: Pass | undefined;

@@ -7,6 +7,7 @@ import { type VoxelMaterialOptions, VoxelMaterials } from '../../../src/three/ma
 import type { Vec3 } from '../../../src/voxels/box.js';
 import type { Material } from '../../../src/voxels/materials.js';
 import { MATERIALS, meshScene, sceneOf } from '../../mesh/scenes.js';
+import { loadShading } from '../../support/load-shading.js';
 
 export type Backend = 'webgl' | 'webgpu' | 'webgpu-on-webgl';
 
@@ -122,6 +123,7 @@ export async function shoot(shot: Shot): Promise<{ pixels: Uint8Array; errors: s
   const onError = ({ message }: Error) => errors.push(message);
   const options = { toneVariation: 0, ...shot.options, onError, material: await baseOf(shot) };
   const materials = await VoxelMaterials.create(shot.materials, options);
+  await loadShading(materials, renderer);
   if (shot.base === 'extended-later') materials.opaque.onBeforeCompile = removeBlue;
 
   const scene = new THREE.Scene().add(

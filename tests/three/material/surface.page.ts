@@ -11,17 +11,9 @@ import type { Pose } from '../../support/picture-path.js';
 /** The picture test's background, as a word of pixel data. */
 const MAGENTA = 0xffff00ff;
 
-/** On r186 the shading for WebGPU starts to load at the first frame. */
-async function loadShading(picture: Picture) {
-  await picture.frame();
-  while (picture.sides.some(({ world }) => !world.materials.opaque.visible)) await new Promise(requestAnimationFrame);
-  picture.tally.differingPixels = 0;
-}
-
 /** Returns the colours that an override material gives to a room of voxels, and to a box of three's in its place. */
 export async function compareNormals(pack: Uint8Array, pose: Pose, size: Vec3, backend: Backend) {
   const picture = await Picture.open(pack, { backend });
-  await loadShading(picture);
   const [{ scene }, { scene: reference, world }] = picture.sides;
   scene.overrideMaterial = reference.overrideMaterial = new THREE.MeshNormalMaterial();
   const box = new THREE.BoxGeometry(...size)
@@ -42,7 +34,6 @@ export async function compareNormals(pack: Uint8Array, pose: Pose, size: Vec3, b
 export async function countCracks(pack: Uint8Array, poses: Pose[], backend: Backend, override: boolean) {
   const picture = await Picture.open(pack, { backend, width: 240, height: 135 });
   if (override) for (const { scene } of picture.sides) scene.overrideMaterial = new THREE.MeshNormalMaterial();
-  await loadShading(picture);
   let cracks = 0;
   for (const pose of poses) {
     picture.place(pose);
@@ -57,7 +48,6 @@ export async function countCracks(pack: Uint8Array, poses: Pose[], backend: Back
 /** Counts the pixels that change clearly when the eye moves by a hundredth of a voxel. */
 export async function countSmeared(pack: Uint8Array, { position, lookAt }: Pose, backend: Backend) {
   const picture = await Picture.open(pack, { backend });
-  await loadShading(picture);
   const pictures: Uint8Array[] = [];
   for (const nudge of [0, 0.01]) {
     const moved = ([x, y, z]: Vec3): Vec3 => [x + nudge, y, z + nudge];
