@@ -143,7 +143,7 @@ export class VoxelWorld extends Object3D<WorldEventMap> {
     });
     this.leafCheck = new LeafCheck(level.tree, this.cameras, events);
     const { streamer, cameras, layers } = this;
-    const culling = new ObjectCulling(this, cameras);
+    const culling = new ObjectCulling(this, cameras, materials);
     const isResident = (leaf: number): boolean => streamer.isResident(leaf);
     this.objects = new GameObjects({ world: this, level, materials, cameras, culling, events, isResident });
     this.passHook = new PassHook(this, level.bounds, (frustum, camera) => this.beginPass(frustum, camera), fail);

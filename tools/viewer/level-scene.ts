@@ -1,6 +1,7 @@
 import type { Level, Sky } from 'voxleaf';
 import { type Preset, SkyDome, VoxelWorld, applyPreset } from 'voxleaf/three';
 import type { Task } from '../ui/progress.js';
+import { confineToModel } from '../ui/confine-props.js';
 import { Display } from '../ui/display.js';
 import { isBestSeenFromOutside } from '../ui/orbit.js';
 import { WalkMode } from '../ui/walk-mode.js';
@@ -48,7 +49,14 @@ export class LevelScene {
     const display = await Display.create(document.body, graphics);
     let scene: LevelScene | undefined;
     try {
-      const options = { ...graphics, ...opened.assets, now: display.now, signal, start: false as const };
+      const options = {
+        ...graphics,
+        ...opened.assets,
+        onPropMaterial: confineToModel,
+        now: display.now,
+        signal,
+        start: false as const,
+      };
       scene = new LevelScene(opened, display, await VoxelWorld.load(opened.level, options), graphics, from);
       if (!from) scene.walk.orbiting = await isBestSeenFromOutside(opened.level);
       await scene.walk.arrive({ signal, onProgress });

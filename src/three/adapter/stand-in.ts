@@ -1,6 +1,6 @@
 // A stand-in is drawn in the place of a game's mesh, with other instances or attributes. It inherits all else from that
 // mesh, so it follows every change to it, and the game's own objects are never rewritten.
-import { type BatchedMesh, BufferGeometry, type Mesh, Object3D } from 'three';
+import { type BatchedMesh, BufferGeometry, type Mesh, Object3D, REVISION } from 'three';
 
 /** What three's `BatchedMesh` keeps for each instance. */
 interface InstanceInfo {
@@ -59,6 +59,9 @@ export function shareBuffers(geometry: BufferGeometry, copy: BufferGeometry, isO
   Object.assign(copy, { index, groups, drawRange, morphAttributes, morphTargetsRelative, boundingSphere });
   for (const name in geometry.attributes) if (!isOwn(name)) copy.attributes[name] = geometry.attributes[name];
 }
+
+/** In r186, `WebGPURenderer` draws shadows in the middle of a camera's pass, and both use a batch's one list of instances. */
+export const canFilterBatches = (isWebGpu: boolean): boolean => !isWebGpu || REVISION !== '186';
 
 /** Leaves in a stand-in those instances of a batch that are shown and pass a test. Returns whether there are any. */
 export function filterBatch(

@@ -183,6 +183,11 @@ export class VoxelMaterials {
     material.addEventListener('dispose', forget);
   }
 
+  /** @internal Whether the app draws with `WebGPURenderer`, as far as is known. */
+  get usesNodes(): boolean {
+    return this.nodeShading !== undefined;
+  }
+
   /** @internal Call this before each draw. */
   useRenderer(renderer: WebGLRenderer): void {
     const isNew = renderer !== this.renderer?.deref();

@@ -1,10 +1,10 @@
 import { type Layers, Matrix4, type Object3D } from 'three';
 import type { PassFrustum } from '../adapter/frustums.js';
 import { forceFrustumTest, hookFrustumTest } from '../adapter/object-hook.js';
-import { drawInstead } from '../adapter/stand-in.js';
+import { canFilterBatches, drawInstead } from '../adapter/stand-in.js';
 import type { CameraRegistry } from '../cameras/camera-registry.js';
 import type { Pass } from '../cameras/pass.js';
-import type { Instances } from './instances.js';
+import { type Instances, isBatched } from './instances.js';
 import { type BoxTests, type Drawable, MovingBoxes } from './moving-boxes.js';
 
 const IDENTITY = new Matrix4();
@@ -28,6 +28,7 @@ export class ObjectCulling {
   constructor(
     private readonly world: Object3D,
     private readonly cameras: CameraRegistry,
+    private readonly materials: { readonly usesNodes: boolean },
   ) {
     world.addEventListener('removed', () => (this.wasRemoved = true));
     world.addEventListener('added', () => (this.wasRemoved = false));
@@ -57,6 +58,7 @@ export class ObjectCulling {
     const { mesh } = instances;
     const forced = instances.lightFrom && forceFrustumTest(mesh);
     const unhook = hookFrustumTest(mesh, (frustum, layers, ownTest) => {
+      if (isBatched(mesh) && !canFilterBatches(this.materials.usesNodes)) return true;
       const isCulled = forced?.isCulled() ?? true;
       const pass = isCulled ? this.occludedPass(mesh, frustum, layers) : undefined;
       if (whole && isCulled && !(this.isSeen(mesh, whole.slot, whole.mover, pass) && ownTest(frustum))) return false;

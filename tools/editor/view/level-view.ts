@@ -2,6 +2,7 @@ import { type Camera, Group } from 'three';
 import type { Level, PlacedProp } from 'voxleaf';
 import { type Draft, type VoxelModel, voxelsBetween } from 'voxleaf/bake';
 import { type PropHandle, VoxelWorld } from 'voxleaf/three';
+import { confineToModel } from '../../ui/confine-props.js';
 import { showError } from '../../ui/notices.js';
 import { JobQueue } from '../job-queue.js';
 import type { LevelDocument } from '../model/document.js';
@@ -126,7 +127,10 @@ export class LevelView extends Group {
       lightStepsPerFrame: 2 ** 16,
       lightFloor: LIGHT_FLOOR,
       material: () => shading.createMaterial(),
-      onPropMaterial: (material) => shading.dimWhereHidden(material),
+      onPropMaterial: (material) => {
+        shading.dimWhereHidden(material);
+        confineToModel(material);
+      },
     });
     world.on('error', showError);
     this.handles = new Map([...this.handles.keys()].map((prop) => [prop, this.addProp(world, prop)]));
