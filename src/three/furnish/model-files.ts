@@ -68,7 +68,7 @@ export class ModelFiles {
     const { level, options } = this;
     const { bytes, url } = level.hasAttachment(path)
       ? { bytes: await level.readAttachment(path), url: undefined }
-      : await fetchModel(this.addressOf(path), options, signal);
+      : await this.download(this.addressOf(path), signal);
     const folder = url && !/^(data|blob):/.test(url.protocol) ? new URL('.', url).href : '';
     const posted = !options.gltfLoader && (await this.onWorker((worker) => worker.load(bytes, folder), signal));
     if (posted) return reviveModel(posted);
@@ -78,6 +78,19 @@ export class ModelFiles {
     signal.throwIfAborted();
     for (const cause of imageErrors) this.onError(failure(`The prop model ${path} is drawn without a texture`, cause));
     return (await import('./model-animation.js')).modelOf(scene, animations);
+  }
+
+  /** The page fetches a file itself if the user has a say in the request, or if the worker fails. */
+  private async download(url: URL, signal: AbortSignal): Promise<{ bytes: Uint8Array; url: URL }> {
+    const { options } = this;
+    const download = async (worker: Remote<ModelApi>): Promise<{ bytes: Uint8Array; href: string }> => {
+      signal.throwIfAborted();
+      const cancel = (): void => void worker.cancel(url.href);
+      signal.addEventListener('abort', cancel);
+      return worker.download(url.href).finally(() => signal.removeEventListener('abort', cancel));
+    };
+    const file = !options.fetch && !options.gltfLoader && (await this.onWorker(download, signal));
+    return file ? { bytes: file.bytes, url: new URL(file.href) } : fetchModel(url, options, signal);
   }
 
   private readResource(url: string): Promise<Uint8Array> {

@@ -1,5 +1,6 @@
 import { transfer } from 'comlink';
 import { serve } from '../../workers/serve.js';
+import { fetchModel } from './fetch-model.js';
 import { derive, flatten } from './model-geometry.js';
 import { type PostedGeometry, type PostedModel, postedGeometry, reviveGeometry } from './model-post.js';
 import { arraysOf } from './model.js';
@@ -12,7 +13,21 @@ export interface ModelHost {
 const buffersOf = (geometries: PostedGeometry[]): ArrayBufferLike[] =>
   geometries.flatMap(arraysOf).map(({ buffer }) => buffer);
 
+const downloads = new Map<string, AbortController>();
+
 const api = {
+  /** Fetches a file for the page, whose main thread would spend milliseconds on it. */
+  async download(href: string): Promise<{ bytes: Uint8Array; href: string }> {
+    const download = new AbortController();
+    downloads.set(href, download);
+    const { bytes, url } = await fetchModel(new URL(href), {}, download.signal).finally(() => downloads.delete(href));
+    return transfer({ bytes, href: url.href }, [bytes.buffer]);
+  },
+
+  cancel(href: string): void {
+    downloads.get(href)?.abort();
+  },
+
   /** Leaves a model to the page if it is animated, since a scene cannot be posted, or if there is an error to report. */
   async load(bytes: Uint8Array, folder: string): Promise<PostedModel | undefined> {
     const { scene, animations, imageErrors } = await parseGltf(bytes, folder, (url) => host.read(url));
