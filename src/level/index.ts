@@ -40,4 +40,3 @@ export type { RetryOptions } from '../pack/retry.js';
 export { AIR, type Material, type ModelQuad } from '../voxels/materials.js';
 export { seededRandom } from '../voxels/random.js';
 export type { LeafTree } from '../leaves/leaf-tree.js';
-export { Emitter } from './emitter.js';

@@ -18,6 +18,7 @@ export async function fetchModel(
   url: URL,
   options: ModelOptions,
   signal: AbortSignal,
+  attempts = DEFAULT_RETRY.attempts,
 ): Promise<{ bytes: Uint8Array; url: URL }> {
   const { gltfLoader, fetch: request = fetch } = options;
   const address = new URL(gltfLoader?.manager.resolveURL(url.href) ?? url, url);
@@ -32,7 +33,7 @@ export async function fetchModel(
       headers: gltfLoader?.requestHeader,
       credentials: gltfLoader?.withCredentials ? 'include' : 'same-origin',
     });
-  const source = new HttpSource(address, wholeFile, DEFAULT_RETRY);
+  const source = new HttpSource(address, wholeFile, { ...DEFAULT_RETRY, attempts });
   const bytes = await source.readAll({ signal });
   return { bytes, url: source.finalUrl === address.href ? url : new URL(source.finalUrl) };
 }

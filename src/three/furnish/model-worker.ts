@@ -16,11 +16,13 @@ const buffersOf = (geometries: PostedGeometry[]): ArrayBufferLike[] =>
 const downloads = new Map<string, AbortController>();
 
 const api = {
-  /** Fetches a file for the page, whose main thread would spend milliseconds on it. */
+  /** Fetches a file for the page, whose main thread would spend milliseconds on it. Only the page retries. */
   async download(href: string): Promise<{ bytes: Uint8Array; href: string }> {
     const download = new AbortController();
     downloads.set(href, download);
-    const { bytes, url } = await fetchModel(new URL(href), {}, download.signal).finally(() => downloads.delete(href));
+    const { bytes, url } = await fetchModel(new URL(href), {}, download.signal, 1).finally(() =>
+      downloads.delete(href),
+    );
     return transfer({ bytes, href: url.href }, [bytes.buffer]);
   },
 

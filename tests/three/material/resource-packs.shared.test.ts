@@ -23,7 +23,13 @@ describe.runIf(existsSync(SHARED))('with a real resource pack', () => {
         lookAt: [x + 9 * Math.cos(at / 2), y + (at % 3), z + 9 * Math.sin(at / 2)] as Vec3,
       }));
       const page = await browser.load<typeof import('../walk.page.js')>(new URL('../walk.page.ts', import.meta.url));
-      const { tally } = await page.walk(pack, poses, { baseline: true, logarithmicDepth: true });
+      // In a smaller picture, a hidden quad can grow by more than the sweep's margin, and win a pixel in the reference.
+      const { tally } = await page.walk(pack, poses, {
+        width: 320,
+        height: 180,
+        baseline: true,
+        logarithmicDepth: true,
+      });
       expectPixelExact(tally, 0.5);
       expectOccluded(tally, ['camera'], 0.9);
       await page.page.close();

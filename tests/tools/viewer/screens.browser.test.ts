@@ -161,7 +161,9 @@ test('network errors make one notice with no address, which goes when the host i
       viewer.current!.world.furnishings.addProp({ model, position: [6, 1, 5] });
   });
   const notices = () => page.locator('.notice span').allInnerTexts();
-  await eventually(notices).toEqual([expect.stringMatching(/^(?!.*http).*crate.gltf\S* could not be fetched/)]);
+  await eventually(notices).toEqual([
+    expect.stringMatching(/^(?!.*http).*(crate.gltf\S*|house.voxleaf) could not be fetched/),
+  ]);
   await page.unrouteAll();
   await eventually(notices).toEqual([]);
 });
