@@ -54,6 +54,12 @@ test("an author's own door in the doorway is the only one there", async () => {
   expect(level.doorsIn()).toEqual([own]);
 });
 
+test('a file of nothing but doors opens, with the doors as its voxels', async () => {
+  const halves = ['lower', 'upper'].map((half) => LEFT.replace('[', `_door[half=${half},`));
+  const level = await baked(await build(halves, [1, 2, 1]));
+  expect([level.doorsIn(), level.bounds]).toEqual([[], { min: [0, 0, 0], max: [1, 2, 1] }]);
+});
+
 test('a resource pack gives a door its model, and one with a window hides nothing', async () => {
   const pack = packOf({
     'textures/block/oak_door_top.png': png(RED, CLEAR, RED, RED),

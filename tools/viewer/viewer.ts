@@ -96,7 +96,7 @@ export class Viewer {
       const next = await withProgress(title, begin);
       const old = this.current;
       this.current = next;
-      next.walk.help.hidden = old?.walk.help.hidden ?? false;
+      if (old?.walk.help.hidden) next.walk.help.hidden = true;
       old?.dispose();
       if (old?.opened.level !== next.opened.level) void old?.opened.level.dispose();
     } catch (error) {

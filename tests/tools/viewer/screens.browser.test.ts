@@ -65,10 +65,11 @@ test('on a phone, touch alone opens a door, breaks, places and flies, and the fi
 });
 
 test.each([
+  [960, 540, false],
   [800, 450, false],
   [640, 360, true],
   [360, 640, true],
-])('at %d×%d nothing covers the switch, the minimap or the difference count', async (width, height, hasTouch) => {
+])('at %d×%d nothing covers the switch, minimap or difference count', async (width, height, hasTouch) => {
   const { page } = await openHouse(width, height, hasTouch);
   await page.evaluate(() => {
     const { walk, opened } = viewer.current!;
@@ -90,6 +91,8 @@ test.each([
       const overlaps = a.x < b.x + b.width && b.x < a.x + a.width && a.y < b.y + b.height && b.y < a.y + a.height;
       expect(overlaps, `${other} over ${kept}`).toBe(false);
     }
+  const [help, menu] = ['.help', '.lil-root'].map((selector) => boxes[panels.indexOf(selector)]);
+  expect(help.right <= menu.left || help.top >= menu.bottom, 'the help is clear of the menu').toBe(true);
 });
 
 test('the saving is counted again when a door opens or the screen turns', async () => {
@@ -133,6 +136,7 @@ test('a model with no inside is orbited until the user moves, and a reload keeps
   await page.reload();
   await shows('statue');
   expect([await isOrbiting(), await page.evaluate(() => viewer.graphics.frameCap)]).toEqual([true, 60]);
+  expect(await page.locator('.help').isVisible()).toBe(false);
   await page.keyboard.press('Space');
   await eventually(isOrbiting).toBe(false);
   await page.waitForFunction(() => viewer.current!.walk.walker.grounded);
