@@ -18,7 +18,7 @@ export const doorModelName = (material: string): string => `doors/${material.rep
 
 /**
  * Returns a copy of the voxels with no Minecraft doors, and the authored doors followed by one for each of those. Half a
- * door stays a voxel, and so do one that overlaps an authored door and those of a model that has nothing but doors.
+ * door stays a voxel, and so does one that overlaps an authored door.
  */
 export function extractDoors(model: VoxelModel, authored: readonly Door[]): { voxels: ChunkStore; doors: Door[] } {
   const found = findDoors(model, authored);
@@ -29,6 +29,7 @@ export function extractDoors(model: VoxelModel, authored: readonly Door[]): { vo
   );
   const voxels = new ChunkStore(AIR, new Map(chunks));
   for (const door of found) voxels.fill(door, AIR);
+  // A level needs voxels, so a model of nothing but doors keeps them. It can only be one if every chunk has a door.
   if (touched.size === chunks.length && voxels.measure().count === 0)
     return { voxels: model.voxels, doors: [...authored] };
   return { voxels, doors: [...authored, ...found].map((door) => withModel(door, model)) };

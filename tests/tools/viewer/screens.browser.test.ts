@@ -69,7 +69,7 @@ test.each([
   [800, 450, false],
   [640, 360, true],
   [360, 640, true],
-])('at %d×%d nothing covers the switch, minimap or difference count', async (width, height, hasTouch) => {
+])('at %d×%d nothing covers the switch, minimap, count or help', async (width, height, hasTouch) => {
   const { page } = await openHouse(width, height, hasTouch);
   await page.evaluate(() => {
     const { walk, opened } = viewer.current!;
