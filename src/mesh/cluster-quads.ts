@@ -3,9 +3,9 @@ import * as Format from './piece-mesh.js';
 import * as Points from './points.js';
 import { type Scratch, type Slabs, fixedInts } from './scratch.js';
 
-const { Cluster, voxelsAlong } = Format;
-const { LOW, HIGH, STYLE, FIRST_FACE, WORDS } = Format.Quad;
-const { coordinate, uAxis, vAxis } = Points;
+const { Cluster, faceWords, heightOf, widthOf } = Format;
+const { LOW, HIGH, STYLE, FACES, WORDS } = Format.Quad;
+const { coordinate } = Points;
 
 /** A piece has this many cubes of 8 voxels. The opaque quads whose middles lie in one cube are a cluster. */
 const CUBES = 64;
@@ -20,7 +20,7 @@ function cubeOf(low: number, high: number): number {
   return cube;
 }
 
-/** Sorts merged quads into clusters, numbers their faces, and copies them out of the scratch list. */
+/** Sorts merged quads into clusters, gives each its place in `faces`, and copies them out of the scratch list. */
 export function clusterQuads(
   box: Box,
   { values, length }: Scratch,
@@ -31,8 +31,8 @@ export function clusterQuads(
   let clusterCount = 0;
   slots.fill(0);
   for (let at = 0; at < opaqueEnd; at += WORDS) {
-    // The face is not numbered yet, so its word holds the cube meanwhile.
-    const cube = (values[at + FIRST_FACE] = cubeOf(values[at + LOW], values[at + HIGH]));
+    // The quad has no place in `faces` yet, so that word holds the cube meanwhile.
+    const cube = (values[at + FACES] = cubeOf(values[at + LOW], values[at + HIGH]));
     if (slots[cube]++ === 0) clusterCount++;
   }
   const quads = slabs.take(Int32Array, length);
@@ -45,12 +45,12 @@ export function clusterQuads(
     at += Cluster.WORDS;
   }
   for (let at = 0; at < length; at += WORDS) {
-    const to = at < opaqueEnd ? WORDS * slots[values[at + FIRST_FACE]]++ : at;
+    const to = at < opaqueEnd ? WORDS * slots[values[at + FACES]]++ : at;
     quads[to + LOW] = values[at + LOW];
     quads[to + HIGH] = values[at + HIGH];
     quads[to + STYLE] = values[at + STYLE];
   }
-  for (let at = 0, face = 0; at < length; face += faceCountOf(quads, at), at += WORDS) quads[at + FIRST_FACE] = face;
+  for (let at = 0, offset = 0; at < length; offset += wordsOf(quads, at), at += WORDS) quads[at + FACES] = offset;
 
   let low = lowest(quads, opaqueEnd, length);
   let high = highest(quads, opaqueEnd, length);
@@ -71,16 +71,11 @@ const voxelAt = ({ min }: Box, point: number): Vec3 => [
   min[2] - 1 + (coordinate(point, 2) >> 4),
 ];
 
-function faceCountOf(quads: Int32Array, at: number): number {
-  const axis = (quads[at + STYLE] & 7) >> 1;
-  const low = quads[at + LOW];
-  const high = quads[at + HIGH];
-  return Math.imul(voxelsAlong(low, high, uAxis(axis)), voxelsAlong(low, high, vAxis(axis)));
-}
+const wordsOf = (quads: Int32Array, at: number): number => faceWords(widthOf(quads, at), heightOf(quads, at));
 
-/** The number of faces in all of a mesh's quads. */
-export const faceCount = (quads: Int32Array): number =>
-  quads[quads.length - WORDS + FIRST_FACE] + faceCountOf(quads, quads.length - WORDS);
+/** The length of `faces` in the mesh that has these quads. */
+export const facesLength = (quads: Int32Array): number =>
+  quads[quads.length - WORDS + FACES] + wordsOf(quads, quads.length - WORDS);
 
 const [X, Y, Z] = [1023, 1023 << 10, 1023 << 20];
 

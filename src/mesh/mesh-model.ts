@@ -3,9 +3,9 @@ import { type Vec3, growBox, intersectBox, vec3 } from '../voxels/box.js';
 import { chunkBox, chunkKeysIn } from '../voxels/chunk-store.js';
 import type { Material } from '../voxels/materials.js';
 import type { VoxelModel } from '../voxels/voxel-model.js';
-import { Looks, linearColor } from './looks.js';
+import { linearColor } from './looks.js';
 import { Mesher } from './mesh-piece.js';
-import { DARKEST_CORNER, FACE_WORDS, type PieceMesh, TRIANGLE_CORNERS, decodeQuad, quadCount } from './piece-mesh.js';
+import { DARKEST_CORNER, type PieceMesh, TRIANGLE_CORNERS, decodeQuad, quadCount } from './piece-mesh.js';
 import { uAxis, vAxis } from './points.js';
 
 /** Triangles that any renderer can draw. */
@@ -28,7 +28,6 @@ type Vertex = number[];
 export async function meshModel(model: VoxelModel): Promise<{ opaque?: PlainGeometry; translucent?: PlainGeometry }> {
   const { voxels, materials } = model;
   const mesher = new Mesher(materials);
-  const looks = new Looks(materials);
   const around = growBox(voxels.measure().bounds, 1);
   const keys = [...voxels.chunks.keys()].flatMap((key) => chunkKeysIn(intersectBox(growBox(chunkBox(key), 1), around)));
   const [opaque, translucent] = [new Surface(), new Surface()];
@@ -36,7 +35,7 @@ export async function meshModel(model: VoxelModel): Promise<{ opaque?: PlainGeom
     const box = intersectBox(chunkBox(key), around);
     const mesh = mesher.mesh(box, voxels.read(growBox(box, 1)));
     for (let quad = 0; mesh && quad < quadCount(mesh); quad++)
-      for (const corner of triangleCorners(mesh, quad, looks, materials))
+      for (const corner of triangleCorners(mesh, quad, materials))
         (quad < mesh.opaqueCount ? opaque : translucent).add(corner);
   }
   await MeshoptSimplifier.ready;
@@ -44,19 +43,19 @@ export async function meshModel(model: VoxelModel): Promise<{ opaque?: PlainGeom
 }
 
 /** Yields two triangles for each face of a quad. Their vertices meet those of every face beside them. */
-function* triangleCorners(mesh: PieceMesh, quad: number, looks: Looks, materials: Material[]): Generator<Vertex> {
+function* triangleCorners(mesh: PieceMesh, quad: number, materials: Material[]): Generator<Vertex> {
   const decoded = decodeQuad(mesh, quad);
-  const { min, max, side, look } = decoded;
+  const { min, max, side } = decoded;
   const [u, v] = [uAxis(side >> 1), vAxis(side >> 1)];
   const normal = vec3((axis) => (axis === side >> 1 ? 2 * (side & 1) - 1 : 0));
   const pointAt = (i: number, j: number): Vec3 =>
     vec3((axis) => Math.min(max[axis], min[axis] + (axis === u ? i : axis === v ? j : 0)));
   for (let j = 0; j < max[v] - min[v]; j++)
     for (let i = 0; i < max[u] - min[u]; i++) {
-      const word = mesh.faces[FACE_WORDS * decoded.faceAt(pointAt(i, j)) + 2];
-      const { color, opacity } = materials[looks.materialOf(look, word)];
+      const { material, corners } = decoded.faceAt(pointAt(i, j));
+      const { color, opacity } = materials[material];
       for (const corner of TRIANGLE_CORNERS[side]) {
-        const occlusion = 1 - ((1 - DARKEST_CORNER) * ((word >>> (24 + 2 * corner)) & 3)) / 3;
+        const occlusion = 1 - ((1 - DARKEST_CORNER) * (corners[corner] >>> 30)) / 3;
         const shaded = linearColor(color).map((channel) => channel * occlusion);
         yield [...pointAt(i + (corner & 1), j + (corner >> 1)), ...normal, ...shaded, opacity];
       }

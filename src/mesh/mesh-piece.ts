@@ -1,13 +1,13 @@
 import { AXES, type Box } from '../voxels/box.js';
 import { type Material, SIDES, occludes } from '../voxels/materials.js';
 import { BlockModels, MODEL_SIDE } from './block-models.js';
-import { clusterQuads, faceCount } from './cluster-quads.js';
+import { clusterQuads, facesLength } from './cluster-quads.js';
 import { ExposedDetails } from './exposed-details.js';
 import { ALONG_U, ALONG_V, BOTH_WAYS, FaceMerger } from './face-merger.js';
-import { Looks } from './looks.js';
+import { looksOf } from './looks.js';
 import { Patches } from './patches.js';
 import { Kind, cellAt, grid, loadGrid, stepTo } from './piece-grid.js';
-import { FACE_WORDS, type PieceMesh, type PieceShape, Quad } from './piece-mesh.js';
+import { type PieceMesh, type PieceShape, Quad } from './piece-mesh.js';
 import { along, uAxis, vAxis } from './points.js';
 import { Scratch, Slabs } from './scratch.js';
 import { loadLight, shadeModelQuad, shadeQuad } from './shade-faces.js';
@@ -36,11 +36,9 @@ const kindOf = (material: Material): number =>
  */
 export class Mesher {
   private readonly options: Required<MeshOptions>;
-  /** These are indexed by material. The last two describe the fluid in its voxel. */
+  /** These are indexed by material. The second gives the look of the fluid in its voxel. */
   private readonly kinds: Uint8Array;
-  private readonly colors: Int32Array;
   private readonly fluidLooks: Uint16Array;
-  private readonly fluidColors: Int32Array;
   private readonly models: BlockModels;
   private readonly details: ExposedDetails;
   private readonly quads = new Scratch();
@@ -52,14 +50,12 @@ export class Mesher {
     options: MeshOptions = {},
   ) {
     const { light = true, smoothLight = true, ambientOcclusion = true } = options;
-    const { looks, colors } = new Looks(materials);
+    const looks = looksOf(materials);
     const patches = new Patches(materials);
     this.options = { light, smoothLight, ambientOcclusion };
     this.kinds = Uint8Array.from(materials, kindOf);
-    this.colors = colors;
     this.details = new ExposedDetails(materials, patches);
     this.fluidLooks = this.details.fluids.map((fluid) => looks[fluid]);
-    this.fluidColors = Int32Array.from(this.details.fluids, (fluid) => colors[fluid]);
     this.models = new BlockModels(materials);
     this.merger = new FaceMerger(this.quads, patches.all, looks);
   }
@@ -107,21 +103,13 @@ export class Mesher {
 
   private shadeLoaded(quads: Int32Array, opaqueCount: number): PieceMesh['faces'] {
     const { smoothLight, ambientOcclusion } = this.options;
-    const faces = this.slabs.take(Uint32Array, FACE_WORDS * faceCount(quads));
+    const faces = this.slabs.take(Int32Array, facesLength(quads));
+    const { fluids } = this.details;
     for (let at = 0; at < quads.length; at += Quad.WORDS) {
       const look = quads[at + Quad.STYLE] >> 3;
-      if ((quads[at + Quad.STYLE] & 7) === MODEL_SIDE)
-        shadeModelQuad(quads, at, this.models.quads[look].faceColor, faces);
-      else if (at < Quad.WORDS * opaqueCount) shadeQuad(quads, at, this.colors, smoothLight, ambientOcclusion, faces);
-      else
-        shadeQuad(
-          quads,
-          at,
-          this.details.fluids[look] === look ? this.fluidColors : this.colors,
-          smoothLight,
-          false,
-          faces,
-        );
+      if ((quads[at + Quad.STYLE] & 7) === MODEL_SIDE) shadeModelQuad(quads, at, faces);
+      else if (at < Quad.WORDS * opaqueCount) shadeQuad(quads, at, smoothLight, ambientOcclusion, undefined, faces);
+      else shadeQuad(quads, at, smoothLight, false, fluids[look] === look ? fluids : undefined, faces);
     }
     return faces;
   }

@@ -1,18 +1,24 @@
 import type { Box } from '../voxels/box.js';
-import type { PieceMesh } from './piece-mesh.js';
+import { type FaceEncoder, TEXEL_WORDS, texelCount } from './face-texels.js';
+import { type PieceMesh, Quad } from './piece-mesh.js';
 
-type DrawableMesh = Pick<PieceMesh, 'box' | 'quads' | 'faces'>;
+/** What drawing needs of a mesh. The texels of its quads follow one another. */
+interface DrawableMesh extends Pick<PieceMesh, 'box' | 'quads'> {
+  texels: Uint32Array;
+}
 
-/** Each mesh starts with its box, and then the numbers of words in its quads and in its faces. */
+/** Each mesh starts with its box, and then the numbers of words in its quads and in its texels. */
 const HEADER_WORDS = 8;
 
 /** Copies what drawing needs of several meshes into one buffer. */
-export function packMeshes(meshes: DrawableMesh[]): ArrayBuffer {
-  const parts = meshes.flatMap(({ box, quads, faces }) => [
-    [...box.min, ...box.max, quads.length, faces.length],
-    quads,
-    faces,
-  ]);
+export function packMeshes(meshes: PieceMesh[], encoder: FaceEncoder): ArrayBuffer {
+  const parts = meshes.flatMap(({ box, quads, faces }) => {
+    let count = 0;
+    for (let at = 0; at < quads.length; at += Quad.WORDS) count += texelCount(quads, at);
+    const texels = new Uint32Array(TEXEL_WORDS * count);
+    for (let at = 0, to = 0; at < quads.length; at += Quad.WORDS) to += encoder.write(quads, at, faces, texels, to);
+    return [[...box.min, ...box.max, quads.length, texels.length], quads, texels];
+  });
   const words = new Int32Array(parts.reduce((sum, { length }) => sum + length, 0));
   let at = 0;
   for (const part of parts) {
@@ -25,12 +31,12 @@ export function packMeshes(meshes: DrawableMesh[]): ArrayBuffer {
 export function unpackMeshes(buffer: ArrayBuffer): DrawableMesh[] {
   const meshes: DrawableMesh[] = [];
   for (let offset = 0; offset < buffer.byteLength;) {
-    const [x0, y0, z0, x1, y1, z1, quadWords, faceWords] = new Int32Array(buffer, offset, HEADER_WORDS);
+    const [x0, y0, z0, x1, y1, z1, quadWords, texelWords] = new Int32Array(buffer, offset, HEADER_WORDS);
     const box: Box = { min: [x0, y0, z0], max: [x1, y1, z1] };
     const quads = new Int32Array(buffer, offset + 4 * HEADER_WORDS, quadWords);
-    const faces = new Uint32Array(buffer, quads.byteOffset + quads.byteLength, faceWords);
-    meshes.push({ box, quads, faces });
-    offset = faces.byteOffset + faces.byteLength;
+    const texels = new Uint32Array(buffer, quads.byteOffset + quads.byteLength, texelWords);
+    meshes.push({ box, quads, texels });
+    offset = texels.byteOffset + texels.byteLength;
   }
   return meshes;
 }

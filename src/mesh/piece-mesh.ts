@@ -8,8 +8,8 @@ export const Quad = {
   HIGH: 1,
   /** `look << 3 | side`. A quad of a block model has `MODEL_SIDE`, and its points are the corners of its voxel. */
   STYLE: 2,
-  /** The index of its first face. The others follow in rows along u. */
-  FIRST_FACE: 3,
+  /** The offset in `faces` of its corners and materials. */
+  FACES: 3,
   WORDS: 4,
 } as const;
 
@@ -23,17 +23,24 @@ export const Cluster = {
   WORDS: 3,
 } as const;
 
-// A face holds all that varies within a quad, in three words. The first two have a byte for each of blue, red, green
-// and sky. The corners are numbered along u first.
+// All that varies within a quad is in its mesh's `faces`: a word for each corner of its faces, and then the material of
+// each face, two to a word. Both are in rows along u. A corner's light is in thirds of a level:
 //
-//   word 0, in each byte:   level, low bits:2  | corner 1:3 | corner 0:3
-//   word 1, in each byte:   level, high bits:2 | corner 3:3 | corner 2:3
-//   word 2:                 occluders at corners 3 to 0:8 | blue:8 | green:8 | red:8
-//
-// `level` is the light of the voxel in front of the face. Light changes by at most a level from one voxel to the next,
-// so a corner is stored as its difference from that, in thirds of a level, plus `CORNER_BIAS`.
-export const FACE_WORDS = 3;
-export const CORNER_BIAS = 3;
+//   occluders around it:2 sky:6 | 0:2 green:6 | 0:2 red:6 | 0:1 EVEN:1 blue:6
+export const Corner = {
+  LIGHT: 0x3f3f3f3f,
+  OCCLUDERS: 3 << 30,
+  /** Set where light is not blended. The corner then has the light of the whole face that starts at it. */
+  EVEN: 1 << 6,
+} as const;
+
+/** The length in `faces` of a quad that has this many faces along u and v. */
+export const faceWords = (width: number, height: number): number =>
+  (Math.imul(width + 1, height + 1) + ((Math.imul(width, height) + 1) >> 1)) | 0;
+
+/** Reads the material of one face of a quad. `materials` is the offset at which the quad's corners end. */
+export const materialAt = (faces: Int32Array, materials: number, face: number): number =>
+  (faces[materials + (face >> 1)] >>> (face << 4)) & 0xffff;
 
 /** How much of its colour a corner keeps between three occluders. */
 export const DARKEST_CORNER = 0.36;
@@ -52,10 +59,10 @@ export interface PieceMesh {
   opaqueCount: number;
   /** The axes by which translucent quads are sorted, from the one that decides first. */
   sortAxes: readonly number[];
-  faces: Uint32Array<ArrayBuffer>;
+  faces: Int32Array<ArrayBuffer>;
 }
 
-/** A mesh without its light and colours. */
+/** A mesh without its light and materials. */
 export type PieceShape = Omit<PieceMesh, 'faces'>;
 
 export const scaleAlong = (axis: number, scale = 1): number => (axis === 1 ? 1 : scale);
@@ -70,35 +77,39 @@ export const meshBytes = ({ quads, clusters, faces }: PieceMesh): number =>
 export const voxelsAlong = (low: number, high: number, axis: number): number =>
   ((coordinate(high, axis) + 15) >> 4) - (coordinate(low, axis) >> 4);
 
+/** How many faces the quad at an offset in `quads` has along u. */
+export const widthOf = (quads: Int32Array, at: number): number =>
+  voxelsAlong(quads[at + Quad.LOW], quads[at + Quad.HIGH], uAxis((quads[at + Quad.STYLE] & 7) >> 1));
+
+/** How many it has along v. */
+export const heightOf = (quads: Int32Array, at: number): number =>
+  voxelsAlong(quads[at + Quad.LOW], quads[at + Quad.HIGH], vAxis((quads[at + Quad.STYLE] & 7) >> 1));
+
 /** A quad, unpacked for code that need not be fast. */
 export interface DecodedQuad extends Box {
   side: number;
   look: number;
-  /** Returns the index of its face at a point on it. */
-  faceAt(point: readonly number[]): number;
+  /** Returns its face at a point on it. The corners are numbered along u first. */
+  faceAt(point: readonly number[]): { material: number; corners: number[] };
 }
 
 /** The result is in the level's coordinates. */
-export function decodeQuad(
-  { box, quads, scale = 1 }: Pick<PieceShape, 'box' | 'quads' | 'scale'>,
-  quad: number,
-): DecodedQuad {
-  const [low, high, style, firstFace] = quads.subarray(Quad.WORDS * quad);
+export function decodeQuad({ box, quads, faces, scale = 1 }: PieceMesh, quad: number): DecodedQuad {
+  const [low, high, style, first] = quads.subarray(Quad.WORDS * quad);
   const [min, max] = [low, high].map(
     (point) => box.min.map((corner, axis) => corner - 1 + coordinate(point, axis) / 16) as Box['min'],
   );
   const side = style & 7;
-  const [u, v] = [uAxis(side >> 1), vAxis(side >> 1)];
-  const steps = (point: readonly number[], axis: number): number =>
-    Math.max(
-      0,
-      Math.min(
-        Math.floor(point[axis] / scaleAlong(axis, scale)) - Math.floor(min[axis]),
-        voxelsAlong(low, high, axis) - 1,
-      ),
-    );
-  const faceAt = (point: readonly number[]): number =>
-    firstFace + steps(point, u) + steps(point, v) * voxelsAlong(low, high, u);
+  const faceAt: DecodedQuad['faceAt'] = (point) => {
+    const [width, height] = [widthOf(quads, Quad.WORDS * quad), heightOf(quads, Quad.WORDS * quad)];
+    const steps = (axis: number, count: number): number =>
+      Math.max(0, Math.min(Math.floor(point[axis] / scaleAlong(axis, scale)) - Math.floor(min[axis]), count - 1));
+    const [i, j] = [steps(uAxis(side >> 1), width), steps(vAxis(side >> 1), height)];
+    return {
+      material: materialAt(faces, first + (width + 1) * (height + 1), i + j * width),
+      corners: [0, 1, width + 1, width + 2].map((offset) => faces[first + i + j * (width + 1) + offset]),
+    };
+  };
   return { ...scaleBox({ min, max }, scale), side, look: style >> 3, faceAt };
 }
 

@@ -11,7 +11,6 @@ import type { DoorHandle, DoorOptions } from '../level/door-handle.js';
 import { Level } from '../level/level.js';
 import { type PackInput, openLevel } from '../level/open-level.js';
 import { BLOCK_TEXTURES } from '../pack/block-textures.js';
-import { Looks } from '../mesh/looks.js';
 import { type AddColliders, ColliderFeed } from '../stream/collider-feed.js';
 import { type ReadyOptions, loadAround, loadDetail, loadVisible } from '../stream/ready.js';
 import { Streamer } from '../stream/streamer.js';
@@ -67,7 +66,6 @@ export class VoxelWorld extends Object3D<WorldEventMap> {
   private readonly now: () => number;
   private readonly lifetime = new AbortController();
   private readonly meshes: MeshStore;
-  private looks: Looks | undefined;
   private readonly streamer: Streamer;
   private readonly cameras: CameraRegistry;
   private readonly passHook: PassHook;
@@ -123,7 +121,7 @@ export class VoxelWorld extends Object3D<WorldEventMap> {
   ) {
     super();
     const { fail } = this;
-    this.meshes = new MeshStore(materials.atlas, (box) => level.doorsIn(box));
+    this.meshes = new MeshStore((box) => level.doorsIn(box));
     this.now = options.now ?? (() => performance.now());
     this.settings = createSettings(level, materials, options);
     this.cameras = new CameraRegistry(this, () => {
@@ -200,7 +198,7 @@ export class VoxelWorld extends Object3D<WorldEventMap> {
 
   get stats(): WorldStats {
     const triangles = this.main ? this.drawListOf(this.main, 'camera').fill().triangles : 0;
-    let gpuBytes = this.meshes.atlas.bytes;
+    let gpuBytes = this.materials.atlas.bytes;
     for (const lists of Object.values(this.drawLists)) for (const list of lists.values()) gpuBytes += list.bytes;
     return {
       triangles,
@@ -233,7 +231,7 @@ export class VoxelWorld extends Object3D<WorldEventMap> {
     }
     if (this.leafCheck.run(this.now(), settings.checkInterval)) {
       streamer.check();
-      this.emptyIdleDrawLists();
+      this.trimDrawLists();
       this.objects.loadLight().catch(this.fail);
     }
     streamer.serve(pass.demand);
@@ -328,14 +326,7 @@ export class VoxelWorld extends Object3D<WorldEventMap> {
   }
 
   override raycast(raycaster: Raycaster, intersects: Intersection[]): void {
-    const hit = raycastMeshes(
-      this,
-      this.meshes,
-      this.streamer.tiles,
-      (this.looks ??= new Looks(this.level.materials)),
-      this.materials.models.quads,
-      raycaster,
-    );
+    const hit = raycastMeshes(this, this.meshes, this.streamer.tiles, this.materials.encoder.modelQuads, raycaster);
     if (hit) intersects.push(hit);
   }
 
@@ -387,10 +378,11 @@ export class VoxelWorld extends Object3D<WorldEventMap> {
     return list;
   }
 
-  private emptyIdleDrawLists(): void {
-    const { live } = this.cameras;
+  /** Empties the lists that are out of use. To compact the atlas it empties all, and they fill again from its start. */
+  private trimDrawLists(): void {
+    const kept = this.materials.atlas.isSparse ? [] : this.cameras.live;
     for (const lists of Object.values(this.drawLists))
-      for (const [pass, list] of lists) if (!live.includes(pass)) list.empty();
+      for (const [pass, list] of lists) if (!kept.includes(pass)) list.empty();
   }
 
   private followStreamer(): void {

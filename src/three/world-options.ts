@@ -38,7 +38,7 @@ export interface WorldStats {
   total: number;
   /** The size of the resident meshes, which `memoryBudget` limits. */
   bytes: number;
-  /** What voxels take on the GPU: the atlas of resident faces, and the vertices and indices of every pass. */
+  /** What voxels take on the GPU: the vertices, indices and face texels that each pass has cached. */
   gpuBytes: number;
   /** Loads under way, in the unit of `loadsPerFrame`. */
   loading: number;

@@ -1,21 +1,19 @@
 import { expect, test } from 'vitest';
-import { BlockModels, MODEL_SIDE } from '../../src/mesh/block-models.js';
-import { Looks } from '../../src/mesh/looks.js';
+import { MODEL_SIDE } from '../../src/mesh/block-models.js';
 import { Mesher } from '../../src/mesh/mesh-piece.js';
-import { FACE_WORDS, decodeQuad, quadCount } from '../../src/mesh/piece-mesh.js';
+import { decodeQuad, quadCount } from '../../src/mesh/piece-mesh.js';
 import { boxSize, growBox } from '../../src/voxels/box.js';
 import type { VoxelModel } from '../../src/voxels/voxel-model.js';
 import { build } from '../import/resource-pack.js';
+import { voxelsIn } from './scenes.js';
 
 /** Lists the quads of a model, each with the material that its first face tells. */
 function quadsOf({ voxels, materials }: VoxelModel) {
   const { bounds } = voxels.measure();
   const mesh = new Mesher(materials).mesh(bounds, voxels.read(growBox(bounds, 1)))!;
-  const [looks, models] = [new Looks(materials), new BlockModels(materials)];
   return Array.from({ length: quadCount(mesh) }, (_, index) => {
     const quad = decodeQuad(mesh, index);
-    const word = mesh.faces[FACE_WORDS * quad.faceAt(quad.min) + 2];
-    const id = quad.side === MODEL_SIDE ? models.quads[quad.look].material : looks.materialOf(quad.look, word);
+    const id = quad.faceAt(quad.min).material;
     const area = boxSize(quad).reduce((product, edge) => product * (edge || 1), 1);
     return { ...quad, area, name: materials[id].name, isOpaque: index < mesh.opaqueCount };
   });
@@ -36,11 +34,12 @@ test('water fills waterlogged voxels, with no face inside it and none over a sol
 
 test('the states of a block merge into the same quads, and each face still tells its state', async () => {
   const model = await build(Array.from({ length: 28 }, (_, at) => `oak_leaves[distance=${at}]`));
-  expect(quadsOf(model)).toHaveLength(6);
-  const looks = new Looks(model.materials);
-  expect(model.materials.map((_, id) => looks.materialOf(looks.looks[id], looks.colors[id]))).toEqual([
-    ...model.materials.keys(),
-  ]);
+  const quads = quadsOf(model);
+  expect(quads).toHaveLength(6);
+  const top = quads.find(({ side }) => side === 3)!;
+  const voxels = [...voxelsIn(model.voxels.measure().bounds)];
+  expect(voxels.map((voxel) => top.faceAt(voxel).material)).toEqual(voxels.map((voxel) => model.voxels.get(...voxel)));
+  expect(new Set(voxels.map((voxel) => top.faceAt(voxel).material)).size).toBe(28);
 });
 
 test("a model's quad is left out only where an occluder covers it, and a model hides nothing", async () => {

@@ -1,5 +1,6 @@
 import { describe, expect, test } from 'vitest';
 import { bakeLight } from '../../src/light/bake-light.js';
+import { faceColor } from '../../src/mesh/looks.js';
 import { Mesher } from '../../src/mesh/mesh-piece.js';
 import { Cluster, quadCount } from '../../src/mesh/piece-mesh.js';
 import { coordinate } from '../../src/mesh/points.js';
@@ -96,7 +97,7 @@ describe('random scenes in random pieces', () => {
       }
   });
 
-  test.each([true, false])('every corner of every face has its light and occlusion (smooth: %s)', (smoothLight) => {
+  test.each([true, false])('every face has its colour, light and occlusion (smooth: %s)', (smoothLight) => {
     for (const seed of seeds(12)) {
       const scene = randomScene(seed, [STONE, STONE, STONE, BRICK], 9);
       const light = (scene.light = bakeLight(scene.voxels, WITH_LAMP));
@@ -104,6 +105,8 @@ describe('random scenes in random pieces', () => {
       const wrong = [];
       for (const quad of meshScene(scene, { smoothLight }, WITH_LAMP).flatMap((mesh) => quadsOf(mesh, WITH_LAMP))) {
         const [u, v] = AXES.filter((axis) => axis !== quad.side >> 1);
+        for (const cube of cubesBehind(quad, 1))
+          if (quad.colorAt(cube) !== faceColor(WITH_LAMP[scene.voxels.get(...cube)].color)) wrong.push({ cube });
         for (const front of cubesBehind(quad, 1).map((voxel) => stepped(voxel, quad.side)))
           for (let corner = 0; corner < 4; corner++) {
             const [i, j] = [2 * (corner & 1) - 1, (corner & 2) - 1];
@@ -142,15 +145,15 @@ describe('random scenes in random pieces', () => {
   });
 });
 
-test('where light has yet to spread, a face is lit evenly by the voxel in front of it', () => {
+test('where light has yet to spread, a face still blends to the corners that it shares', () => {
   const scene = sceneOf([[1, 1, 1], [9, 2, 9], STONE]);
   scene.light = new ChunkStore();
-  scene.light.set(4, 2, 4, 0x0f00);
+  scene.light.set(4, 2, 4, 0x0c00);
   const top = allQuads(scene).find(({ side }) => side === 3)!;
   const reds = (x: number) => [0, 1, 2, 3].map((corner) => top.cornerAt([x, 2, 4], corner)[1]);
   expect([reds(4), reds(5)]).toEqual([
-    [45, 45, 45, 45],
-    [0, 0, 0, 0],
+    [9, 9, 9, 9],
+    [9, 0, 9, 0],
   ]);
 });
 

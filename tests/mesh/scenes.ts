@@ -1,7 +1,7 @@
 import { CELL, LeafTree } from '../../src/leaves/leaf-tree.js';
-import { Looks } from '../../src/mesh/looks.js';
+import { FaceEncoder, TEXEL_WORDS, texelCount } from '../../src/mesh/face-texels.js';
 import { type MeshOptions, Mesher } from '../../src/mesh/mesh-piece.js';
-import { CORNER_BIAS, FACE_WORDS, type PieceMesh, decodeQuad, quadCount } from '../../src/mesh/piece-mesh.js';
+import { type PieceMesh, Quad, decodeQuad, quadCount } from '../../src/mesh/piece-mesh.js';
 import { type Box, type Vec3, boxSize, growBox, intersectBox, splitBox, vec3 } from '../../src/voxels/box.js';
 import { ChunkStore, chunkBox, chunkKeysIn } from '../../src/voxels/chunk-store.js';
 import { AIR_MATERIAL, type ShapeBox, createMaterial } from '../../src/voxels/materials.js';
@@ -85,21 +85,25 @@ export function meshScene({ voxels, light, leaves }: Scene, options?: MeshOption
 
 /** A mesh's quads, each with what a shader would find at a point of it. */
 export function quadsOf(mesh: PieceMesh, materials = MATERIALS) {
-  const looks = new Looks(materials);
+  const encoder = new FaceEncoder(materials);
   return Array.from({ length: quadCount(mesh) }, (_, index) => {
     const quad = decodeQuad(mesh, index);
-    const wordsAt = (point: Vec3) => mesh.faces.subarray(FACE_WORDS * quad.faceAt(point));
+    const texels = new Uint32Array(TEXEL_WORDS * texelCount(mesh.quads, Quad.WORDS * index));
+    encoder.write(mesh.quads, Quad.WORDS * index, mesh.faces, texels, 0);
+    const [u, v] = [0, 1, 2].filter((axis) => axis !== quad.side >> 1);
+    const steps = (to: number, axis: number) => Math.floor(to) - Math.floor(quad.min[axis]);
+    const width = steps(Math.ceil(quad.max[u]), u);
+    const texelAt = (point: Vec3) => texels.subarray(TEXEL_WORDS * (steps(point[u], u) + width * steps(point[v], v)));
     return {
       ...quad,
-      materialAt: (point: Vec3) => looks.materialOf(quad.look, wordsAt(point)[2]),
+      texels,
+      materialAt: (point: Vec3) => quad.faceAt(point).material,
+      colorAt: (point: Vec3) =>
+        [0, 1, 2, 3].reduce((color, corner) => color | (((texelAt(point)[corner] >> 6) & 0x30303) << (2 * corner)), 0),
       /** Sky, red, green and blue in thirds of a level, and then the occluders, at a corner of the face there. */
       cornerAt(point: Vec3, corner: number) {
-        const words = wordsAt(point);
-        const thirds = [24, 8, 16, 0].map((shift) => {
-          const level = ((words[0] >> (shift + 6)) & 3) + 4 * ((words[1] >> (shift + 6)) & 3);
-          return 3 * level + ((words[corner >> 1] >> (shift + 3 * (corner & 1))) & 7) - CORNER_BIAS;
-        });
-        return [...thirds, (words[2] >> (24 + 2 * corner)) & 3];
+        const word = texelAt(point)[corner];
+        return [...[24, 8, 16, 0].map((shift) => (word >> shift) & 63), word >>> 30];
       },
     };
   });

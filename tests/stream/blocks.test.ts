@@ -24,11 +24,12 @@ function drawn(world: VoxelWorld): string[] {
     const { bakedLight, position, voxelData } = geometry.attributes;
     if (name === 'cellar') return bakedLight.array.join();
     const indices = geometry.index!.array.subarray(0, geometry.drawRange.count);
-    const faces = world.materials.atlas.texture.image.data as Uint32Array;
-    const three = (array: typeof position.array, at: number) => array.subarray(3 * at, 3 * at + 3).join();
-    return Array.from(indices, (vertex) => [three(position.array, vertex), three(faces, voxelData.getX(vertex))]).join(
-      ' ',
-    );
+    const { texels } = world.materials.atlas;
+    const item = (array: typeof position.array, at: number, size: number) => array.subarray(size * at, size * (at + 1));
+    return Array.from(indices, (vertex) => [
+      item(position.array, vertex, 3),
+      item(texels, voxelData.getX(vertex), 4),
+    ]).join(' ');
   });
 }
 

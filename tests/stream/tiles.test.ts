@@ -6,7 +6,7 @@ import type { Vec3 } from '../../src/voxels/box.js';
 import { occludes } from '../../src/voxels/materials.js';
 import { seededRandom } from '../../src/voxels/random.js';
 import { COARSE, bakeOpenGround } from '../support/open-ground.js';
-import { aim, cameraAt, drive } from '../three/driver.js';
+import { aim, cameraAt, drawnTexels, drive } from '../three/driver.js';
 
 const EYE: Vec3 = [100, 40, 100];
 const FAR: Vec3 = [450, 15, 450];
@@ -106,9 +106,7 @@ test('a budget that is too small for the detail costs detail, and leaves no hole
 
 test('a change of shading reaches the tiles', async () => {
   const { world, ready, camera } = await lookOut({ pixelError: 1e6, start: false });
-  const { atlas } = world.materials;
-  const hasOcclusion = () =>
-    Array.from({ length: atlas.bytes / 12 }, (_, face) => atlas.colorWord(face) >>> 24).some(Boolean);
+  const hasOcclusion = () => drawnTexels(world, camera).some((word) => word >>> 30 > 0);
   expect(hasOcclusion()).toBe(true);
   world.settings.ambientOcclusion = false;
   await ready(camera);

@@ -1,5 +1,6 @@
 import { type Camera, Frustum, Matrix4, type Mesh, type Object3D, PerspectiveCamera } from 'three';
 import { onTestFinished } from 'vitest';
+import { TEXEL_WORDS } from '../../src/mesh/face-texels.js';
 import { VoxelWorld, type WorldOptions } from '../../src/three/index.js';
 import type { Vec3 } from '../../src/voxels/box.js';
 import { FRAME_MS, SimulatedNetwork } from '../support/picture-network.js';
@@ -51,4 +52,14 @@ export function collect(root: Object3D, camera: Camera, shadow = false): Mesh[] 
       meshes.push(object as Mesh);
   });
   return meshes;
+}
+
+/** The words of the first texel of each quad that a camera draws. */
+export function drawnTexels(world: VoxelWorld, camera: Camera): number[] {
+  return collect(world, camera).flatMap(({ geometry: { attributes, index, drawRange } }) =>
+    Array.from(attributes.voxelData ? index!.array.subarray(0, drawRange.count) : []).flatMap((vertex) => {
+      const first = TEXEL_WORDS * attributes.voxelData.getX(vertex);
+      return [...world.materials.atlas.texels.subarray(first, first + TEXEL_WORDS)];
+    }),
+  );
 }

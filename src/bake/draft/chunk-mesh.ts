@@ -1,3 +1,4 @@
+import type { FaceEncoder } from '../../mesh/face-texels.js';
 import { packMeshes } from '../../mesh/packed-meshes.js';
 import { type PieceMesh, Quad, TRIANGLE_CORNERS, quadCount } from '../../mesh/piece-mesh.js';
 import { type Box, type Vec3, unionBox } from '../../voxels/box.js';
@@ -16,7 +17,7 @@ export interface ChunkMesh {
   pieces: Int32Array<ArrayBuffer>;
 }
 
-export function joinPieces(meshes: PieceMesh[]): ChunkMesh | undefined {
+export function joinPieces(meshes: PieceMesh[], encoder: FaceEncoder): ChunkMesh | undefined {
   if (meshes.length === 0) return undefined;
   const [opaque, translucent, pieces]: number[][] = [[], [], []];
   let vertex = 0;
@@ -27,7 +28,7 @@ export function joinPieces(meshes: PieceMesh[]): ChunkMesh | undefined {
     pieces.push(...mesh.box.min, vertex);
   }
   return {
-    vertices: packMeshes(meshes),
+    vertices: packMeshes(meshes, encoder),
     origin: [0, 0, 0],
     scale: 1,
     indices: Uint32Array.from(opaque.concat(translucent)),

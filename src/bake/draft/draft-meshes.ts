@@ -2,6 +2,7 @@ import type { LeafTree } from '../../leaves/leaf-tree.js';
 import { bakeLight } from '../../light/bake-light.js';
 import { Relighter } from '../../light/relighter.js';
 import { cutAway } from '../../mesh/cut-away.js';
+import { FaceEncoder } from '../../mesh/face-texels.js';
 import { Mesher } from '../../mesh/mesh-piece.js';
 import { type PieceMesh, meshBytes, quadCount } from '../../mesh/piece-mesh.js';
 import { type Box, type Vec3, growBox, intersectBox, isEmptyBox } from '../../voxels/box.js';
@@ -45,6 +46,7 @@ export class DraftMeshes {
   private readonly meshed = new Map<number, MeshedChunk>();
   private relighter!: Relighter;
   private mesher!: Mesher;
+  private encoder!: FaceEncoder;
   private tree: LeafTree | undefined;
   private cutaway: Cutaway = { height: Infinity, focus: [0, 0, 0] };
   /** The chunks that can hold faces, and those that once could. */
@@ -73,6 +75,7 @@ export class DraftMeshes {
     this.relighter = new Relighter({ ...model, light: this.light, bounds, request: () => true });
     // The meshes are drawn with no list of models, so a block with a model shows its shape.
     this.mesher = new Mesher(model.materials.map((material) => ({ ...material, model: undefined })));
+    this.encoder = new FaceEncoder(model.materials);
     this.meshed.clear();
   }
 
@@ -110,7 +113,7 @@ export class DraftMeshes {
     const costs =
       known ?? whole.map((mesh) => ({ voxel: mesh.box.min, triangles: 2 * quadCount(mesh), bytes: meshBytes(mesh) }));
     this.meshed.set(key, { costs, cut });
-    return [key, joinPieces(cut === Infinity ? whole : meshAt(cut))];
+    return [key, joinPieces(cut === Infinity ? whole : meshAt(cut), this.encoder)];
   }
 
   /** The totals are right only once the queue is empty. */

@@ -1,6 +1,6 @@
 import { MAX_LIGHT } from '../../light/light-value.js';
 import { MODEL_SIDE } from '../../mesh/block-models.js';
-import { CORNER_BIAS, DARKEST_CORNER } from '../../mesh/piece-mesh.js';
+import { DARKEST_CORNER } from '../../mesh/piece-mesh.js';
 import { CHUNK_SIZE } from '../../voxels/chunk-store.js';
 import { ROW_BITS } from '../material/face-atlas.js';
 import { MATERIALS_PER_ROW, MATERIAL_TEXELS } from '../material/palette.js';
@@ -105,7 +105,7 @@ export const VERTEX_LOOKUP = /* glsl */ `
   #endif
 `;
 
-// mesh/piece-mesh.ts has the layout of a face.
+// mesh/face-texels.ts has the layout of a texel.
 export const FRAGMENT_MAIN = /* glsl */ `
 uniform highp usampler2DArray voxelFaces;
 uniform int voxelPageBits;
@@ -122,16 +122,15 @@ uniform int voxelPageBits;
     return textureGrad(voxelTiles, vec3((uv + vec2(0.0, mod(tile, rows))) * scale, floor(tile / rows)), dx * shrink, dy * shrink);
   }
 #endif
-uvec3 voxelFaceAt(ivec2 cell) {
+uvec4 voxelFaceAt(ivec2 cell) {
   int index = vVoxelQuad.z + cell.x + cell.y * (vVoxelQuad.x + 1), row = index >> ${ROW_BITS};
-  ivec3 texel = ivec3(3 * (index & ${2 ** ROW_BITS - 1}) >> 1, row & (1 << voxelPageBits) - 1, row >> voxelPageBits);
-  uvec4 words = uvec4(texelFetch(voxelFaces, texel, 0).xy, texelFetch(voxelFaces, texel + ivec3(1, 0, 0), 0).xy);
-  return (index & 1) == 0 ? words.xyz : words.yzw;
+  return texelFetch(voxelFaces, ivec3(index & ${2 ** ROW_BITS - 1}, row & (1 << voxelPageBits) - 1, row >> voxelPageBits), 0);
 }
-vec3 voxelColorOf(uvec3 face, ivec2 cell) {
+vec3 voxelColorOf(uvec4 face, ivec2 cell) {
+  uvec4 parts = (face & 0xc0c0c0u) >> uvec4(6, 4, 2, 0);
   uint seed = vVoxelSeed.z + uint(cell.x) * vVoxelSeed.x + uint(cell.y) * vVoxelSeed.y;
   float tone = float(int((seed ^ seed >> 15) * ${TONE_FACTORS[0]}u)) * ${float(2 ** -31)};
-  ivec3 root = ivec3(face.z) >> ivec3(0, 8, 16) & 255;
+  ivec3 root = ivec3(parts.x | parts.y | parts.z | parts.w) >> ivec3(0, 8, 16) & 255;
   return vec3(root * root) * ((1.0 + tone * voxelSettings.w) * ${float(1 / 255 ** 2)});
 }
 // Multisampling smooths only the edges of triangles, so this blends in the faces that a pixel also covers.
@@ -144,24 +143,21 @@ vec3 voxelSmoothColor(vec3 own, ivec2 cell, vec2 within) {
     mix(own, voxelColorOf(voxelFaceAt(alongU), alongU), share.x),
     mix(voxelColorOf(voxelFaceAt(alongV), alongV), voxelColorOf(voxelFaceAt(far), far), share.x), share.y);
 }
-// The channels stay packed while they are blended, in 32nds of a face: four to a word along u, then two along v.
-vec4 voxelLightOf(uvec2 words, vec2 within) {
-  uvec2 weight = uvec2(ivec2(within * 32.0 + 0.5));
-  uvec2 low = words & 0x07070707u, rows = (low << 5) + ((words >> 3 & 0x07070707u) - low) * weight.x;
-  uint levels = words.x >> 6 & 0x03030303u | words.y >> 4 & 0x0c0c0c0cu;
-  uvec2 near = uvec2(rows.x, rows.x >> 8) & 0xff00ffu, far = uvec2(rows.y, rows.y >> 8) & 0xff00ffu;
-  uvec2 pairs = (near << 5) + (far - near) * weight.y + (uvec2(levels, levels >> 8) & 0xff00ffu) * 3072u;
-  vec4 thirds = vec4(ivec4(pairs.y & 0xffffu, pairs.x >> 16, pairs.x & 0xffffu, pairs.y >> 16));
-  return thirds * ${float(1 / (3072 * MAX_LIGHT))} - ${float(CORNER_BIAS / (3 * MAX_LIGHT))};
+// Two channels are blended at once, each in half a word. The weights of the corners add up to 1,024.
+uint voxelBlend(uvec4 corners, uvec4 weights) {
+  uvec4 terms = corners * weights;
+  return terms.x + terms.y + terms.z + terms.w;
 }
 ${MAIN}
   ivec2 voxelCell = clamp(ivec2(vVoxelCell), ivec2(0), vVoxelQuad.xy);
   vec2 voxelWithin = saturate(vVoxelCell - vec2(voxelCell));
-  uvec3 voxelFace = voxelFaceAt(voxelCell);
-  vec4 voxelLight = voxelLightOf(voxelFace.xy, voxelWithin);
-  vec4 voxelCorners = vec4(ivec4(voxelFace.z) >> ivec4(24, 28, 26, 30) & 3);
-  vec2 voxelRows = mix(voxelCorners.xy, voxelCorners.zw, voxelWithin.x);
-  float voxelOcclusion = 1.0 - mix(voxelRows.x, voxelRows.y, voxelWithin.y) * ${float((1 - DARKEST_CORNER) / 3)};
+  uvec4 voxelFace = voxelFaceAt(voxelCell);
+  uvec2 voxelFar = uvec2(ivec2(voxelWithin * 32.0 + 0.5)), voxelNear = 32u - voxelFar;
+  uvec4 voxelWeights = uvec2(voxelNear.x, voxelFar.x).xyxy * uvec2(voxelNear.y, voxelFar.y).xxyy;
+  uint voxelGreenBlue = voxelBlend(voxelFace & 0x3f003fu, voxelWeights);
+  uint voxelSkyRed = voxelBlend(voxelFace >> 8 & 0x3f003fu, voxelWeights);
+  vec4 voxelLight = vec4(ivec4(voxelSkyRed & 0xffffu, voxelGreenBlue >> 16, voxelGreenBlue & 0xffffu, voxelSkyRed >> 16)) * ${float(1 / (3072 * MAX_LIGHT))};
+  float voxelOcclusion = 1.0 - float(int(voxelBlend(voxelFace >> 30, voxelWeights))) * ${float((1 - DARKEST_CORNER) / 3072)};
   vec4 voxelColor = vec4(voxelColorOf(voxelFace, voxelCell), vVoxelLook.w);
   #ifdef VOXEL_MULTISAMPLED
     voxelColor.rgb = voxelSmoothColor(voxelColor.rgb, voxelCell, voxelWithin);

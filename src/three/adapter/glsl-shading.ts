@@ -1,4 +1,10 @@
-import { type Material, type WebGLProgramParametersWithUniforms as Shader, Vector4, type WebGLRenderer } from 'three';
+import {
+  type IUniform,
+  type Material,
+  type WebGLProgramParametersWithUniforms as Shader,
+  Vector4,
+  type WebGLRenderer,
+} from 'three';
 import {
   FLOOR_YIELD,
   FULL_DAYLIGHT,
@@ -75,14 +81,17 @@ function rewrite(source: string, report: ReportError, replacements: Record<strin
   return source;
 }
 
+/** Returns a uniform whose value is read anew for each draw. */
+const liveUniform = (read: () => unknown): IUniform => ({
+  get value() {
+    return read();
+  },
+});
+
 /** Makes any shader but a raw one grow the quads that it draws, which closes their T-junctions. */
 export function growQuads(shader: Shader, renderer: WebGLRenderer, main = growthMain(true)): void {
   const viewport = new Vector4();
-  const voxelViewport = {
-    get value() {
-      return renderer.getCurrentViewport(viewport);
-    },
-  };
+  const voxelViewport = liveUniform(() => renderer.getCurrentViewport(viewport));
   // A `ShaderMaterial` passes its own uniforms, which must not change.
   shader.uniforms = { ...shader.uniforms, voxelViewport };
   shader.vertexShader = shader.vertexShader.replace(/void\s+main\s*\(\s*(void)?\s*\)\s*{/, main);
@@ -96,14 +105,9 @@ const definesOf = ({ tiles, holes, multisampled }: ShadingInputs): string =>
 /** Adds to three's shader around its includes and removes none, so that the user's own replacements still match. */
 function patch(shader: Shader, renderer: WebGLRenderer, inputs: ShadingInputs, grows: boolean): void {
   const { atlas, palette, tiles, settings, report } = inputs;
-  const voxelPageBits = {
-    get value() {
-      return atlas.pageBits;
-    },
-  };
   Object.assign(shader.uniforms, {
-    voxelFaces: { value: atlas.texture },
-    voxelPageBits,
+    voxelFaces: liveUniform(() => atlas.texture),
+    voxelPageBits: liveUniform(() => atlas.pageBits),
     voxelPalette: { value: palette },
     voxelTiles: { value: tiles },
     voxelSettings: { value: settings },

@@ -3,7 +3,7 @@ import * as TSL from 'three/tsl';
 import type { Node } from 'three/webgpu';
 import { MAX_LIGHT } from '../../light/light-value.js';
 import { MODEL_SIDE } from '../../mesh/block-models.js';
-import { CORNER_BIAS, DARKEST_CORNER } from '../../mesh/piece-mesh.js';
+import { DARKEST_CORNER } from '../../mesh/piece-mesh.js';
 import { CHUNK_SIZE } from '../../voxels/chunk-store.js';
 import { type FaceAtlas, ROW_BITS } from '../material/face-atlas.js';
 import { MATERIALS_PER_ROW, MATERIAL_TEXELS } from '../material/palette.js';
@@ -68,36 +68,33 @@ function growthOf(point: Node<'vec3'>, u: Node<'vec3'>, v: Node<'vec3'>): Node<'
   return wanted.min(vec2(MAX_GROWTH).div(farthest)).mul(at.z).add(point.length().mul(FLOAT_GROWTH)).add(offEyePlane);
 }
 
-/** Returns the three words of a face. mesh/piece-mesh.ts has their layout. */
-function faceAt(atlas: FaceAtlas, index: Node<'int'>): Node<'uint'>[] {
+/** Returns a function that gives the four corners of a face. mesh/face-texels.ts has their layout. */
+function faceReader(atlas: FaceAtlas): (index: Node<'int'>) => Node<'uint'>[] {
   const pageBits = int(TSL.reference('pageBits', 'float', atlas) as Node as Node<'float'>);
-  const row = index.shiftRight(ROW_BITS);
-  const page = row.shiftRight(pageBits);
-  const texel = ivec2(
-    index
-      .bitAnd(2 ** ROW_BITS - 1)
-      .mul(3)
-      .shiftRight(1),
-    row.sub(page.shiftLeft(pageBits)),
-  );
-  const [first, second] = [texel, texel.add(ivec2(1, 0))].map(
-    (at) => TSL.textureLoad(atlas.texture, at).depth(page) as Node as Node<'uvec4'>,
-  );
-  const words = [first.x, first.y, second.x, second.y];
-  const odd = uint(index.bitAnd(1));
-  return [0, 1, 2].map((word) => words[word].add(words[word + 1].sub(words[word]).mul(odd)));
+  // Every read of a texture node takes its `value` from that node, so all of them follow the atlas to a new texture.
+  const texture = Object.defineProperty(TSL.texture(atlas.texture), 'value', { get: () => atlas.texture });
+  return (index) => {
+    const row = index.shiftRight(ROW_BITS);
+    const page = row.shiftRight(pageBits);
+    const at = ivec2(index.bitAnd(2 ** ROW_BITS - 1), row.sub(page.shiftLeft(pageBits)));
+    const { x, y, z, w } = texture.load(at).depth(page) as Node as Node<'uvec4'>;
+    return [x, y, z, w];
+  };
 }
 
 /** Returns the light and the ambient occlusion at a point within a face. */
-function lightOf([near, far, color]: Node<'uint'>[], { x, y }: Node<'vec2'>): Pick<VoxelNodes, 'levels' | 'occlusion'> {
+function lightOf(corners: Node<'uint'>[], { x, y }: Node<'vec2'>): Pick<VoxelNodes, 'levels' | 'occlusion'> {
   const blend = ([a, b, c, d]: Node<'vec4'>[]): Node<'vec4'> => mix(mix(a, b, x), mix(c, d, x), y);
-  const channels = (word: Node<'uint'>, from: number, mask: number): Node<'vec4'> =>
-    fieldsOf(word, [from + 8, from + 16, from, from + 24], mask);
-  const thirds = blend([near, far].flatMap((word) => [channels(word, 0, 7), channels(word, 3, 7)]));
-  const level = channels(near, 6, 3).add(channels(far, 6, 3).mul(4));
-  const occluders = blend([24, 26, 28, 30].map((shift) => vec4(float(bitsOf(color, shift, 3))))).x;
-  const levels = level.mul(3).add(thirds).sub(CORNER_BIAS);
-  return { levels: levels.div(3 * MAX_LIGHT), occlusion: occluders.mul((1 - DARKEST_CORNER) / 3).oneMinus() };
+  const thirds = blend(corners.map((corner) => fieldsOf(corner, [8, 16, 0, 24], 63)));
+  const occluders = blend(corners.map((corner) => vec4(float(bitsOf(corner, 30, 3))))).x;
+  return { levels: thirds.div(3 * MAX_LIGHT), occlusion: occluders.mul((1 - DARKEST_CORNER) / 3).oneMinus() };
+}
+
+/** Returns the square roots of a face's linear red, green and blue. */
+function colorRootsOf(corners: Node<'uint'>[]): Node<'vec3'> {
+  const parts = corners.map((corner, at) => corner.bitAnd(uint(0xc0c0c0)).shiftRight(uint(6 - 2 * at)));
+  const color = parts.reduce((bits, part) => bits.bitOr(part));
+  return fieldsOf(color, [0, 8, 16, 24], 255).rgb.div(255);
 }
 
 /** Returns a number from -1 to 1 that is fixed for each voxel. */
@@ -169,8 +166,9 @@ export function voxelNodes({ atlas, palette, tiles, holes, settings }: ShadingIn
 
   const last = size.sub(1);
   const clamped = (at: Node<'vec2'>): Node<'vec2'> => at.floor().clamp(vec2(0), last);
-  const wordsAt = (whole: Node<'vec2'>): Node<'uint'>[] =>
-    faceAt(atlas, int(data.x).add(int(whole.y.mul(size.x).add(whole.x))));
+  const faceAt = faceReader(atlas);
+  const cornersAt = (whole: Node<'vec2'>): Node<'uint'>[] =>
+    faceAt(int(data.x).add(int(whole.y.mul(size.x).add(whole.x))));
   const firstVoxel = exact
     .sub(inSpace(exactCell.sub(0.5)))
     .sub(normal.mul(TONE_DEPTH))
@@ -179,13 +177,13 @@ export function voxelNodes({ atlas, palette, tiles, holes, settings }: ShadingIn
     .setInterpolation('flat');
   const colorAt = (at: Node<'vec2'>): Node<'vec3'> => {
     const whole = clamped(at);
-    const root = fieldsOf(wordsAt(whole)[2], [0, 8, 16, 24], 255).rgb.div(255);
+    const root = colorRootsOf(cornersAt(whole));
     const tone = toneOf(firstVoxel.add(inSpace(whole)).round())
       .mul(TSL.uniform(settings).w)
       .mul(isMerged);
     return root.mul(root).mul(tone.add(1));
   };
-  const light = lightOf(wordsAt(clamped(cell)), cell.sub(clamped(cell)).saturate());
+  const light = lightOf(cornersAt(clamped(cell)), cell.sub(clamped(cell)).saturate());
   const nodes: VoxelNodes = { growth, uv, color: vec4(smoothColor(cell, colorAt), look.w), look, ...light };
   if (tiles) {
     const tile = tileAt(tiles, uv, look.x.round().max(0), isModel);

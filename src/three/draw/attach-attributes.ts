@@ -1,7 +1,8 @@
 import type { BufferGeometry } from 'three';
+import { TEXEL_WORDS, texelCount } from '../../mesh/face-texels.js';
 import { unpackMeshes } from '../../mesh/packed-meshes.js';
-import { FACE_WORDS, quadCount } from '../../mesh/piece-mesh.js';
-import { sharedAtlas } from '../material/face-atlas.js';
+import { Quad, quadCount } from '../../mesh/piece-mesh.js';
+import { NO_TEXELS, sharedAtlas } from '../material/face-atlas.js';
 import { QuadVertices } from './quad-vertices.js';
 
 /**
@@ -10,17 +11,19 @@ import { QuadVertices } from './quad-vertices.js';
  */
 export function attachVoxelAttributes(geometry: BufferGeometry, vertices: ArrayBuffer): void {
   const atlas = sharedAtlas();
-  const meshes = unpackMeshes(vertices).map((mesh) => ({ ...mesh, firstFace: atlas.add(mesh.faces) }));
+  const meshes = unpackMeshes(vertices);
+  const count = meshes.reduce((sum, { texels }) => sum + texels.length / TEXEL_WORDS, 0);
+  let range = atlas.exchange(NO_TEXELS, count);
   const quads = new QuadVertices(
     geometry,
     meshes.reduce((sum, mesh) => sum + quadCount(mesh), 0),
   );
-  let slot = 0;
+  let [slot, texel] = [0, range.first];
   for (const mesh of meshes) {
-    quads.write(slot, { shape: mesh, firstFace: mesh.firstFace, pinnedSides: 0 }, 0, quadCount(mesh));
-    slot += quadCount(mesh);
+    atlas.texels.set(mesh.texels, TEXEL_WORDS * texel);
+    for (let at = 0; at < mesh.quads.length; texel += texelCount(mesh.quads, at), at += Quad.WORDS)
+      quads.write(slot++, mesh, at, texel, 0);
   }
-  geometry.addEventListener('dispose', () => {
-    for (const { firstFace, faces } of meshes.splice(0)) atlas.remove(firstFace, faces.length / FACE_WORDS);
-  });
+  atlas.flag(range.first, texel);
+  geometry.addEventListener('dispose', () => (range = atlas.exchange(range, 0)));
 }

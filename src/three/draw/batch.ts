@@ -1,32 +1,49 @@
 import { Box3, BufferAttribute, BufferGeometry, Mesh, Sphere } from 'three';
 import type { ListedQuad } from '../../mesh/block-models.js';
+import { texelCount } from '../../mesh/face-texels.js';
 import { Quad, TRIANGLE_CORNERS, quadCount } from '../../mesh/piece-mesh.js';
-import type { FaceKind } from '../material/voxel-materials.js';
+import { Scratch } from '../../mesh/scratch.js';
+import type { FaceCache } from './face-cache.js';
 import type { Piece } from './mesh-store.js';
 import { QuadVertices } from './quad-vertices.js';
 import { flagRange } from './upload.js';
 
-/** Capacities are in quads. New buffers have room for this multiple of what the pass needs at that moment. */
+/** New buffers have room for this multiple of what the pass needs at that moment. */
 const HEADROOM = 2;
-const MIN_CAPACITY = 256;
+
+/** They are kept for as long as they have this share of that room. */
+const ENOUGH = 0.8;
+
+/** This is in quads. */
+const MIN_CAPACITY = 64;
+
+/** The slot in the vertex buffer of each quad of a piece, or -1. It holds while `restarts` is that of the batch. */
+interface Slots {
+  ofQuad: Int32Array;
+  restarts: number;
+}
 
 /**
- * One draw call: the opaque or the translucent quads that one pass sees. Its vertex buffer is a cache. A piece's
- * vertices are appended when it is first drawn, so that a frame writes little but indices, and a full cache starts again.
+ * One draw call: the opaque or the translucent quads that one pass sees. Its vertex buffer and its range of the atlas are
+ * caches. A quad is appended to both when it is first drawn, so that a frame writes little but indices, and when either
+ * is full both start again.
  */
 export class Batch extends Mesh {
   /** The number of quads drawn. */
   length = 0;
   private vertices: QuadVertices | undefined;
   private index = new BufferAttribute(new Uint32Array(0), 1);
-  /** For each cached piece, this gives the slot that its quad 0 has, or would have. */
-  private slots = new WeakMap<Piece, number>();
-  /** How many slots are in use, and how many of them have been flagged for upload. */
+  private readonly slots = new WeakMap<Piece, Slots>();
+  private restarts = 0;
+  /** How many slots are in use. */
   private used = 0;
-  private flagged = 0;
+  /** What has been pushed since the last `commit`. `pushed` has for each piece a count, and then that many quads. */
+  private readonly pieces: Piece[] = [];
+  private readonly pushed = new Scratch();
 
+  /** A batch that only casts shadows needs no `faces`. */
   constructor(
-    readonly kind: FaceKind,
+    private readonly faces?: FaceCache,
     private readonly modelQuads?: readonly ListedQuad[],
   ) {
     super();
@@ -36,85 +53,123 @@ export class Batch extends Mesh {
     this.geometry.boundingSphere = new Sphere(undefined, 1);
   }
 
-  /** The size of its buffers on the GPU. */
+  /** The size of its vertices and indices on the GPU. */
   get bytes(): number {
     return (this.vertices?.bytes ?? 0) + this.index.array.byteLength;
   }
 
-  /** Empties the batch, and makes room for these pieces. Buffers shrink once they are far larger than all that is resident. */
-  begin(pieces: readonly Piece[], residentQuads: number): void {
-    const capacity = this.vertices?.capacity ?? 0;
-    let [needed, uncached] = [0, 0];
-    for (const piece of pieces) {
-      const count = this.endOf(piece) - this.startOf(piece);
-      needed += count;
-      if (!this.slots.has(piece)) uncached += count;
-    }
-    this.length = 0;
-    const isOversized = capacity > 2 * HEADROOM * residentQuads + MIN_CAPACITY;
-    if (this.used + uncached <= capacity && !isOversized) return;
-    this.slots = new WeakMap();
-    this.used = this.flagged = 0;
-    const wanted = Math.max(MIN_CAPACITY, Math.ceil(Math.min(HEADROOM * needed, 1.125 * residentQuads)));
-    if (isOversized || wanted > capacity) this.resize(wanted);
-  }
-
-  /** Draws the first `count` of a list of quads. The piece must have been given to `begin`. */
+  /** Notes that the first `count` of a list of quads are to be drawn. */
   push(piece: Piece, list: Int32Array, count: number): void {
     if (count === 0) return;
-    const slot = this.slots.get(piece) ?? this.cache(piece);
-    const { quads } = piece.shape;
-    const indices = this.index.array as Uint32Array;
-    for (let item = 0, at = 6 * this.length; item < count; item++, at += 6) {
-      const vertex = 4 * (slot + list[item]);
-      const second = TRIANGLE_CORNERS[quads[Quad.WORDS * list[item] + Quad.STYLE] & 7][1];
-      indices[at] = vertex;
-      indices[at + 1] = indices[at + 4] = vertex + second;
-      indices[at + 2] = indices[at + 3] = vertex + 3 - second;
-      indices[at + 5] = vertex + 3;
-    }
-    this.length += count;
+    const { pushed } = this;
+    const values = pushed.reserve(1 + count);
+    values[pushed.length++] = count;
+    for (let item = 0; item < count; item++) values[pushed.length + item] = list[item];
+    pushed.length += count;
+    this.pieces.push(piece);
   }
 
-  end(): void {
-    if (this.used > this.flagged) this.vertices?.flag(this.flagged, this.used);
-    this.flagged = this.used;
+  /** Draws what has been pushed, and nothing else. Buffers shrink once they are far larger than all that is resident. */
+  commit(residentQuads: number): void {
+    const isOversized = this.capacity > 2 * HEADROOM * residentQuads + MIN_CAPACITY;
+    this.length = this.pushed.length - this.pieces.length;
+    if (isOversized || !this.write()) {
+      this.restart(Math.min(HEADROOM, (1.125 * residentQuads) / this.length || 1), isOversized);
+      this.write();
+    }
+    this.pushed.length = this.pieces.length = 0;
     this.visible = this.length > 0;
     this.index.clearUpdateRanges();
     if (this.visible) flagRange(this.index, 0, 6 * this.length);
     this.geometry.setDrawRange(0, 6 * this.length);
   }
 
+  /** Draws nothing, and gives its texels back. */
+  empty(residentQuads: number): void {
+    this.forget(0);
+    this.commit(residentQuads);
+  }
+
   /** Rays are cast by the world, at all its meshes, and not only at those that a pass has drawn. */
   override raycast(): void {}
 
   override dispose(): void {
+    this.forget(0);
     this.geometry.dispose();
     super.dispose();
   }
 
-  private startOf({ shape }: Piece): number {
-    return this.kind === 'opaque' ? 0 : shape.opaqueCount;
+  private get capacity(): number {
+    return this.vertices?.capacity ?? 0;
   }
 
-  private endOf({ shape }: Piece): number {
-    return this.kind === 'opaque' ? shape.opaqueCount : quadCount(shape);
+  /** Writes the indices of the pushed quads, and caches those that are new. Returns false if they do not fit. */
+  private write(): boolean {
+    const { values } = this.pushed;
+    const indices = this.index.array as Uint32Array;
+    const usedBefore = this.used;
+    let [item, to] = [0, 0];
+    for (const piece of this.pieces) {
+      const slots = this.slotsOf(piece);
+      for (const end = item + 1 + values[item++]; item < end; item++, to += 6) {
+        const quad = values[item];
+        if (slots[quad] < 0 && (slots[quad] = this.cache(piece, Quad.WORDS * quad)) < 0) return false;
+        const vertex = 4 * slots[quad];
+        const second = TRIANGLE_CORNERS[piece.mesh.quads[Quad.WORDS * quad + Quad.STYLE] & 7][1];
+        indices[to] = vertex;
+        indices[to + 1] = indices[to + 4] = vertex + second;
+        indices[to + 2] = indices[to + 3] = vertex + 3 - second;
+        indices[to + 5] = vertex + 3;
+      }
+    }
+    if (this.used > usedBefore) this.vertices?.flag(usedBefore, this.used);
+    this.faces?.flag();
+    return true;
   }
 
-  private cache(piece: Piece): number {
-    const [start, end] = [this.startOf(piece), this.endOf(piece)];
-    const slot = this.used - start;
-    this.vertices?.write(this.used, piece, start, end);
-    this.slots.set(piece, slot);
-    this.used += end - start;
-    return slot;
+  private slotsOf(piece: Piece): Int32Array {
+    let slots = this.slots.get(piece);
+    if (!slots) this.slots.set(piece, (slots = { ofQuad: new Int32Array(quadCount(piece.mesh)), restarts: -1 }));
+    if (slots.restarts !== this.restarts) slots.ofQuad.fill(-1);
+    slots.restarts = this.restarts;
+    return slots.ofQuad;
   }
 
-  private resize(capacity: number): void {
+  /** Appends the quad at an offset in a piece's `quads`. Returns its slot, or -1 if there is no room. */
+  private cache({ mesh, pinnedSides }: Piece, at: number): number {
+    const { vertices, faces } = this;
+    if (!vertices || this.used === vertices.capacity) return -1;
+    if (faces && faces.used + texelCount(mesh.quads, at) > faces.capacity) return -1;
+    vertices.write(this.used, mesh, at, faces?.add(mesh, at) ?? 0, pinnedSides);
+    return this.used++;
+  }
+
+  /** Empties the caches. Each is replaced if it is too small for the pushed quads, with some headroom. */
+  private restart(headroom: number, mustResize: boolean): void {
+    const capacityFor = (needed: number, present: number): number =>
+      mustResize || present < Math.max(1, ENOUGH * headroom) * needed ? Math.ceil(headroom * needed) : present;
+    this.forget(this.faces ? capacityFor(this.pushedTexels(), this.faces.capacity) : 0);
+    const capacity = Math.max(MIN_CAPACITY, capacityFor(this.length, this.capacity));
+    if (capacity === this.capacity) return;
     const { boundingBox, boundingSphere } = this.geometry;
     this.geometry.dispose();
     this.index = new BufferAttribute(new Uint32Array(6 * capacity), 1);
     this.geometry = Object.assign(new BufferGeometry().setIndex(this.index), { boundingBox, boundingSphere });
     this.vertices = new QuadVertices(this.geometry, capacity, this.modelQuads);
+  }
+
+  private forget(texelCapacity: number): void {
+    this.restarts++;
+    this.used = 0;
+    this.faces?.reset(texelCapacity);
+  }
+
+  private pushedTexels(): number {
+    const { values } = this.pushed;
+    let [item, count] = [0, 0];
+    for (const { mesh } of this.pieces)
+      for (const end = item + 1 + values[item++]; item < end; item++)
+        count += texelCount(mesh.quads, Quad.WORDS * values[item]);
+    return count;
   }
 }

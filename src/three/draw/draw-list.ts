@@ -5,6 +5,7 @@ import { distanceToBox } from '../../stream/nearest.js';
 import { growQuadsUnderOverride } from '../adapter/override-material.js';
 import type { FaceKind, VoxelMaterials } from '../material/voxel-materials.js';
 import { Batch } from './batch.js';
+import { FaceCache } from './face-cache.js';
 import type { MeshStore, Piece } from './mesh-store.js';
 import { QuadCuller } from './quad-culler.js';
 import { ShadowProxies } from './shadow-proxies.js';
@@ -84,12 +85,11 @@ export class DrawList extends Object3D {
     return this;
   }
 
-  /** Lets the buffers of a pass that is out of use shrink along with what is resident. */
+  /** Gives back its texels until the next `fill`, and lets its buffers shrink along with what is resident. */
   empty(): void {
     this.pieces.length = this.translucentPieces.length = 0;
     this.visibleVersion = -1;
-    this.fillOpaque();
-    this.fillTranslucent();
+    for (const batch of [this.opaque, this.translucent]) batch.empty(this.meshes.quadCount);
   }
 
   override dispose(): void {
@@ -104,7 +104,7 @@ export class DrawList extends Object3D {
     const { visible, tiles } = this.demand;
     let [count, translucentCount] = [0, 0];
     const add = (piece: Piece): void => {
-      if (!tiles.draws(piece.cell, piece.shape.box) || !visible.sees(piece.shape.bounds)) return;
+      if (!tiles.draws(piece.cell, piece.mesh.box) || !visible.sees(piece.mesh.bounds)) return;
       pieces[count++] = piece;
       if (piece.order && !this.isShadow) translucentPieces[translucentCount++] = piece;
     };
@@ -116,13 +116,12 @@ export class DrawList extends Object3D {
 
   private fillOpaque(): void {
     const { opaque, pieces, culler } = this;
-    opaque.begin(pieces, this.meshes.quadCount);
     for (const key of this.nearToFar()) {
       const piece = pieces[key % MAX_PIECES];
-      const count = culler.cull(piece.shape);
+      const count = culler.cull(piece.mesh);
       opaque.push(piece, culler.kept, count);
     }
-    opaque.end();
+    opaque.commit(this.meshes.quadCount);
   }
 
   /** Sorts the pieces so that the depth test saves most of the shading. Each key ends in the index of a piece. */
@@ -131,7 +130,7 @@ export class DrawList extends Object3D {
     const [{ eye }] = this.demand.visible.views;
     if (this.keys.length < pieces.length) this.keys = new Float64Array(2 * pieces.length);
     for (let at = 0; at < pieces.length; at++) {
-      const { scale, box, bounds } = pieces[at].shape;
+      const { scale, box, bounds } = pieces[at].mesh;
       this.keys[at] = Math.floor(distanceToBox(eye, scale ? bounds : box)) * MAX_PIECES + at;
     }
     return this.keys.subarray(0, pieces.length).sort();
@@ -140,21 +139,21 @@ export class DrawList extends Object3D {
   private fillTranslucent(): void {
     const { translucent, translucentPieces: pieces, sorted } = this;
     if (sorted) pieces.sort(this.farToNear);
-    translucent.begin(pieces, this.meshes.quadCount);
     for (const piece of pieces) {
       const quads = piece.order!.sortedFor(sorted ? this.demand.visible.views[0] : FIXED_VIEW);
       translucent.push(piece, quads, quads.length);
     }
-    translucent.end();
+    translucent.commit(this.meshes.quadCount);
   }
 
   /** Coarser pieces are taken to be farther. */
-  private readonly farToNear = ({ shape: a }: Piece, { shape: b }: Piece): number =>
+  private readonly farToNear = ({ mesh: a }: Piece, { mesh: b }: Piece): number =>
     (b.scale ?? 1) - (a.scale ?? 1) ||
     comparePieces(this.demand.visible.tree, this.demand.visible.views[0], a.box, b.box, a.scale);
 
   private addBatch(kind: FaceKind): Batch {
-    const batch = new Batch(kind, this.world.materials.models.quads);
+    const { atlas, encoder } = this.world.materials;
+    const batch = new Batch(this.isShadow ? undefined : new FaceCache(atlas, encoder), encoder.modelQuads);
     this.world.materials.applyTo(batch, kind);
     batch.layers = this.world.layers;
     batch.onBeforeRender = (...call) => this.onBeforeRender(...call);

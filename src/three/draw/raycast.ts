@@ -1,6 +1,5 @@
 import { Box3, type Intersection, Matrix4, type Object3D, Ray, type Raycaster, Vector3 } from 'three';
 import { type ListedQuad, MODEL_SIDE, normalOf } from '../../mesh/block-models.js';
-import type { Looks } from '../../mesh/looks.js';
 import { type DecodedQuad, decodeQuad, quadCount } from '../../mesh/piece-mesh.js';
 import type { TileTree } from '../../stream/tile-tree.js';
 import { type Box, type Vec3, vec3 } from '../../voxels/box.js';
@@ -28,7 +27,6 @@ export function raycastMeshes(
   world: Object3D,
   meshes: MeshStore,
   tiles: TileTree,
-  looks: Looks,
   modelQuads: readonly ListedQuad[],
   raycaster: Raycaster,
 ): VoxelIntersection | undefined {
@@ -46,15 +44,15 @@ export function raycastMeshes(
 
   const met = meshes
     .allPieces()
-    .filter(({ cell, shape }) => tiles.draws(cell, shape.box))
-    .map((piece) => ({ piece, distance: entryDistance(piece.shape.bounds) }));
+    .filter(({ cell, mesh }) => tiles.draws(cell, mesh.box))
+    .map((piece) => ({ piece, distance: entryDistance(piece.mesh.bounds) }));
   let hit: VoxelIntersection | undefined;
   for (const { piece, distance } of met
     .filter((one) => one.distance < Infinity)
     .sort((a, b) => a.distance - b.distance)) {
     if (distance > (hit?.distance ?? raycaster.far)) break;
-    for (let index = 0; index < quadCount(piece.shape); index++) {
-      const quad = decodeQuad(piece.shape, index);
+    for (let index = 0; index < quadCount(piece.mesh); index++) {
+      const quad = decodeQuad(piece.mesh, index);
       const model = quad.side === MODEL_SIDE ? modelQuads[quad.look] : undefined;
       const isFacing = model || ray.direction.getComponent(quad.side >> 1) * signOf(quad) < 0;
       if (!isFacing || entryDistance(quad) === Infinity || (model && !meetsModelQuad(model, quad))) continue;
@@ -62,10 +60,7 @@ export function raycastMeshes(
       if (along < raycaster.near || along > (hit?.distance ?? raycaster.far)) continue;
       const surface = model
         ? { voxel: quad.min, normal: new Vector3(...normalOf(model)), voxelMaterial: model.material }
-        : describe(
-            quad,
-            looks.materialOf(quad.look, meshes.atlas.colorWord(piece.firstFace + quad.faceAt(point.toArray()))),
-          );
+        : describe(quad);
       const face = { a: 0, b: 1, c: 2, normal: surface.normal, materialIndex: 0 };
       hit = { object: world, distance: along, point: inScene.clone(), face, ...surface };
     }
@@ -84,7 +79,7 @@ function meetsModelQuad({ corners }: ListedQuad, { min, max }: Box): boolean {
 }
 
 /** Describes the face of a quad that `point` lies on. */
-function describe(quad: DecodedQuad, voxelMaterial: number): { voxel: Vec3; normal: Vector3; voxelMaterial: number } {
+function describe(quad: DecodedQuad): { voxel: Vec3; normal: Vector3; voxelMaterial: number } {
   const { min, max, side } = quad;
   const normal = new Vector3().setComponent(side >> 1, signOf(quad));
   const voxel = vec3((axis) =>
@@ -92,5 +87,5 @@ function describe(quad: DecodedQuad, voxelMaterial: number): { voxel: Vec3; norm
       ? Math.floor(min[axis] - signOf(quad) * INTO_VOXEL)
       : Math.floor(Math.max(min[axis], Math.min(point.getComponent(axis), max[axis] - INTO_VOXEL))),
   );
-  return { voxel, normal, voxelMaterial };
+  return { voxel, normal, voxelMaterial: quad.faceAt(point.toArray()).material };
 }

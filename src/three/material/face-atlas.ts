@@ -1,73 +1,68 @@
-import { DataArrayTexture, RGIntegerFormat, UnsignedIntType } from 'three';
-import { FACE_WORDS } from '../../mesh/piece-mesh.js';
+import { DataArrayTexture, RGBAIntegerFormat, UnsignedIntType } from 'three';
+import { TEXEL_WORDS } from '../../mesh/face-texels.js';
 import { RangeAllocator } from './range-allocator.js';
 
-/** A row of the atlas holds 2⁹ faces. A texel is two words, so a face takes one texel and half of the next. */
+/** A row of the atlas holds 2⁹ texels. */
 export const ROW_BITS = 9;
-const ROW_TEXELS = (FACE_WORDS << ROW_BITS) / 2;
 
-/** The layers that WebGL 2 and WebGPU promise to an array texture. */
-const MAX_PAGES = 256;
-const MIN_PAGE_BITS = 3;
+/** Each changed page is one upload, so there are few. At the 2,048 rows that WebGL 2 promises, they hold 67 million texels. */
+const MAX_PAGES = 64;
 
 /** The atlas is resized to this multiple of what it must hold. It shrinks once half of it is free at the end. */
 const HEADROOM = 1.25;
 
+/** A smaller atlas is not worth compacting. */
+const MIN_SPARSE_TEXELS = 2 ** 16;
+
+export interface TexelRange {
+  readonly first: number;
+  readonly count: number;
+}
+
+export const NO_TEXELS: TexelRange = { first: 0, count: 0 };
+
 /**
- * The colour, light and ambient occlusion of every resident face, in one array texture that fragments look up by
- * index. Its layers are pages, which are uploaded one by one. It keeps its copy, so a lost context recovers.
+ * The colour, light and ambient occlusion of the faces that are drawn, in one array texture with a texel for each. Its
+ * layers are pages, which are uploaded one by one. It keeps its copy, so a lost context recovers.
  */
 export class FaceAtlas {
-  readonly texture = new DataArrayTexture();
+  /** These two are replaced whenever the atlas is resized. */
+  texture!: DataArrayTexture;
+  texels = new Uint32Array(0);
   /** A page has `2 ** pageBits` rows. */
-  pageBits = MIN_PAGE_BITS;
-  private words = new Uint32Array(0);
+  pageBits = 0;
   private readonly ranges = new RangeAllocator();
   private uploadsAllPages = true;
 
   constructor() {
-    this.texture.format = RGIntegerFormat;
-    this.texture.type = UnsignedIntType;
-    this.texture.onUpdate = () => (this.uploadsAllPages = false);
     this.resize();
   }
 
   get bytes(): number {
-    return this.words.byteLength;
+    return this.texels.byteLength;
   }
 
-  /** Returns the index of the first face. */
-  add(faces: Uint32Array): number {
-    const first = this.ranges.allocate(faces.length / FACE_WORDS);
-    if (FACE_WORDS * this.ranges.end > this.words.length) this.resize();
-    this.write(first, faces);
-    return first;
+  /** Whether it is mostly gaps, below a range that keeps it from shrinking. */
+  get isSparse(): boolean {
+    return this.ranges.end > MIN_SPARSE_TEXELS && this.ranges.used < this.ranges.end / 4;
   }
 
-  write(first: number, faces: Uint32Array): void {
+  /** Gives back a range of texels, which may be empty, and returns the lowest free one that is `count` long. */
+  exchange(old: TexelRange, count: number): TexelRange {
+    const { ranges } = this;
+    if (old.count > 0) ranges.free(old.first, old.count);
+    const first = count > 0 ? ranges.allocate(count) : 0;
+    const words = TEXEL_WORDS * ranges.end;
+    if (words > this.texels.length || (2 * words < this.texels.length && this.texture.image.depth > 2)) this.resize();
+    return { first, count };
+  }
+
+  /** Marks a range of texels for upload. */
+  flag(from: number, to: number): void {
     const shift = ROW_BITS + this.pageBits;
-    const lastPage = (first + faces.length / FACE_WORDS - 1) >> shift;
-    this.words.set(faces, FACE_WORDS * first);
-    for (let page = first >> shift; page <= lastPage && !this.uploadsAllPages; page++)
+    for (let page = from >> shift; page <= (to - 1) >> shift && !this.uploadsAllPages; page++)
       this.texture.addLayerUpdate(page);
     this.texture.needsUpdate = true;
-  }
-
-  remove(first: number, count: number): void {
-    this.ranges.free(first, count);
-    if (2 * FACE_WORDS * this.ranges.end < this.words.length && this.texture.image.depth > 2) this.resize();
-  }
-
-  /** Moves faces to the lowest range that has room, and returns the new index of the first. */
-  move(first: number, count: number): number {
-    const faces = this.words.slice(FACE_WORDS * first, FACE_WORDS * (first + count));
-    this.remove(first, count);
-    return this.add(faces);
-  }
-
-  /** Returns the word of a face that holds its colour. */
-  colorWord(face: number): number {
-    return this.words[FACE_WORDS * face + 2];
   }
 
   /** Makes the next upload a whole one. A renderer that has no copy yet would otherwise take only the changed pages. */
@@ -77,19 +72,23 @@ export class FaceAtlas {
   }
 
   private resize(): void {
-    const { texture, ranges } = this;
-    const rows = Math.ceil((HEADROOM * ranges.end + 1) / 2 ** ROW_BITS);
-    this.pageBits = Math.max(MIN_PAGE_BITS, Math.ceil(Math.log2(rows / MAX_PAGES)));
+    const old = this.texture as DataArrayTexture | undefined;
+    const rows = Math.ceil((HEADROOM * this.ranges.end + 1) / 2 ** ROW_BITS);
+    this.pageBits = Math.max(0, Math.ceil(Math.log2(rows / MAX_PAGES)));
     const height = 2 ** this.pageBits;
     const depth = Math.ceil(rows / height);
-    const data = new Uint32Array(2 * ROW_TEXELS * height * depth);
-    data.set(this.words.subarray(0, data.length));
-    this.words = data;
-    // A texture's size is fixed on the GPU. Once it is disposed of, renderers make it anew.
-    texture.dispose();
-    texture.image = { data, width: ROW_TEXELS, height, depth };
-    texture.needsUpdate = true;
+    const texels = new Uint32Array((TEXEL_WORDS << ROW_BITS) * height * depth);
+    texels.set(this.texels.subarray(0, texels.length));
+    this.texels = texels;
+    this.texture = Object.assign(new DataArrayTexture(texels, 2 ** ROW_BITS, height, depth), {
+      format: RGBAIntegerFormat,
+      type: UnsignedIntType,
+      onUpdate: () => (this.uploadsAllPages = false),
+      needsUpdate: true,
+    });
     this.uploadAllPages();
+    // A mirror's pass runs inside the main one, whose WebGPU commands still need the old texture.
+    if (old) queueMicrotask(() => old.dispose());
   }
 }
 

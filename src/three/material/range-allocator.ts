@@ -5,9 +5,9 @@ export class RangeAllocator {
   /** The free ranges below `end`, ascending. No two of them touch. */
   private readonly gaps: { start: number; length: number }[] = [];
 
-  /** Whether a range would end at or below `limit`. */
-  fits(length: number, limit: number): boolean {
-    return this.end + length <= limit || this.gaps.some((gap) => gap.length >= length);
+  /** The total length of the ranges in use. */
+  get used(): number {
+    return this.gaps.reduce((used, { length }) => used - length, this.end);
   }
 
   allocate(length: number): number {

@@ -9,6 +9,7 @@ import {
   type WebGLRenderer,
 } from 'three';
 import { BlockModels } from '../../mesh/block-models.js';
+import { FaceEncoder } from '../../mesh/face-texels.js';
 import { hasHoles } from '../../mesh/patches.js';
 import { VoxleafError } from '../../voxels/errors.js';
 import type { Material as VoxelMaterial } from '../../voxels/materials.js';
@@ -47,7 +48,7 @@ export class VoxelMaterials {
   /** @internal */
   readonly atlas: FaceAtlas;
   /** @internal */
-  readonly models: BlockModels;
+  readonly encoder: FaceEncoder;
   /** @internal */
   readonly palette: Palette;
   private readonly ownsAtlas: boolean;
@@ -78,8 +79,9 @@ export class VoxelMaterials {
     tileSet: TileSet | undefined,
     options: VoxelMaterialOptions,
   ) {
-    this.models = new BlockModels(materials);
-    this.palette = new Palette(materials, this.models.surfaces, tileSet?.tiles, tileSet?.animations);
+    const models = new BlockModels(materials);
+    this.encoder = new FaceEncoder(materials, models.quads);
+    this.palette = new Palette(materials, models.surfaces, tileSet?.tiles, tileSet?.animations);
     this.atlas = options.atlas ?? sharedAtlas();
     this.ownsAtlas = !!options.atlas;
     this.inputs = {

@@ -54,7 +54,7 @@ export async function start(chosen: Backend) {
 
 /** Draws meshes as a draft hands them out. */
 function meshesOf(pieces: PieceMesh[], materials: VoxelMaterials): THREE.Mesh[] {
-  const { vertices, indices, translucentFrom } = joinPieces(pieces)!;
+  const { vertices, indices, translucentFrom } = joinPieces(pieces, materials.encoder)!;
   return (['opaque', 'translucent'] as const).flatMap((kind) => {
     const part = kind === 'opaque' ? indices.slice(0, translucentFrom) : indices.slice(translucentFrom);
     const mesh = new THREE.Mesh(new THREE.BufferGeometry().setIndex(new THREE.BufferAttribute(part, 1)));
