@@ -12,14 +12,15 @@ export class Scratch {
   }
 }
 
-const SLAB_BYTES = 2 ** 17;
+/** A message copies the whole buffer of each array in it, so this is small. */
+const SLAB_BYTES = 2 ** 15;
 
 /** Hands out many arrays from each buffer, because making a buffer takes as long as meshing a small piece. */
 export class Slabs {
   private buffer = new ArrayBuffer(0);
   private used = 0;
 
-  /** A buffer may be transferred to another thread at any time. It is then empty, and the next array gets a new one. */
+  /** Returns an array of zeros. */
   take<Words>(Type: new (buffer: ArrayBuffer, offset: number, length: number) => Words, length: number): Words {
     if (this.used + 4 * length > this.buffer.byteLength) {
       this.buffer = new ArrayBuffer(Math.max(SLAB_BYTES, 4 * length));

@@ -1,4 +1,4 @@
-import { transfer, wrap } from 'comlink';
+import { wrap } from 'comlink';
 import type { FetchApi } from '../level/fetch-worker.js';
 import { cutAway } from '../mesh/cut-away.js';
 import { type MeshOptions, Mesher } from '../mesh/mesh-piece.js';
@@ -48,9 +48,6 @@ export interface MeshOutput {
 let level: { materials: readonly Material[]; occluders: Uint8Array; inner: Box; decoder: BlockDecoder };
 let current: { mesher: Mesher; options: string } | undefined;
 
-const buffersOf = ({ mesh, faces }: MeshedPiece): ArrayBuffer[] =>
-  [mesh?.quads, mesh?.clusters, mesh?.faces, faces].flatMap((array) => array?.buffer ?? []);
-
 const api = {
   /** `port` leads to the level's `SharedFetcher`. */
   open(name: string, materials: readonly Material[], inner: Box, port: MessagePort | undefined): void {
@@ -90,7 +87,9 @@ const api = {
     const opacity: Opacity = new Map();
     for (const [key, voxels] of chunks.voxels.chunks)
       if (opacityOf.has(key)) opacity.set(key, occluderRows(key, voxels, level.occluders, level.inner));
-    return transfer({ pieces, opacity }, [...new Set(pieces.flat().flatMap(buffersOf))]);
+    // The result is copied. Once a thread has transferred any buffer, V8 checks each access to a typed array for that,
+    // and meshing takes a quarter longer.
+    return { pieces, opacity };
   },
 };
 

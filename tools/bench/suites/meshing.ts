@@ -13,10 +13,11 @@ const RUNS = 7;
 
 export async function meshing(run: Run): Promise<SuiteResult> {
   const [times, sizes]: TableRow[][] = [[], []];
-  for (const level of run.levels(...COMPARED_LEVELS)) {
-    times.push({ level: level.name, ...(await level.use(timeMeshers)) });
+  const levels = run.levels(...COMPARED_LEVELS);
+  // All timing comes first, because V8 throws away the meshers' compiled code when a world has run.
+  for (const level of levels) times.push({ level: level.name, ...(await level.use(timeMeshers)) });
+  for (const level of levels)
     sizes.push({ level: level.name, ...(await level.use((opened) => measureMeshes(opened, run.settings))) });
-  }
   return {
     tables: [
       { title: 'Meshing the same opaque cubes, voxleaf with light and ambient occlusion', rows: times },
