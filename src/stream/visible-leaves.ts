@@ -93,6 +93,12 @@ export class VisibleLeaves {
     return false;
   }
 
+  /** See `VisibleSet.searchBox`. With several eyes, each search starts from the beginning. */
+  searchBox(x0: number, y0: number, z0: number, x1: number, y1: number, z1: number, from: number): number {
+    if (this.sets.length > 1 || y0 > this.maxHeight) return this.seesBox(x0, y0, z0, x1, y1, z1) ? 0 : -1;
+    return this.sets[0].searchBox(x0, y0, z0, x1, y1, z1, from);
+  }
+
   sees({ min, max }: Box): boolean {
     return this.seesBox(min[0], min[1], min[2], max[0], max[1], max[2]);
   }

@@ -51,6 +51,17 @@ export class VisibleSet {
     return tree.someLeafIn(box, this.has) && (detail === 'leaves' || this.swept.touches(x0, y0, z0, x1, y1, z1, REACH));
   }
 
+  /**
+   * A quicker test for a box that lies in a visible leaf. It returns -1 if the box is hidden. Any other result can be
+   * passed as `from` for the parts of that box, and spares them the start of the search.
+   */
+  searchBox(x0: number, y0: number, z0: number, x1: number, y1: number, z1: number, from: number): number {
+    const { detail, view } = this;
+    if (detail === 'nothing' || !view) return 0;
+    if (!view.meetsBox(x0, y0, z0, x1, y1, z1)) return -1;
+    return detail === 'voxels' ? this.swept.firstTouch(x0, y0, z0, x1, y1, z1, REACH, from) : 0;
+  }
+
   /** Empties the set, to be filled by `add` and closed by `end`. */
   begin(view: View): void {
     const { leaves, count, states } = this;

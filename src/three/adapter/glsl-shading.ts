@@ -1,10 +1,4 @@
-import {
-  type IUniform,
-  type Material,
-  type WebGLProgramParametersWithUniforms as Shader,
-  Vector4,
-  type WebGLRenderer,
-} from 'three';
+import { type Material, type WebGLProgramParametersWithUniforms as Shader, Vector4, type WebGLRenderer } from 'three';
 import {
   FLOOR_YIELD,
   FULL_DAYLIGHT,
@@ -13,7 +7,7 @@ import {
   SKY_YIELD,
   type ShadingInputs,
 } from '../material/shading.js';
-import { maskLamps } from './glsl-lamps.js';
+import { LAMP_LINES, addLampUniforms } from './glsl-lamps.js';
 import {
   FRAGMENT_MAIN,
   MAIN,
@@ -24,6 +18,7 @@ import {
   growthMain,
   sideShade,
 } from './glsl-quads.js';
+import { liveUniform } from './live-uniform.js';
 import { type ReportError, incompatibility } from './renderers.js';
 
 const LIGHT_FUNCTION = /* glsl */ `
@@ -81,13 +76,6 @@ function rewrite(source: string, report: ReportError, replacements: Record<strin
   return source;
 }
 
-/** Returns a uniform whose value is read anew for each draw. */
-const liveUniform = (read: () => unknown): IUniform => ({
-  get value() {
-    return read();
-  },
-});
-
 /** Makes any shader but a raw one grow the quads that it draws, which closes their T-junctions. */
 export function growQuads(shader: Shader, renderer: WebGLRenderer, main = growthMain(true)): void {
   const viewport = new Vector4();
@@ -125,18 +113,24 @@ function patch(shader: Shader, renderer: WebGLRenderer, inputs: ShadingInputs, g
     });
 }
 
-function patchLighting(shader: Shader, { lampMasks, report }: ShadingInputs): void {
+function maskLamps(shader: Shader, { lampMasks, report }: ShadingInputs): void {
+  addLampUniforms(shader, lampMasks);
+  shader.vertexShader = rewrite(shader.vertexShader, report, LAMP_LINES.vertex);
+  shader.fragmentShader = rewrite(shader.fragmentShader, report, LAMP_LINES.fragment);
+}
+
+function patchLighting(shader: Shader, inputs: ShadingInputs): void {
   const isLit = shader.fragmentShader.includes('#include <lights_pars_begin>');
   shader.fragmentShader = rewrite(
     shader.fragmentShader,
-    report,
-    isLit
-      ? { '#include <emissivemap_fragment>': `$&${LIT}`, ...maskLamps(shader, lampMasks) }
-      : { '#include <specularmap_fragment>': `$&${UNLIT}` },
+    inputs.report,
+    isLit ? { '#include <emissivemap_fragment>': `$&${LIT}` } : { '#include <specularmap_fragment>': `$&${UNLIT}` },
   );
+  if (isLit) maskLamps(shader, inputs);
 }
 
-function patchModel(shader: Shader, { lampMasks, settings, report }: ShadingInputs): void {
+function patchModel(shader: Shader, inputs: ShadingInputs): void {
+  const { settings, report } = inputs;
   shader.uniforms.voxelSettings = { value: settings };
   const varying = 'varying vec4 vVoxelLight;\n';
   shader.vertexShader = rewrite(shader.vertexShader, report, {
@@ -145,8 +139,8 @@ function patchModel(shader: Shader, { lampMasks, settings, report }: ShadingInpu
   shader.fragmentShader = rewrite(shader.fragmentShader, report, {
     [MAIN]: `${varying}${LIGHT_FUNCTION}$&`,
     '#include <emissivemap_fragment>': `$&${LIT_MODEL}`,
-    ...maskLamps(shader, lampMasks),
   });
+  maskLamps(shader, inputs);
 }
 
 type Hook = Material['onBeforeCompile'];
@@ -181,7 +175,10 @@ function extend(material: Extensible, name: () => string, first: Hook): void {
     (shader, renderer) => {
       // A hook that calls the one it replaced gets here twice.
       if (!('voxelSettings' in shader.uniforms)) first(shader, renderer);
+      const ours = Object.entries(shader.uniforms).filter(([uniform]) => uniform.startsWith('voxel'));
       next.call(material, shader, renderer);
+      // A hook that merges uniforms copies their values, and copies of ours would never change.
+      Object.assign(shader.uniforms, Object.fromEntries(ours));
     };
   const extension = { hook: chain(onBeforeCompile), sources: onBeforeCompile.toString(), chain };
   Object.defineProperties(material, {

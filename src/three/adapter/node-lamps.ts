@@ -8,15 +8,16 @@ const uniform = TSL.uniform;
 
 /** Masks a light under `WebGPURenderer`, which reads a point light's `colorNode` and calls a spot light's. */
 export function maskLampNode(light: MaskedLight, cell: number, masks: LampMasks): void {
-  const [cellSize, size, position] = [masks.cellSize, masks.size, masks.positions[cell]].map((vector) =>
-    uniform(vector).setGroup(TSL.renderGroup),
+  const [inLevel, inCell] = [masks.inLevel[cell], masks.inCell[cell]].map((at) =>
+    uniform(at).setGroup(TSL.renderGroup),
   );
-  const toLevel = uniform(masks.levelFromScene).setGroup(TSL.renderGroup);
-  const fromLamp = TSL.positionWorld.sub(TSL.lightPosition(light) as Node<'vec3'>);
-  const offset = toLevel.mul(fromLamp).add(toLevel.mul(TSL.normalWorld).normalize().mul(0.5));
+  const scale = uniform(masks.scale).setGroup(TSL.renderGroup);
+  const levelFromScene = uniform(masks.levelFromScene).setGroup(TSL.renderGroup);
+  const toLevel = (vector: Node<'vec3'>, w: number): Node<'vec3'> => levelFromScene.mul(TSL.vec4(vector, w)).xyz;
+  const offset = toLevel(TSL.positionWorld, 1).add(toLevel(TSL.normalWorld, 0).normalize().mul(0.5)).sub(inLevel);
   const longest = TSL.max(offset.x.abs(), offset.y.abs(), offset.z.abs());
-  const texel = position.add(offset.div(longest.div(MASK_RADIUS - 2).max(1))).clamp(0.5, cellSize.sub(0.5));
-  const place = texel.add(TSL.vec3(0, 0, cellSize.z.mul(cell))).div(size);
+  const within = inCell.add(offset.div(longest.div(MASK_RADIUS - 2).max(1))).mul(scale.xyz);
+  const place = TSL.vec3(within.xy, within.z.saturate().add(cell).mul(scale.w));
   const share = TSL.texture3D(masks.texture, place, 0).r.mul(MASK_GAIN).min(1);
   const color = new Color();
   const strength = uniform(color)

@@ -28,14 +28,15 @@ export class QuadCuller {
     for (let cluster = 0, quad = 0; cluster < clusters.length; cluster += Cluster.WORDS) {
       const end = clusters[cluster + Cluster.END];
       const [low, high] = [clusters[cluster + Cluster.LOW], clusters[cluster + Cluster.HIGH]];
-      if (mode !== 'off' && clusters.length > Cluster.WORDS && !this.sees(low, high)) quad = end;
+      const from = this.search(low, high, 0);
+      if (from < 0) quad = end;
       const testsEach = mode === 'full' && quad < end && this.isNear(low, high);
       for (; quad < end; quad++) {
         const at = Quad.WORDS * quad;
         const side = quads[at + Quad.STYLE] & 7;
         const plane = coordinate(quads[at + Quad.LOW], side >> 1);
         if (side & 1 ? plane > limits[side] : plane < limits[side]) continue;
-        if (!testsEach || this.sees(quads[at + Quad.LOW], quads[at + Quad.HIGH])) kept[count++] = quad;
+        if (!testsEach || this.search(quads[at + Quad.LOW], quads[at + Quad.HIGH], from) >= 0) kept[count++] = quad;
       }
     }
     return count;
@@ -67,17 +68,18 @@ export class QuadCuller {
     return squared < (16 * NEAR) ** 2;
   }
 
-  /** Tests the whole-numbered box around two points. */
-  private sees(low: number, high: number): boolean {
+  /** Tests the whole-numbered box around two points, as `VisibleSet.searchBox` does. */
+  private search(low: number, high: number, from: number): number {
     const [x, y, z] = this.shape.box.min;
     const { scale = 1 } = this.shape;
-    return this.visible.seesBox(
+    return this.visible.searchBox(
       scale * (x - 1 + (coordinate(low, 0) >> 4)),
       y - 1 + (coordinate(low, 1) >> 4),
       scale * (z - 1 + (coordinate(low, 2) >> 4)),
       scale * (x - 1 + ((coordinate(high, 0) + 15) >> 4)),
       y - 1 + ((coordinate(high, 1) + 15) >> 4),
       scale * (z - 1 + ((coordinate(high, 2) + 15) >> 4)),
+      from,
     );
   }
 }

@@ -1,12 +1,12 @@
 import {
   Data3DTexture,
   LinearFilter,
-  Matrix3,
-  type Matrix4,
+  Matrix4,
   type PointLight,
   RedFormat,
   type SpotLight,
   Vector3,
+  Vector4,
 } from 'three';
 import { type Box, type Vec3, boxSize } from '../../voxels/box.js';
 
@@ -25,8 +25,8 @@ export const MASK_GAIN = 2;
 /** The masks are stacked along z, and this many of the largest fit in the 2,048 texels that a GPU offers. */
 export const MAX_MASKS = 28;
 
-/** GLSL knows a light only by its uniforms, so its `decay` of 2 gains this much for each step of its mask's number. */
-export const DECAY_STEP = 2 ** -16;
+/** A GLSL material knows a light only by its uniforms, so its `decay` of 2 gains this much for each step of its cell. */
+const DECAY_STEP = 2 ** -16;
 
 /** The share of a lamp's light that gets to each voxel in a box: x fastest, then y, then z. */
 export interface LampMask {
@@ -43,12 +43,13 @@ export class LampMasks {
     minFilter: LinearFilter,
     magFilter: LinearFilter,
   });
-  /** The size of a cell, and that of the texture. */
-  readonly cellSize = new Vector3(1, 1, 1);
-  readonly size = new Vector3(1, 1, 1);
-  /** The position of each lamp in its cell. */
-  readonly positions = Array.from({ length: MAX_MASKS }, () => new Vector3());
-  readonly levelFromScene = new Matrix3();
+  /** The reciprocals of a cell's size along each axis, and of the number of cells. */
+  readonly scale = new Vector4();
+  /** The position of each lamp in the level, and in its cell. */
+  readonly inLevel = Array.from({ length: MAX_MASKS }, () => new Vector3());
+  readonly inCell = Array.from({ length: MAX_MASKS }, () => new Vector3());
+  readonly levelFromScene = new Matrix4();
+  private cellSize: Vec3 = [1, 1, 1];
   private readonly lights: MaskedLight[] = [];
   private readonly masks: (LampMask | undefined)[] = [];
   private onLight: ((light: MaskedLight, cell: number) => void) | undefined;
@@ -63,7 +64,13 @@ export class LampMasks {
     const cell = this.lights.push(light) - 1;
     light.decay = 2 + (cell + 1) * DECAY_STEP;
     this.onLight?.(light, cell);
-    this.resize(this.cellSize.toArray());
+    this.resize(this.cellSize);
+  }
+
+  /** Returns the cell of the light that has this `decay`, if it has a mask. */
+  cellOf(decay: number): number | undefined {
+    const cell = (decay - 2) / DECAY_STEP - 1;
+    return cell in this.lights ? cell : undefined;
   }
 
   /** Calls a function with each light that has a mask, now and later. */
@@ -74,17 +81,18 @@ export class LampMasks {
 
   /** Takes the world's matrix. */
   place(sceneFromLevel: Matrix4): void {
-    this.levelFromScene.setFromMatrix4(sceneFromLevel).invert();
+    this.levelFromScene.copy(sceneFromLevel).invert();
   }
 
   /** Sets the mask of a light at its present position. With none, it lights nothing. */
   show(light: MaskedLight, mask: LampMask | undefined): void {
     const cell = this.lights.indexOf(light);
     if (cell < 0) return;
-    if (mask) this.positions[cell].fromArray(mask.box.min).negate().add(light.position).addScalar(1);
+    this.inLevel[cell].copy(light.position);
+    if (mask) this.inCell[cell].fromArray(mask.box.min).negate().add(light.position).addScalar(1);
     if (mask === this.masks[cell]) return;
     this.masks[cell] = mask;
-    const size = this.cellSize.toArray();
+    const size = this.cellSize;
     const needed = mask
       ? boxSize(mask.box).map((edge, axis) => Math.max(size[axis], 4 * Math.ceil((edge + 2) / 4)))
       : size;
@@ -98,16 +106,17 @@ export class LampMasks {
 
   private resize([width, height, depth]: Vec3): void {
     const { texture, lights } = this;
-    this.cellSize.set(width, height, depth);
-    this.size.set(width, height, depth * lights.length);
+    this.cellSize = [width, height, depth];
+    this.scale.set(1 / width, 1 / height, 1 / depth, 1 / lights.length);
+    const layers = depth * lights.length;
     // A renderer fixes a texture's size at the first upload, until it is disposed of.
     texture.dispose();
-    texture.image = { data: new Uint8Array(width * height * this.size.z), width, height, depth: this.size.z };
+    texture.image = { data: new Uint8Array(width * height * layers), width, height, depth: layers };
     for (const cell of lights.keys()) this.write(cell);
   }
 
   private write(cell: number): void {
-    const [width, height, depth] = this.cellSize.toArray();
+    const [width, height, depth] = this.cellSize;
     const volume = width * height * depth;
     const texels = (this.texture.image.data as Uint8Array).subarray(cell * volume, (cell + 1) * volume).fill(0);
     const mask = this.masks[cell];

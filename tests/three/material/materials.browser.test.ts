@@ -130,11 +130,13 @@ describe.each<Backend>(['webgl', 'webgpu', 'webgpu-on-webgl'])('%s', (backend) =
   });
 
   test.each(['standard', 'basic', 'extended', 'extended-later'] as const)(
-    'a %s material keeps light and occlusion',
+    'a %s material keeps light and occlusion, and follows the settings',
     async (base) => {
       const at = await shoot({ fills: pillar, base });
       expect(at(2, 2)).toEqual(near(128, 128, 0));
       expect(at(5.95, 8)[0]).toBeLessThan(108);
+      const atNight = await shoot({ fills: pillar, base, live: { skyBrightness: 0 } });
+      expect(atNight(2, 2)[0]).toBeLessThan(90);
     },
   );
 

@@ -67,7 +67,9 @@ function meshesOf(pieces: PieceMesh[], materials: VoxelMaterials): THREE.Mesh[] 
 }
 
 const removeBlue: THREE.Material['onBeforeCompile'] = (shader) => {
-  shader.fragmentShader = shader.fragmentShader.replace('#include <color_fragment>', 'diffuseColor.b = 0.0;');
+  shader.uniforms = THREE.UniformsUtils.merge([shader.uniforms, { blue: { value: 0 } }]);
+  shader.fragmentShader =
+    'uniform float blue;\n' + shader.fragmentShader.replace('#include <color_fragment>', 'diffuseColor.b = blue;');
 };
 
 async function baseOf({ base }: Shot): Promise<THREE.Material | undefined> {

@@ -10,6 +10,8 @@ export interface Frame {
   drawCalls: number;
   /** The time taken to choose the faces to draw, and to fill the index buffers with them. */
   cullMs: number;
+  /** That, and the time in `render`, which uploads the buffers and issues the draw calls. */
+  mainMs: number;
   /** The time from before culling until the picture is finished. */
   frameMs: number;
 }
@@ -43,11 +45,13 @@ export class TimedRenderer {
     cull();
     const cullMs = performance.now() - began;
     renderer.render(this.scene, this.camera);
+    const mainMs = performance.now() - began;
     // Reading a pixel waits for the GPU, which `finish` does not do in Chromium.
     gl.readPixels(0, 0, 1, 1, gl.RGBA, gl.UNSIGNED_BYTE, this.pixel);
     const frameMs = performance.now() - began;
     if (gl.isContextLost()) throw new Error('the WebGL context was lost');
-    return { triangles: renderer.info.render.triangles, drawCalls: renderer.info.render.calls, cullMs, frameMs };
+    const { triangles, calls: drawCalls } = renderer.info.render;
+    return { triangles, drawCalls, cullMs, mainMs, frameMs };
   }
 
   /** Warms a method up, so that its JavaScript and shaders are compiled and its buffers have their full size. */

@@ -18,6 +18,7 @@ export type FrameRow = {
   triangles: number;
   'draw calls': number;
   'culling ms': number;
+  'main thread ms': number;
   'median ms': number;
   'p99 ms': number;
 };
@@ -30,6 +31,7 @@ export async function frames(run: Run): Promise<SuiteResult & { chart: FrameRow[
   const headlines = ['frustum', 'greedy', 'section graph', 'other build'].map((method) =>
     ratios(`frame rate of full over ${method}`, rows, 'median ms', method, 'full'),
   );
+  headlines.push(ratios('main thread time of full over other build', rows, 'main thread ms', 'full', 'other build'));
   return { tables: [{ title, rows }], headlines: headlines.flat(), chart: rows };
 }
 
@@ -53,6 +55,7 @@ export async function drawSideBySide(run: Run, level: BenchLevel, { isFullOnly =
       triangles: mean(all('triangles')),
       'draw calls': mean(all('drawCalls')),
       'culling ms': median(all('cullMs')),
+      'main thread ms': median(all('mainMs')),
       'median ms': median(all('frameMs')),
       'p99 ms': percentile(all('frameMs'), 0.99),
     };
