@@ -13,6 +13,7 @@ import {
   LAST_V_SHIFT,
   LEAST_MODEL_TEXELS,
   MAX_GROWTH,
+  MITER_LIMIT,
   PINNED_SHIFT,
   SIDE_SHADES,
   TONE_DEPTH,
@@ -40,14 +41,17 @@ uniform vec4 voxelViewport;
 vec3 voxelToPixels(vec3 point, float w) {
   return (projectionMatrix * (modelViewMatrix * vec4(point, w))).xyw * vec3(0.5 * voxelViewport.zw, 1.0);
 }
-vec2 voxelGrowthOf(vec3 point, vec3 u, vec3 v) {
+vec2 voxelGrowthOf(vec3 point, vec3 u, vec3 v, vec2 outwards) {
   vec3 at = voxelToPixels(point, 1.0), alongU = voxelToPixels(u, 0.0), alongV = voxelToPixels(v, 0.0);
   vec3 edgeU = cross(at, alongU), edgeV = cross(at, alongV);
   vec2 wanted = ${float(GROWTH_PIXELS)} * vec2(length(edgeV.xy), length(edgeU.xy)) / max(abs(dot(edgeU, alongV)), 1e-20);
   vec2 slopes = abs(vec2(alongU.z, alongV.z)), farthest = max(${float(CHUNK_SIZE)} * slopes.yx, abs(at.z) + 1e-9);
   vec2 steeper = slopes.x > slopes.y ? vec2(1.0, 0.0) : vec2(0.0, 1.0);
   vec2 offEyePlane = ${float(2 * EYE_PLANE_MARGIN)} * steeper * vec2(lessThan(vec2(abs(at.z)), ${float(EYE_PLANE_MARGIN)} * slopes));
-  return at.z * min(wanted, ${float(MAX_GROWTH)} / farthest) + ${float(FLOAT_GROWTH)} * length(point) + offEyePlane;
+  vec2 growth = outwards * at.z * min(wanted, ${float(MAX_GROWTH)} / farthest);
+  if (all(lessThan(abs(at.xy), 0.55 * at.z * voxelViewport.zw)))
+    growth /= max(1.0, length(growth.x * edgeU.xy + growth.y * edgeV.xy) / (${float(MITER_LIMIT)} * at.z * at.z));
+  return growth + outwards * (${float(FLOAT_GROWTH)} * length(point) + offEyePlane);
 }
 ${MAIN}
   mat2x3 voxelAxes = mat2x3(1.0 - abs(normal.x), abs(normal.x), 0.0, 0.0, abs(normal.z), 1.0 - abs(normal.z));
@@ -55,7 +59,7 @@ ${MAIN}
   vec2 voxelOutwards = (2.0 * voxelCorner - 1.0) * vec2(~voxelData.yy >> uvec2(${PINNED_SHIFT}, ${PINNED_SHIFT + 1}) & 1u);
   bool voxelIsModel = (voxelData.y & 7u) == ${MODEL_SIDE}u;
   vec2 voxelInPlane = position * voxelAxes;
-  vec2 voxelGrowth = ${grows ? 'voxelIsModel ? vec2(0.0) : voxelOutwards * voxelGrowthOf(position, voxelAxes[0], voxelAxes[1])' : 'vec2(0.0)'};
+  vec2 voxelGrowth = ${grows ? 'voxelIsModel ? vec2(0.0) : voxelGrowthOf(position, voxelAxes[0], voxelAxes[1], voxelOutwards)' : 'vec2(0.0)'};
   vec3 voxelPosition = position + voxelAxes * voxelGrowth;
   vec3 position = voxelPosition;
 `;

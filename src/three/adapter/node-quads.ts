@@ -16,6 +16,7 @@ import {
   LAST_V_SHIFT,
   LEAST_MODEL_TEXELS,
   MAX_GROWTH,
+  MITER_LIMIT,
   PINNED_SHIFT,
   type ShadingInputs,
   TONE_DEPTH,
@@ -51,8 +52,8 @@ const fieldsOf = (word: Node<'uint'>, shifts: number[], mask: number): Node<'vec
   return vec4(x, y, z, w);
 };
 
-/** Returns how far the edges of a quad move outwards along its two axes. material/shading.ts has the reason. */
-function growthOf(point: Node<'vec3'>, u: Node<'vec3'>, v: Node<'vec3'>): Node<'vec2'> {
+/** Returns how far a corner of a quad moves along the quad's two axes. material/shading.ts has the reason. */
+function growthOf(point: Node<'vec3'>, u: Node<'vec3'>, v: Node<'vec3'>, outwards: Node<'vec2'>): Node<'vec2'> {
   const toPixels = (vector: Node<'vec3'>, w: number): Node<'vec3'> =>
     TSL.cameraProjectionMatrix
       .mul(TSL.modelViewMatrix.mul(vec4(vector, w)))
@@ -65,7 +66,11 @@ function growthOf(point: Node<'vec3'>, u: Node<'vec3'>, v: Node<'vec3'>): Node<'
   const isVSteeper = TSL.step(slopes.x, slopes.y);
   const isInEyePlane = TSL.step(slopes.x.max(slopes.y).mul(EYE_PLANE_MARGIN), at.z.abs()).oneMinus();
   const offEyePlane = vec2(isVSteeper.oneMinus(), isVSteeper).mul(isInEyePlane.mul(2 * EYE_PLANE_MARGIN));
-  return wanted.min(vec2(MAX_GROWTH).div(farthest)).mul(at.z).add(point.length().mul(FLOAT_GROWTH)).add(offEyePlane);
+  const growth = wanted.min(vec2(MAX_GROWTH).div(farthest)).mul(at.z).mul(outwards);
+  const within = TSL.step(at.xy.abs(), TSL.viewportSize.mul(at.z).mul(0.55));
+  const moved = edgeU.xy.mul(growth.x).add(edgeV.xy.mul(growth.y)).length().div(at.z.pow2().max(1e-20));
+  const excess = moved.mul(within.x).mul(within.y).div(MITER_LIMIT).max(1);
+  return growth.div(excess).add(offEyePlane.add(point.length().mul(FLOAT_GROWTH)).mul(outwards));
 }
 
 /** Returns a function that gives the four corners of a face. mesh/face-texels.ts has their layout. */
@@ -144,7 +149,7 @@ export function voxelNodes({ atlas, palette, tiles, holes, settings }: ShadingIn
   const free = fieldsOf(data.y, [PINNED_SHIFT, PINNED_SHIFT + 1, 0, 0], 1)
     .xy.oneMinus()
     .mul(isMerged);
-  const outwards = grows ? growthOf(exact, u, v).mul(corner.mul(2).sub(1)).mul(free) : vec2(0);
+  const outwards = grows ? growthOf(exact, u, v, corner.mul(2).sub(1).mul(free)) : vec2(0);
   const inSpace = ({ x, y }: Node<'vec2'>): Node<'vec3'> => u.mul(x).add(v.mul(y));
   const growth = inSpace(outwards);
   const position = exact.add(growth);

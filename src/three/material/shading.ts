@@ -39,6 +39,12 @@ export const LEAST_MODEL_TEXELS = 16;
 /** This covers the rounding of a rasteriser with four subpixel bits, the fewest that WebGL allows. */
 export const GROWTH_PIXELS = 1 / 16;
 
+/**
+ * A corner that is on the screen moves by at most this many pixels. A sharp one would otherwise grow into a spike, which
+ * shows even where its quad is hidden.
+ */
+export const MITER_LIMIT = 1 / 8;
+
 /** A quad that is seen edge-on grows by at most this many voxels, so that it never reaches through a wall. */
 export const MAX_GROWTH = 0.45;
 
