@@ -2,7 +2,7 @@
 import type { Level } from '../level/level.js';
 import type { Progress } from '../pack/pack-reader.js';
 import { View } from '../visibility/view.js';
-import type { Vec3 } from '../voxels/box.js';
+import { AXES, type Vec3 } from '../voxels/box.js';
 import { type Cell, firstCosting } from './cell.js';
 import type { Demand } from './demand.js';
 import type { LeafGraph } from './leaf-graph.js';
@@ -16,6 +16,9 @@ export const TURNING_LOADS = 2048;
 
 /** Behind the camera, errors of up to this many times `pixelError` are not waited for. */
 const TURNING_ERROR = 4;
+
+/** Prefetching needs a few frames to get going, so what an eye sees after these milliseconds at full speed is awaited. */
+const FIRST_STEPS = [100, 200];
 
 /** The first wave has this many loads, and each later one twice as many as the one before, up to `MAX_IN_FLIGHT`. */
 const FIRST_WAVE = 32;
@@ -44,13 +47,33 @@ export interface ReadyContext {
 
 /** Loads what an eye sees by turning on the spot, and resolves with those leaves. */
 export async function loadAround(context: ReadyContext, eye: Vec3, range: number): Promise<number[]> {
-  const view = new View();
-  view.setPoint(...eye, range);
+  const view = viewFrom(eye, range);
   const demand = context.createDemand();
   const { visible } = demand;
   await loadDetail(context, [view], (_, error) => error > TURNING_ERROR);
   await loadVisible(context, demand, () => context.tiles.choose(visible.cull([view], 'full').views), TURNING_LOADS);
   return Array.from(visible.leaves.subarray(0, visible.count));
+}
+
+/** Loads what an eye sees after its first steps along each axis. What it sees from where it stands must be resident. */
+export async function loadFirstSteps(context: ReadyContext, eye: Vec3, range: number): Promise<void> {
+  const demand = context.createDemand();
+  const { visible } = demand;
+  const own = viewFrom(eye, range);
+  if (visible.cull([own], 'full').insideWall) return;
+  const lengths = FIRST_STEPS.flatMap((ms) => [-ms, ms]).map((ms) => (context.settings.speed * ms) / 1000);
+  const places = lengths.flatMap((length) => AXES.map((axis) => eye.with(axis, eye[axis] + length) as Vec3));
+  const views = places
+    .filter((place) => visible.sees({ min: place, max: place }))
+    .map((place) => viewFrom(place, range))
+    .filter((view) => !visible.cull([view], 'full').insideWall);
+  await loadVisible(context, demand, () => visible.cull([own, ...views], 'full'), MAX_IN_FLIGHT);
+}
+
+function viewFrom(eye: Vec3, range: number): View {
+  const view = new View();
+  view.setPoint(...eye, range);
+  return view;
 }
 
 /** Refines those tiles that are accepted until they are fine enough for some views, or the memory budget is spent. */

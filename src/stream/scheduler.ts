@@ -126,6 +126,14 @@ export class Scheduler {
     return true;
   }
 
+  /** Uploads the meshed cells of some leaves, as far as the budget allows. Returns whether there were any. */
+  uploadLeaves(leaves: ReadonlySet<number>): boolean {
+    const { version } = this;
+    for (const [cell, meshed] of this.inFlight)
+      if (meshed && leaves.has(cell.leaf) && this.spendUploads(cell.cost)) this.upload(cell, meshed);
+    return this.version !== version;
+  }
+
   /** Uploads and starts what the budgets allow. `hasTime` is asked before each step of the lowest priority. */
   run(hasTime: () => boolean): void {
     // No frame may come while a promise waits, and meshed cells must not block the loads that it waits for.

@@ -1,7 +1,7 @@
 import { Emitter } from '../level/emitter.js';
 import type { Level } from '../level/level.js';
 import type { Door } from '../pack/content.js';
-import { type Box, growBox, vec3 } from '../voxels/box.js';
+import { type Box, growBox } from '../voxels/box.js';
 import { CellLoader, type MeshSink } from './cell-loader.js';
 import { type Cell, firstCosting } from './cell.js';
 import { Cells } from './cells.js';
@@ -10,25 +10,19 @@ import { DrawnDoors } from './drawn-doors.js';
 import { DrawnOccluders, liveOccluders } from './drawn-occluders.js';
 import { LeafGraph } from './leaf-graph.js';
 import { MeshWorkers } from './mesh-workers.js';
+import { Prefetcher } from './prefetcher.js';
+import { PvsRequests } from './pvs-requests.js';
 import { type ReadyContext, type ReadyOptions, TURNING_LOADS, abortable, loadCells, loadVisible } from './ready.js';
 import { Remesher } from './remesher.js';
 import { requestFor } from './request.js';
 import { MAX_IN_FLIGHT, Scheduler } from './scheduler.js';
 import type { StreamSettings } from './stream-settings.js';
 import { TileTree } from './tile-tree.js';
-
 import { type Occluders, VisibleLeaves } from './visible-leaves.js';
-import { type PrefetchOrigin, WorkingSet, distinctOrigins } from './working-set.js';
-
-/** The milliseconds that are allowed for the cells of a plan to be fetched and meshed. */
-const LOAD_TIME = 300;
 
 /** Budgets are for a frame of this many milliseconds. A slower frame gets those of up to `MAX_FRAMES`. */
 const FRAME_TIME = 1000 / 60;
 const MAX_FRAMES = 8;
-
-/** A plan that has taken this many frames is finished whatever it costs, since a late plan means holes. */
-const MAX_PLAN_FRAMES = 12;
 
 export interface StreamerHost {
   now(): number;
@@ -45,8 +39,8 @@ export interface StreamerHost {
 }
 
 /**
- * Turns views and edits into requests for the `Scheduler`. The methods that a frame calls only take notes: the work
- * follows in a microtask, after the frame has been handed to the GPU.
+ * Turns views and edits into requests for the `Scheduler`. Apart from `fillHoles`, the methods that a frame calls only
+ * take notes: the work follows in a microtask, after the frame has been handed to the GPU.
  */
 export class Streamer extends Emitter<{ load: Cell; unload: Cell; edit: Cell }> {
   readonly doors: DrawnDoors;
@@ -57,17 +51,12 @@ export class Streamer extends Emitter<{ load: Cell; unload: Cell; edit: Cell }> 
   private readonly workers: MeshWorkers;
   private readonly loader: CellLoader;
   private readonly scheduler: Scheduler;
+  private readonly pvsRequests: PvsRequests;
+  private readonly prefetcher: Prefetcher;
   private readonly remesher: Remesher;
   private readonly stops: (() => void)[];
   /** The views that have had holes since the last step. */
   private readonly holes = new Set<Demand>();
-  /** Where each view's eye was when the last plan began. */
-  private plannedEyes = new Map<Demand, number[]>();
-  private plan: { steps: Generator<void>; frames: number } | undefined;
-  private isPlanDue = false;
-  private isEvictionDue = false;
-  /** The leaves whose PVS has been requested. One that has failed stays here until the next check. */
-  private readonly requestedPvs = new Map<number, 'loading' | 'failed'>();
   private hasRemeshFailed = false;
   /** Finds what edits will reveal. It is made at the first edit. */
   private revealed: Demand | undefined;
@@ -88,13 +77,14 @@ export class Streamer extends Emitter<{ load: Cell; unload: Cell; edit: Cell }> 
   ) {
     super();
     const { meshes, signal } = host;
+    const onError = (error: unknown): void => host.onError(error);
     const cells = (this.cells = new Cells(level));
     this.tiles = new TileTree(level, cells, settings);
     this.graph = new LeafGraph(level);
     this.doors = new DrawnDoors(level, {
       now: () => host.now(),
       isNear: (door) => this.touchesResident(door),
-      loadBehind: (door) => this.loadBehind(door)?.catch((error: unknown) => host.onError(error)),
+      loadBehind: (door) => this.loadBehind(door)?.catch(onError),
     });
     const occluders = (this.drawnOccluders = new DrawnOccluders(level, this.doors, this.graph, this.tiles));
     const workers = (this.workers = new MeshWorkers(level, settings));
@@ -112,9 +102,22 @@ export class Streamer extends Emitter<{ load: Cell; unload: Cell; edit: Cell }> 
         this.residentLeaves += Number(cell.isRoot);
         this.emit('load', cell);
       },
-      onError: (error) => host.onError(error),
+      onError,
       wake: () => this.wake(),
     }));
+    const pvsRequests = (this.pvsRequests = new PvsRequests(this.graph, () => this.replan(), onError));
+    this.prefetcher = new Prefetcher({
+      level,
+      settings,
+      cells,
+      tiles: this.tiles,
+      graph: this.graph,
+      pvsRequests,
+      scheduler,
+      isOpen: this.doors.isOpen,
+      demands: () => host.demands(),
+      isWaiting: () => this.waits > 0,
+    });
     this.remesher = new Remesher({
       level,
       cells,
@@ -123,7 +126,7 @@ export class Streamer extends Emitter<{ load: Cell; unload: Cell; edit: Cell }> 
       occluders,
       meshes,
       signal,
-      loadRevealed: () => this.loadRevealed().catch((error: unknown) => host.onError(error)),
+      loadRevealed: () => this.loadRevealed().catch(onError),
       onEdited: (cell) => this.emit('edit', cell),
     });
     this.meshStyle = meshStyleOf(settings);
@@ -133,7 +136,7 @@ export class Streamer extends Emitter<{ load: Cell; unload: Cell; edit: Cell }> 
         if (voxels) this.remesher.markEdited(box);
         else this.remesher.markRelit(box);
         this.tiles.markEdited(box);
-        this.isPlanDue ||= voxels;
+        if (voxels) this.prefetcher.replan();
       }),
       level.on('doorchange', ({ before, after }) => this.followDoors([...before, ...after])),
       level.on('door', ({ name }) => this.followDoors(level.doorsNamed(name))),
@@ -172,22 +175,6 @@ export class Streamer extends Emitter<{ load: Cell; unload: Cell; edit: Cell }> 
     return new Demand(visible, this.tiles, this.cells, this.scheduler);
   }
 
-  /** How far an eye may move between one check and the arrival of what the next one asks for. */
-  get reach(): number {
-    return (this.settings.speed * (this.settings.checkInterval + LOAD_TIME)) / 1000;
-  }
-
-  originOf(visible: VisibleLeaves): PrefetchOrigin {
-    const [{ eye, range, depth, orthographic }] = visible.views;
-    const origin = {
-      eye: vec3((axis) => eye[axis]),
-      reach: this.reach,
-      range: Math.min(range, depth),
-      maxHeight: visible.maxHeight,
-    };
-    return orthographic ? { ...origin, orthographic: visible } : origin;
-  }
-
   beginFrame(): void {
     const now = this.host.now();
     const frames = Math.min(Math.max(1, Math.round((now - this.frameAt) / FRAME_TIME)), MAX_FRAMES);
@@ -195,23 +182,27 @@ export class Streamer extends Emitter<{ load: Cell; unload: Cell; edit: Cell }> 
     this.prefetchTime = frames * this.settings.prefetchTime;
     this.scheduler.beginFrame(frames);
     this.followSettings();
-    if (this.scheduler.hasWork || this.remesher.hasWork || this.plan || this.isPlanDue) this.wake();
+    if (this.scheduler.hasWork || this.remesher.hasWork || this.prefetcher.hasWork) this.wake();
   }
 
   /** The periodic check: it plans what is to be resident, evicts the rest, and retries what has failed. */
   check(): void {
-    for (const [leaf, state] of this.requestedPvs) if (state === 'failed') this.requestedPvs.delete(leaf);
+    this.pvsRequests.retry();
     this.hasRemeshFailed = false;
-    this.isEvictionDue = true;
-    this.replan();
+    this.prefetcher.replan({ evict: true });
+    this.wake();
+  }
+
+  /** Uploads at once the cells that a view lacks and that are already meshed, and culls it again behind their walls. */
+  fillHoles(demand: Demand): void {
+    const { visible, missingLeaves } = demand;
+    if (missingLeaves.length > 0 && this.scheduler.uploadLeaves(new Set(missingLeaves)))
+      visible.cull(visible.views, visible.mode, false);
   }
 
   /** Notes the holes in a view, and plans ahead of the next check if its eye has outrun the last plan. */
   serve(demand: Demand): void {
-    const { speed, checkInterval } = this.settings;
-    const [{ eye }, from] = [demand.visible, this.plannedEyes.get(demand)];
-    const squared = from ? (eye[0] - from[0]) ** 2 + (eye[1] - from[1]) ** 2 + (eye[2] - from[2]) ** 2 : Infinity;
-    if (squared > ((speed * checkInterval) / 1000) ** 2) this.replan();
+    if (this.prefetcher.isOutrun(demand)) this.replan();
     if (demand.missingLeaves.length === 0) return;
     this.holes.add(demand);
     this.wake();
@@ -232,6 +223,7 @@ export class Streamer extends Emitter<{ load: Cell; unload: Cell; edit: Cell }> 
       this.doors.advance(Infinity);
       await this.remesher.flush();
       await task({ ...this.readyContext, signal, count });
+      this.prefetcher.hurry();
     };
     this.waits++;
     return abortable(run(), signal).finally(() => this.waits--);
@@ -257,7 +249,7 @@ export class Streamer extends Emitter<{ load: Cell; unload: Cell; edit: Cell }> 
 
   private followDoors(doors: readonly Door[]): void {
     for (const door of doors) this.drawnOccluders.updateDoor(door);
-    this.isPlanDue = true;
+    this.prefetcher.replan();
   }
 
   private followSettings(): void {
@@ -269,7 +261,7 @@ export class Streamer extends Emitter<{ load: Cell; unload: Cell; edit: Cell }> 
   }
 
   private replan(): void {
-    this.isPlanDue = true;
+    this.prefetcher.replan();
     this.wake();
   }
 
@@ -287,7 +279,7 @@ export class Streamer extends Emitter<{ load: Cell; unload: Cell; edit: Cell }> 
     this.prefetchTime = 0;
     this.startRemeshing();
     this.requestHoles();
-    if (prefetchTime > 0) this.advancePlan(deadline);
+    if (prefetchTime > 0) this.prefetcher.advance(() => host.now() < deadline);
     // Every frame takes one step at least, so that a slow machine gets on too.
     let steps = 0;
     this.scheduler.run(() => prefetchTime > 0 && (steps++ === 0 || host.now() < deadline));
@@ -307,84 +299,22 @@ export class Streamer extends Emitter<{ load: Cell; unload: Cell; edit: Cell }> 
   private requestHoles(): void {
     if (this.holes.size === 0 || this.scheduler.costInFlight >= MAX_IN_FLIGHT) return;
     // Without its PVS a view takes in far too much, so it waits for that first.
-    const known = [...this.holes].filter((demand) => !this.requestPvs(demand.lackingPvs(this.level)));
+    const known = [...this.holes].filter((demand) => !this.pvsRequests.request(demand.lackingPvs(this.level)));
     this.holes.clear();
     const requests = known.map((demand) => requestFor(demand.missingCells(), demand.byteLimit(this.settings)));
     this.scheduler.replace('visible', requests);
   }
 
-  /** Plans again when the PVS of these leaves has arrived. Returns whether any of it is on its way. */
-  private requestPvs(leaves: number[]): boolean {
-    const { requestedPvs, graph } = this;
-    const load = async (leaf: number): Promise<void> => {
-      requestedPvs.set(leaf, 'loading');
-      try {
-        await graph.load(leaf);
-        requestedPvs.delete(leaf);
-        this.replan();
-      } catch (error) {
-        requestedPvs.set(leaf, 'failed');
-        this.host.onError(error);
-      }
-    };
-    for (const leaf of leaves) if (!requestedPvs.has(leaf) && !graph.has(leaf)) void load(leaf);
-    return leaves.some((leaf) => requestedPvs.get(leaf) === 'loading');
-  }
-
-  private advancePlan(deadline: number): void {
-    if (!this.plan && !this.isPlanDue) return;
-    const plan = (this.plan ??= { steps: this.planSteps(), frames: 0 });
-    const isLate = ++plan.frames >= MAX_PLAN_FRAMES;
-    do if (plan.steps.next().done) this.plan = undefined;
-    while (this.plan && (isLate || this.host.now() < deadline));
-  }
-
-  /** Finds the working set, requests it, and evicts the rest. In a wide view that takes several frames. */
-  private *planSteps(): Generator<void> {
-    const { level, cells, scheduler, settings, host, isEvictionDue } = this;
-    this.isPlanDue = this.isEvictionDue = false;
-    const demands = host.demands();
-    this.plannedEyes = new Map(demands.map((demand) => [demand, [...demand.visible.eye]]));
-    const origins = distinctOrigins(demands.map(({ visible }) => this.originOf(visible)));
-    const workingSet = new WorkingSet(level, cells, this.tiles, this.graph, this.doors.isOpen);
-    for (const origin of origins) yield* workingSet.add(origin);
-    workingSet.addDetail(this.reach);
-    this.requestPvs([...workingSet.lacking]);
-
-    // Cells get the share of the budget that they have now, and the content that they hold gets the rest.
-    const wanted = workingSet.within(settings.memoryBudget * (scheduler.cellBytes / scheduler.bytes || 1));
-    const lacking = workingSet.nearestFirst(wanted.filter((cell) => !cell.isResident));
-    const turning = lacking.filter((cell) => workingSet.turning.has(cell));
-    scheduler.replace('turning', [requestFor(turning, settings.memoryBudget)]);
-    scheduler.replace('moving', [requestFor(lacking, settings.memoryBudget)]);
-    yield;
-
-    // A promise may be waiting for cells that no view wants yet.
-    if (!isEvictionDue || this.waits > 0) return;
-    scheduler.evict([...wanted, ...host.demands().flatMap((demand) => demand.residentCells())]);
-    // Tiles keep lists of their cells.
-    if (level.coarse) return;
-    cells.prune(
-      (cell) => cell.isResident || cell.isInFlight || workingSet.distances.has(cell) || scheduler.isQueued(cell),
-    );
-  }
-
   /** Loads what the eyes may see through a door that is about to open. Returns undefined if it is all there. */
   private loadBehind(door: Door): Promise<unknown> | undefined {
-    const { level, cells, graph, host } = this;
-    const origins = distinctOrigins(host.demands().map(({ visible }) => ({ ...this.originOf(visible), reach: 0 })));
-    const workingSet = new WorkingSet(level, cells, this.tiles, graph, this.doors.isOpen);
-    const behind = graph.unblocked(graph.leavesAt(door), this.doors.isOpen, workingSet.lacking);
-    if (!behind) return undefined;
-    for (const origin of origins) Array.from(workingSet.add(origin));
-    if (workingSet.lacking.size > 0)
-      return Promise.all([...workingSet.lacking].map((leaf) => graph.load(leaf))).then(() => this.loadBehind(door));
-    const missing = workingSet.nearestFirst([...workingSet.turning].filter(({ leaf }) => behind.has(leaf)));
-    if (missing.length === 0) return undefined;
-    const awaited = firstCosting(missing, TURNING_LOADS);
-    return loadCells(this.readyContext, awaited, this.settings.memoryBudget).then(() =>
-      host.loadContent(awaited.map(({ leaf }) => leaf)),
-    );
+    const load = async (missing: Cell[]): Promise<unknown> => {
+      const awaited = firstCosting(missing, TURNING_LOADS);
+      await loadCells(this.readyContext, awaited, this.settings.memoryBudget);
+      return this.host.loadContent(awaited.map(({ leaf }) => leaf));
+    };
+    const missing = this.prefetcher.cellsBehind(door);
+    if (!Array.isArray(missing)) return missing.then(load);
+    return missing.length > 0 ? load(missing) : undefined;
   }
 
   /** Loads what each view will see once the level's edits are drawn, so that a new opening never shows a hole. */

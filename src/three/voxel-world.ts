@@ -12,7 +12,8 @@ import { Level } from '../level/level.js';
 import { type PackInput, openLevel } from '../level/open-level.js';
 import { BLOCK_TEXTURES } from '../pack/block-textures.js';
 import { type AddColliders, ColliderFeed } from '../stream/collider-feed.js';
-import { type ReadyOptions, loadAround, loadDetail, loadVisible } from '../stream/ready.js';
+import { originOf } from '../stream/prefetcher.js';
+import { type ReadyOptions, loadAround, loadDetail, loadFirstSteps, loadVisible } from '../stream/ready.js';
 import { Streamer } from '../stream/streamer.js';
 import { CULLING_MODES, type CullingMode } from '../visibility/culler.js';
 import type { Vec3 } from '../voxels/box.js';
@@ -234,25 +235,27 @@ export class VoxelWorld extends Object3D<WorldEventMap> {
       this.trimDrawLists();
       this.objects.loadLight().catch(this.fail);
     }
+    streamer.fillHoles(pass.demand);
     streamer.serve(pass.demand);
     this.objects.update(pass);
     for (const layer of this.contentLayers) layer.update(pass, cameras.cameraPasses);
   }
 
-  /** Loads all that a camera, and the shadows in the scene, can see. Use it at the start, or before a teleport. */
+  /** Loads what a camera sees by turning and after its first steps, and what shadows need. Use it at the start, or before a teleport. */
   async ready(camera: Camera, options: ReadyOptions = {}): Promise<void> {
     const { streamer, cameras } = this;
     const pass = cameras.detachedPass(camera);
     const look = (): CameraVisibility => pass.visible.look(camera, this.culling);
     this.updateWorldMatrix(true, false);
     await streamer.wait(options, async (context) => {
-      const { eye, range, orthographic } = streamer.originOf(look());
+      const { eye, range, orthographic } = originOf(look(), 0);
       const around = orthographic ? [] : await loadAround(context, eye, range);
       const { views } = look();
       await loadDetail(context, views, ({ bounds }) => pass.visible.sees(bounds));
       await loadVisible(context, pass.demand, () => streamer.tiles.choose(look().views));
       look();
-      await Promise.all(this.contentLayers.map((layer) => layer.ready(pass, around)));
+      const content = this.contentLayers.map((layer) => layer.ready(pass, around));
+      await Promise.all([...content, !orthographic && loadFirstSteps(context, eye, range)]);
       const shadow = cameras.detachedPass(undefined);
       for (const projection of this.castShadow ? shadowViews(this) : []) {
         const cast = (): void => {

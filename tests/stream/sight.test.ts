@@ -1,8 +1,9 @@
 import fc from 'fast-check';
 import { Vector3 } from 'three';
-import { expect, test } from 'vitest';
+import { expect, onTestFinished, test, vi } from 'vitest';
 import { type Vec3, openLevel } from '../../src/level/index.js';
 import { LeafGraph } from '../../src/stream/leaf-graph.js';
+import { Scheduler } from '../../src/stream/scheduler.js';
 import { seededRandom } from '../../src/voxels/random.js';
 import { bakeModel, modelFromPlan } from '../support/levels.js';
 import { cameraAt, collect, drive } from '../three/driver.js';
@@ -116,4 +117,48 @@ test('with any doors open, no clear line ends in a leaf that the graph takes for
   );
   expect(Math.min(clearLines, hidden)).toBeGreaterThan(500);
   await level.dispose();
+});
+
+test('`ready` loads what the first steps reveal, but nothing that is farther round the corner', async () => {
+  const plan = modelFromPlan(
+    `
+    #####################
+    #.........#.........#
+    #.........#.........#
+    #......a..#.........#
+    #...................#
+    ###################.#
+    #...................#
+    #####################`,
+    { scale: 2 },
+  );
+  const room = (name: string, min: Vec3, max: Vec3) => ({ name, min, max });
+  const top = plan.voxels.measure().bounds.max[1];
+  const leaves = [
+    room('start', [14, 0, 5], [16, top, 7]),
+    room('near', [22, 0, 0], [30, top, 11]),
+    room('far', [38, 0, 2], [42, top, 10]),
+    room('beyond', [0, 0, 11], [20, top, 16]),
+  ];
+  const pack = await bakeModel(plan, { leaves });
+  const residentAt = async (speed: number) => {
+    const { world, ready } = await drive(pack, { start: false, speed });
+    await ready(cameraAt([15, 3, 6.5], [0, 3, 6.5]));
+    return leaves.filter(({ min }) => world.isResident(world.level.leafAt(...min))).map(({ name }) => name);
+  };
+  expect(await residentAt(0)).toEqual(['start', 'near']);
+  expect(await residentAt(12)).toEqual(['start', 'near', 'far']);
+});
+
+test('a hole whose mesh is waiting for its turn is filled in the frame that would show it', async () => {
+  const { world, run } = await drive(await bakeHouse(), { start: false });
+  const budget = vi.spyOn(Scheduler.prototype, 'spendUploads').mockReturnValue(false);
+  onTestFinished(() => budget.mockRestore());
+  const camera = cameraAt(k, h);
+  await run(2000, camera);
+  expect(world.missingLeaves).not.toEqual([]);
+  budget.mockRestore();
+  world.settings.loadsPerFrame = 1000;
+  world.update(camera);
+  expect(world.missingLeaves).toEqual([]);
 });
