@@ -1,5 +1,4 @@
 import { voxelBox } from '../voxels/box.js';
-import { ChunkStore } from '../voxels/chunk-store.js';
 import { nextTask } from '../workers/platform.js';
 import { type VoxelList, boxBrush, listBrush, materialId, sphereBrush } from './edit/brushes.js';
 import type { Delta } from './edit/delta.js';
@@ -131,13 +130,6 @@ export class Level extends LevelQueries {
   /** @internal Verifies the checksums of the blocks that hold neither chunks nor the PVS. */
   async verifyOtherBlocks(): Promise<void> {
     await this.state.source.verifyOtherBlocks?.();
-  }
-
-  /** @internal A copy of the light in the loaded chunks, once it has settled. */
-  async copyLight(): Promise<ChunkStore> {
-    await this.settled();
-    const { background, chunks } = this.state.chunks.light;
-    return new ChunkStore(background, structuredClone(chunks));
   }
 
   /** Saves the edits that have been asked for, then ends all requests and work. A failed save is an `error` event. */

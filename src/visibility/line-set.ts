@@ -9,7 +9,7 @@ const HALF_PLANE = new Float64Array(3);
  * The lines through a point, or with one direction, are a polygon of two corners.
  */
 export class LineSet {
-  // Fractions travel in fields and arrays: V8 allocates one that a call takes or returns.
+  // Doubles are passed in fields and arrays, because V8 allocates those that a call takes or returns.
   /** The range of positions at the depth last given to `project`. */
   low = 0.5;
   high = 0.5;
@@ -32,16 +32,6 @@ export class LineSet {
     corners[2] = offset1;
     corners[3] = slope1;
     this.setLength(4);
-  }
-
-  /** The lines through one point, with slopes in a range. */
-  setPencil(position: number, w: number, leastSlope: number, greatestSlope: number): void {
-    this.setSegment(position - leastSlope * w, leastSlope, position - greatestSlope * w, greatestSlope);
-  }
-
-  /** Offsets and slopes from 0 to 1. */
-  setSquare(): void {
-    this.setThrough(0, 1, 0, 0);
   }
 
   /** Sets `leastSlope` and `greatestSlope`. */

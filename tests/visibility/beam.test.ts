@@ -38,8 +38,8 @@ test('a beam of one line touches every voxel of the slow ray, and at most four a
     const origin = pointIn(random, inner);
     const slopes = [Math.sqrt(random()), Math.sqrt(random())];
     const [u, v, w] = [U, V, W].map((role) => orientation.orient(role, origin[orientation.axes[role]]));
-    beam.u.setPencil(u, w, slopes[U], slopes[U]);
-    beam.v.setPencil(v, w, slopes[V], slopes[V]);
+    beam.u.setSegment(u - slopes[U] * w, slopes[U], u - slopes[U] * w, slopes[U]);
+    beam.v.setSegment(v - slopes[V] * w, slopes[V], v - slopes[V] * w, slopes[V]);
     orientation.fromBox(voxelBox(...(origin.map(Math.floor) as Vec3)), beam.source);
     const touched = touchedVoxels(beam);
     const missed = voxelsOnRay(grid, origin, directionOf(orientation, slopes[U], slopes[V])).filter(

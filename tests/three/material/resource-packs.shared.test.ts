@@ -1,5 +1,5 @@
 import { existsSync, readFileSync } from 'node:fs';
-import { describe, expect, test } from 'vitest';
+import { describe, test } from 'vitest';
 import { bake, readSource } from '../../../src/bake/index.js';
 import { type Vec3, openLevel } from '../../../src/level/index.js';
 import { sprints } from '../../../tools/bench/paths.js';
