@@ -41,7 +41,7 @@ uniform vec4 voxelViewport;
 vec3 voxelToPixels(vec3 point, float w) {
   return (projectionMatrix * (modelViewMatrix * vec4(point, w))).xyw * vec3(0.5 * voxelViewport.zw, 1.0);
 }
-vec2 voxelGrowthOf(vec3 point, vec3 u, vec3 v, vec2 outwards) {
+vec2 voxelGrowthOf(vec3 point, vec3 u, vec3 v, vec2 outwards, vec2 size) {
   vec3 at = voxelToPixels(point, 1.0), alongU = voxelToPixels(u, 0.0), alongV = voxelToPixels(v, 0.0);
   vec3 edgeU = cross(at, alongU), edgeV = cross(at, alongV);
   vec2 wanted = ${float(GROWTH_PIXELS)} * vec2(length(edgeV.xy), length(edgeU.xy)) / max(abs(dot(edgeU, alongV)), 1e-20);
@@ -49,7 +49,8 @@ vec2 voxelGrowthOf(vec3 point, vec3 u, vec3 v, vec2 outwards) {
   vec2 steeper = slopes.x > slopes.y ? vec2(1.0, 0.0) : vec2(0.0, 1.0);
   vec2 offEyePlane = ${float(2 * EYE_PLANE_MARGIN)} * steeper * vec2(lessThan(vec2(abs(at.z)), ${float(EYE_PLANE_MARGIN)} * slopes));
   vec2 growth = outwards * at.z * min(wanted, ${float(MAX_GROWTH)} / farthest);
-  if (all(lessThan(abs(at.xy), 0.55 * at.z * voxelViewport.zw)))
+  vec2 nextW = at.z - outwards * size * vec2(alongU.z, alongV.z);
+  if (all(lessThan(abs(at.xy), 0.55 * at.z * voxelViewport.zw)) && min(nextW.x, nextW.y) > 0.0)
     growth /= max(1.0, length(growth.x * edgeU.xy + growth.y * edgeV.xy) / (${float(MITER_LIMIT)} * at.z * at.z));
   return growth + outwards * (${float(FLOAT_GROWTH)} * length(point) + offEyePlane);
 }
@@ -57,9 +58,10 @@ ${MAIN}
   mat2x3 voxelAxes = mat2x3(1.0 - abs(normal.x), abs(normal.x), 0.0, 0.0, abs(normal.z), 1.0 - abs(normal.z));
   vec2 voxelCorner = vec2(voxelData.yy >> uvec2(${CORNER_SHIFT}, ${CORNER_SHIFT + 1}) & 1u);
   vec2 voxelOutwards = (2.0 * voxelCorner - 1.0) * vec2(~voxelData.yy >> uvec2(${PINNED_SHIFT}, ${PINNED_SHIFT + 1}) & 1u);
+  vec2 voxelSize = vec2(voxelData.yy >> uvec2(${LAST_U_SHIFT}, ${LAST_V_SHIFT}) & 31u) + 1.0;
   bool voxelIsModel = (voxelData.y & 7u) == ${MODEL_SIDE}u;
   vec2 voxelInPlane = position * voxelAxes;
-  vec2 voxelGrowth = ${grows ? 'voxelIsModel ? vec2(0.0) : voxelGrowthOf(position, voxelAxes[0], voxelAxes[1], voxelOutwards)' : 'vec2(0.0)'};
+  vec2 voxelGrowth = ${grows ? 'voxelIsModel ? vec2(0.0) : voxelGrowthOf(position, voxelAxes[0], voxelAxes[1], voxelOutwards, voxelSize)' : 'vec2(0.0)'};
   vec3 voxelPosition = position + voxelAxes * voxelGrowth;
   vec3 position = voxelPosition;
 `;
@@ -90,8 +92,8 @@ export const VERTEX_LOOKUP = /* glsl */ `
   ivec2 voxelTexel = ivec2(voxelLook % ${MATERIALS_PER_ROW} * ${MATERIAL_TEXELS} + (voxelStyle & 7), voxelLook / ${MATERIALS_PER_ROW});
   vVoxelLook = texelFetch(voxelPalette, voxelTexel, 0);
   vVoxelShade = ${sideShade('normal')};
-  vVoxelQuad = ivec3(ivec2(voxelStyle) >> ivec2(${LAST_U_SHIFT}, ${LAST_V_SHIFT}) & 31, voxelData.x);
-  vVoxelCell = mix(fract(voxelInPlane), vec2(vVoxelQuad.xy + 1) - fract(-voxelInPlane), voxelCorner) + voxelGrowth;
+  vVoxelQuad = ivec3(voxelSize - 1.0, voxelData.x);
+  vVoxelCell = mix(fract(voxelInPlane), voxelSize - fract(-voxelInPlane), voxelCorner) + voxelGrowth;
   vec3 voxelFirst = floor(position - voxelAxes * (vVoxelCell - 0.5) - normal * ${float(TONE_DEPTH)});
   vVoxelSeed = uvec3(voxelSeedOf(voxelAxes[0]), voxelSeedOf(voxelAxes[1]), voxelSeedOf(voxelFirst));
   vec2 uv = vec2(

@@ -53,7 +53,13 @@ const fieldsOf = (word: Node<'uint'>, shifts: number[], mask: number): Node<'vec
 };
 
 /** Returns how far a corner of a quad moves along the quad's two axes. material/shading.ts has the reason. */
-function growthOf(point: Node<'vec3'>, u: Node<'vec3'>, v: Node<'vec3'>, outwards: Node<'vec2'>): Node<'vec2'> {
+function growthOf(
+  point: Node<'vec3'>,
+  u: Node<'vec3'>,
+  v: Node<'vec3'>,
+  outwards: Node<'vec2'>,
+  size: Node<'vec2'>,
+): Node<'vec2'> {
   const toPixels = (vector: Node<'vec3'>, w: number): Node<'vec3'> =>
     TSL.cameraProjectionMatrix
       .mul(TSL.modelViewMatrix.mul(vec4(vector, w)))
@@ -67,7 +73,9 @@ function growthOf(point: Node<'vec3'>, u: Node<'vec3'>, v: Node<'vec3'>, outward
   const isInEyePlane = TSL.step(slopes.x.max(slopes.y).mul(EYE_PLANE_MARGIN), at.z.abs()).oneMinus();
   const offEyePlane = vec2(isVSteeper.oneMinus(), isVSteeper).mul(isInEyePlane.mul(2 * EYE_PLANE_MARGIN));
   const growth = wanted.min(vec2(MAX_GROWTH).div(farthest)).mul(at.z).mul(outwards);
-  const within = TSL.step(at.xy.abs(), TSL.viewportSize.mul(at.z).mul(0.55));
+  const onScreen = TSL.step(at.xy.abs(), TSL.viewportSize.mul(at.z).mul(0.55));
+  const inFront = TSL.step(outwards.mul(size).mul(vec2(alongU.z, alongV.z)), at.zz);
+  const within = onScreen.mul(inFront);
   const moved = edgeU.xy.mul(growth.x).add(edgeV.xy.mul(growth.y)).length().div(at.z.pow2().max(1e-20));
   const excess = moved.mul(within.x).mul(within.y).div(MITER_LIMIT).max(1);
   return growth.div(excess).add(offEyePlane.add(point.length().mul(FLOAT_GROWTH)).mul(outwards));
@@ -149,7 +157,7 @@ export function voxelNodes({ atlas, palette, tiles, holes, settings }: ShadingIn
   const free = fieldsOf(data.y, [PINNED_SHIFT, PINNED_SHIFT + 1, 0, 0], 1)
     .xy.oneMinus()
     .mul(isMerged);
-  const outwards = grows ? growthOf(exact, u, v, corner.mul(2).sub(1).mul(free)) : vec2(0);
+  const outwards = grows ? growthOf(exact, u, v, corner.mul(2).sub(1).mul(free), size) : vec2(0);
   const inSpace = ({ x, y }: Node<'vec2'>): Node<'vec3'> => u.mul(x).add(v.mul(y));
   const growth = inSpace(outwards);
   const position = exact.add(growth);

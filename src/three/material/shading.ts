@@ -41,9 +41,10 @@ export const GROWTH_PIXELS = 1 / 16;
 
 /**
  * A corner that is on the screen moves by at most this many pixels. A sharp one would otherwise grow into a spike, which
- * shows even where its quad is hidden.
+ * shows even where its quad is hidden. The corner of an edge that passes behind the eye is exempt, since both ends of such
+ * an edge must grow alike.
  */
-export const MITER_LIMIT = 1 / 8;
+export const MITER_LIMIT = 1 / 5;
 
 /** A quad that is seen edge-on grows by at most this many voxels, so that it never reaches through a wall. */
 export const MAX_GROWTH = 0.45;
