@@ -7,5 +7,10 @@ await build({
   platform: 'node',
   external: (id, importer) => importer !== undefined && !isAbsolute(id) && !/^(\.|voxleaf)/.test(id),
   checks: { ineffectiveDynamicImport: false },
-  output: { dir: 'dist/bin', cleanDir: true },
+  output: {
+    dir: 'dist/bin',
+    cleanDir: true,
+    // The bake and all that it imports stay in one module, which saves a small bake about 3% of its time.
+    codeSplitting: { groups: [{ name: 'bake', test: /[\\/]bake[\\/]bake\.js$/ }] },
+  },
 });

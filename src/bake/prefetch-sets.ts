@@ -1,7 +1,7 @@
 import type { LeafTree } from '../leaves/leaf-tree.js';
 import { type Door, doorOccludes } from '../pack/content.js';
 import type { PrefetchSets } from '../pack/pack-index.js';
-import { AXES, type Box, boxSize, growBox, intersectBox, vec3 } from '../voxels/box.js';
+import { AXES, growBox } from '../voxels/box.js';
 import { blocksWalk } from '../voxels/materials.js';
 import { OpacityGrid } from '../voxels/opacity-grid.js';
 import type { BakeSettings, BakeSource } from './bake-options.js';
@@ -33,35 +33,38 @@ export async function bakePrefetchSets(
 /** Lists for each leaf those that a point can move straight into from it. The first outside leaf stands for them all. */
 export function findNeighbours(solids: OpacityGrid, tree: LeafTree): Int32Array[] {
   const neighbours = Array.from({ length: tree.count }, () => new Set<number>());
-  const around = growBox(tree.inner, 1);
+  const { min, max } = growBox(tree.inner, 1);
+  const slab = new Int32Array(6);
   for (let leaf = 0; leaf < tree.count; leaf++) {
-    const box = intersectBox(tree.box(leaf), around);
+    const edges = tree.edges(leaf);
     const from = Math.min(leaf, tree.firstOutside);
     for (const axis of AXES) {
-      const beyond = {
-        min: vec3((other) => (other === axis ? box.max[axis] : box.min[other])),
-        max: vec3((other) => box.max[other] + Number(other === axis)),
-      };
-      for (const next of tree.leavesIn(beyond)) {
-        const to = Math.min(next, tree.firstOutside);
-        if (to === from || neighbours[from].has(to)) continue;
-        if (!hasOpening(solids, intersectBox(beyond, tree.box(next)), axis)) continue;
-        neighbours[from].add(to);
-        neighbours[to].add(from);
+      for (const other of AXES) {
+        slab[other] = Math.max(edges[other], min[other]);
+        slab[other + 3] = Math.min(edges[other + 3], max[other]);
       }
+      slab[axis] = slab[axis + 3]++;
+      tree.someLeafIn(slab, (next) => {
+        const to = Math.min(next, tree.firstOutside);
+        if (to !== from && !neighbours[from].has(to) && hasOpening(solids, slab, tree.edges(next), axis)) {
+          neighbours[from].add(to);
+          neighbours[to].add(from);
+        }
+        return false;
+      });
     }
   }
-  return neighbours.map((set) => Int32Array.from(set).sort());
+  return neighbours.map((set) => new Int32Array(set).sort());
 }
 
-/** Whether a voxel of a slab is open, and so is the one before it on an axis. */
-function hasOpening(solids: OpacityGrid, slab: Box, axis: number): boolean {
-  const [x0, y0, z0] = slab.min;
-  const [width, height, depth] = boxSize(slab);
-  const [dx, dy, dz] = vec3((other) => Number(other === axis));
-  for (let z = z0; z < z0 + depth; z++)
-    for (let y = y0; y < y0 + height; y++)
-      for (let x = x0; x < x0 + width; x++)
+/** Whether a voxel that lies in both boxes is open, and so is the one before it on an axis. */
+function hasOpening(solids: OpacityGrid, a: Int32Array, b: Int32Array, axis: number): boolean {
+  const dx = Number(axis === 0);
+  const dy = Number(axis === 1);
+  const dz = Number(axis === 2);
+  for (let z = Math.max(a[2], b[2]); z < a[5] && z < b[5]; z++)
+    for (let y = Math.max(a[1], b[1]); y < a[4] && y < b[4]; y++)
+      for (let x = Math.max(a[0], b[0]); x < a[3] && x < b[3]; x++)
         if (!solids.isOpaque(x, y, z) && !solids.isOpaque(x - dx, y - dy, z - dz)) return true;
   return false;
 }
