@@ -63,10 +63,13 @@ export class Prefetcher {
 
   /** Whether an eye has moved farther since the last plan than it was expected to between two checks. */
   isOutrun(demand: Demand): boolean {
-    const { speed, checkInterval } = this.parts.settings;
-    const [{ eye }, from] = [demand.visible, this.plannedEyes.get(demand)];
-    const squared = from ? (eye[0] - from[0]) ** 2 + (eye[1] - from[1]) ** 2 + (eye[2] - from[2]) ** 2 : Infinity;
-    return squared > ((speed * checkInterval) / 1000) ** 2;
+    const from = this.plannedEyes.get(demand);
+    return !from || !this.isWithinOneCheck(from, demand.visible.eye);
+  }
+
+  /** Whether the last plan serves an eye at a place, so that going there is no teleport. */
+  covers(eye: ArrayLike<number>): boolean {
+    return [...this.plannedEyes.values()].some((from) => this.isWithinOneCheck(from, eye));
   }
 
   /** Works on the plan for one frame. It takes one step at least. */
@@ -90,6 +93,11 @@ export class Prefetcher {
     if (workingSet.lacking.size > 0)
       return Promise.all([...workingSet.lacking].map((leaf) => graph.load(leaf))).then(() => this.cellsBehind(door));
     return workingSet.nearestFirst([...workingSet.turning].filter(({ leaf }) => behind.has(leaf)));
+  }
+
+  private isWithinOneCheck(from: number[], to: ArrayLike<number>): boolean {
+    const { speed, checkInterval } = this.parts.settings;
+    return Math.hypot(to[0] - from[0], to[1] - from[1], to[2] - from[2]) <= (speed * checkInterval) / 1000;
   }
 
   private createWorkingSet(): WorkingSet {

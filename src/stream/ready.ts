@@ -6,6 +6,7 @@ import { AXES, type Vec3 } from '../voxels/box.js';
 import { type Cell, firstCosting } from './cell.js';
 import type { Demand } from './demand.js';
 import type { LeafGraph } from './leaf-graph.js';
+import type { Prefetcher } from './prefetcher.js';
 import { requestFor } from './request.js';
 import { MAX_IN_FLIGHT, type Scheduler } from './scheduler.js';
 import type { StreamSettings } from './stream-settings.js';
@@ -38,6 +39,7 @@ export interface ReadyContext {
   readonly graph: LeafGraph;
   readonly tiles: TileTree;
   readonly scheduler: Scheduler;
+  readonly prefetcher: Prefetcher;
   readonly settings: StreamSettings;
   readonly signal: AbortSignal;
   createDemand(): Demand;
@@ -55,8 +57,12 @@ export async function loadAround(context: ReadyContext, eye: Vec3, range: number
   return Array.from(visible.leaves.subarray(0, visible.count));
 }
 
-/** Loads what an eye sees after its first steps along each axis. What it sees from where it stands must be resident. */
+/**
+ * Loads what an eye sees after its first steps along each axis, unless prefetching is already at work there. What it
+ * sees from where it stands must be resident.
+ */
 export async function loadFirstSteps(context: ReadyContext, eye: Vec3, range: number): Promise<void> {
+  if (context.prefetcher.covers(eye)) return;
   const demand = context.createDemand();
   const { visible } = demand;
   const own = viewFrom(eye, range);

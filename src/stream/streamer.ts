@@ -238,13 +238,13 @@ export class Streamer extends Emitter<{ load: Cell; unload: Cell; edit: Cell }> 
   }
 
   private get readyContext(): ReadyContext {
-    const { level, graph, tiles, scheduler, settings, host } = this;
+    const { level, graph, tiles, scheduler, prefetcher, settings, host } = this;
     const createDemand = (): Demand => {
       const visible = new VisibleLeaves(this.drawnOccluders);
       visible.maxHeight = settings.maxHeight;
       return this.demandOf(visible);
     };
-    return { level, graph, tiles, scheduler, settings, createDemand, signal: host.signal };
+    return { level, graph, tiles, scheduler, prefetcher, settings, createDemand, signal: host.signal };
   }
 
   private followDoors(doors: readonly Door[]): void {

@@ -4,6 +4,7 @@ import { expect, onTestFinished, test, vi } from 'vitest';
 import { type Vec3, openLevel } from '../../src/level/index.js';
 import { LeafGraph } from '../../src/stream/leaf-graph.js';
 import { Scheduler } from '../../src/stream/scheduler.js';
+import { VisibleLeaves } from '../../src/stream/visible-leaves.js';
 import { seededRandom } from '../../src/voxels/random.js';
 import { bakeModel, modelFromPlan } from '../support/levels.js';
 import { cameraAt, collect, drive } from '../three/driver.js';
@@ -148,6 +149,21 @@ test('`ready` loads what the first steps reveal, but nothing that is farther rou
   };
   expect(await residentAt(0)).toEqual(['start', 'near']);
   expect(await residentAt(12)).toEqual(['start', 'near', 'far']);
+});
+
+test('`ready` sweeps from no other place when the camera has stayed where it was', async () => {
+  const { ready, run } = await drive(await bakeHouse(), { start: false });
+  const camera = cameraAt(k, h);
+  const cull = vi.spyOn(VisibleLeaves.prototype, 'cull');
+  onTestFinished(() => cull.mockRestore());
+  const placesSwept = async () => {
+    cull.mockClear();
+    await ready(camera);
+    return new Set(cull.mock.calls.flatMap(([views]) => views.map(({ eye }) => [...eye].map(Math.fround).join()))).size;
+  };
+  expect(await placesSwept()).toBeGreaterThan(4);
+  await run(100, camera);
+  expect(await placesSwept()).toBe(1);
 });
 
 test('a hole whose mesh is waiting for its turn is filled in the frame that would show it', async () => {
