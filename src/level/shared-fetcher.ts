@@ -7,7 +7,7 @@ import type { FetchApi, FetchHost } from './fetch-worker.js';
 
 /**
  * A worker that fetches a pack's blocks for the page and for other workers, so that each block is fetched once, and
- * one that only a worker needs never reaches the main thread. It starts with the first `connect`.
+ * one that only a worker needs never reaches the main thread. It starts with the first `connect` or `prefetch`.
  */
 export class SharedFetcher {
   private readonly pool: WorkerPool<FetchApi>;
@@ -28,7 +28,11 @@ export class SharedFetcher {
         size: 1,
         jobsPerWorker: Infinity,
         host,
-        setup: (worker) => worker.open(cache.http.url, retry, cache.store?.name, cache.list()),
+        setup: (worker) => {
+          // From now on the page leaves new blocks to the worker, which is told of the ranges that the page has asked for.
+          reader.proxy = (refs) => this.ask((started) => started.read(refs));
+          return worker.open(cache.http.url, retry, cache.store?.name, cache.list());
+        },
       },
     );
     signal.addEventListener('abort', () => this.pool.dispose());
@@ -36,8 +40,6 @@ export class SharedFetcher {
 
   /** Returns a port through which another worker can call the fetch worker's `FetchApi`. */
   async connect(): Promise<InstanceType<typeof MessagePort>> {
-    // From now on the page leaves new blocks to the worker, which is told of the ranges that the page has asked for.
-    this.reader.proxy = (refs) => this.ask((worker) => worker.read(refs));
     return this.pool
       .run((worker) => worker[createEndpoint]())
       .catch((error: unknown) => {
