@@ -13,7 +13,7 @@ setFlagsFromString('--expose-gc');
 const collectGarbage = runInNewContext('gc');
 
 const SIZE = [256, 14, 256] as const;
-const STOPS = 150;
+const STOPS = 300;
 
 test('the heap levels off while a camera teleports, and props, lamps and entities come and go', async () => {
   let now = 0;

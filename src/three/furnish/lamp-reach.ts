@@ -72,6 +72,10 @@ export class LampReach {
     if (known) this.outdated.add(known);
   }
 
+  forget(lamp: Light): void {
+    this.floods.delete(lamp);
+  }
+
   dispose(): void {
     this.tasks.dispose();
   }

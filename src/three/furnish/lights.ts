@@ -93,7 +93,9 @@ export class Lights {
   }
 
   remove(light: Lamp): void {
-    if (this.all.delete(light.data)) this.detach(light);
+    if (!this.all.delete(light.data)) return;
+    this.detach(light);
+    this.reach.forget(light.data);
   }
 
   leafLoaded(leaf: number): void {
