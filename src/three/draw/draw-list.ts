@@ -29,6 +29,8 @@ export class DrawList extends Object3D {
   /** The visible pieces, and those of them that have translucent quads. */
   private readonly pieces: Piece[] = [];
   private readonly translucentPieces: Piece[] = [];
+  /** For each visible piece, the first segment of the eye sweep that touches it. */
+  private readonly firstSegments: number[] = [];
   private keys = new Float64Array(0);
   private proxies: ShadowProxies | undefined;
   private visibleVersion = -1;
@@ -100,11 +102,15 @@ export class DrawList extends Object3D {
   }
 
   private findPieces(): void {
-    const { pieces, translucentPieces, meshes } = this;
+    const { pieces, firstSegments, translucentPieces, meshes } = this;
     const { visible, tiles } = this.demand;
     let [count, translucentCount] = [0, 0];
     const add = (piece: Piece): void => {
-      if (!tiles.draws(piece.cell, piece.mesh.box) || !visible.sees(piece.mesh.bounds)) return;
+      if (!tiles.draws(piece.cell, piece.mesh.box)) return;
+      const { min, max } = piece.mesh.bounds;
+      const first = visible.searchBox(min[0], min[1], min[2], max[0], max[1], max[2], 0);
+      if (first < 0) return;
+      firstSegments[count] = first;
       pieces[count++] = piece;
       if (piece.order && !this.isShadow) translucentPieces[translucentCount++] = piece;
     };
@@ -115,11 +121,11 @@ export class DrawList extends Object3D {
   }
 
   private fillOpaque(): void {
-    const { opaque, pieces, culler } = this;
+    const { opaque, pieces, firstSegments, culler } = this;
     for (const key of this.nearToFar()) {
-      const piece = pieces[key % MAX_PIECES];
-      const count = culler.cull(piece.mesh);
-      opaque.push(piece, culler.kept, count);
+      const at = key % MAX_PIECES;
+      const count = culler.cull(pieces[at].mesh, firstSegments[at]);
+      opaque.push(pieces[at], culler.kept, count);
     }
     opaque.commit(this.meshes.quadCount);
   }

@@ -17,8 +17,8 @@ export class QuadCuller {
 
   constructor(private readonly visible: VisibleLeaves) {}
 
-  /** Returns how many quads it kept. */
-  cull(shape: PieceShape): number {
+  /** Returns how many quads it kept. `first` is what `VisibleLeaves.searchBox` gave for the shape's bounds. */
+  cull(shape: PieceShape, first: number): number {
     const { clusters, quads, opaqueCount } = (this.shape = shape);
     const { mode } = this.visible;
     if (opaqueCount > this.kept.length) this.kept = grown(this.kept, opaqueCount);
@@ -28,7 +28,7 @@ export class QuadCuller {
     for (let cluster = 0, quad = 0; cluster < clusters.length; cluster += Cluster.WORDS) {
       const end = clusters[cluster + Cluster.END];
       const [low, high] = [clusters[cluster + Cluster.LOW], clusters[cluster + Cluster.HIGH]];
-      const from = this.search(low, high, 0);
+      const from = this.search(low, high, first);
       if (from < 0) quad = end;
       const testsEach = mode === 'full' && quad < end && this.isNear(low, high);
       for (; quad < end; quad++) {
