@@ -43,7 +43,9 @@ export function findNeighbours(solids: OpacityGrid, tree: LeafTree): Int32Array[
         slab[other] = Math.max(edges[other], min[other]);
         slab[other + 3] = Math.min(edges[other + 3], max[other]);
       }
-      slab[axis] = slab[axis + 3]++;
+      // The slab is the layer of voxels just past the leaf's high side.
+      slab[axis] = slab[axis + 3];
+      slab[axis + 3]++;
       tree.someLeafIn(slab, (next) => {
         const to = Math.min(next, tree.firstOutside);
         if (to !== from && !neighbours[from].has(to) && hasOpening(solids, slab, tree.edges(next), axis)) {

@@ -3,7 +3,7 @@ import { type ListedQuad, MODEL_SIDE } from './block-models.js';
 import { faceColor } from './looks.js';
 import * as Format from './piece-mesh.js';
 
-const { heightOf, materialAt, widthOf } = Format;
+const { cornerCount, heightOf, materialAt, widthOf } = Format;
 const { EVEN, LIGHT, OCCLUDERS } = Format.Corner;
 const { STYLE, FACES } = Format.Quad;
 
@@ -38,7 +38,7 @@ export class FaceEncoder {
     const height = heightOf(quads, at);
     const modelColor = (style & 7) === MODEL_SIDE ? this.modelQuads[style >> 3].faceColor : -1;
     let corner = quads[at + FACES];
-    const materials = corner + Math.imul(width + 1, height + 1);
+    const materials = corner + cornerCount(width, height);
     // Where light is even, this takes it from the face's first corner.
     const own = faces[corner] & EVEN ? OCCLUDERS : OCCLUDERS | LIGHT;
     const shared = LIGHT & ~own;

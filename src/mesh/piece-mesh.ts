@@ -34,9 +34,12 @@ export const Corner = {
   EVEN: 1 << 6,
 } as const;
 
-/** The length in `faces` of a quad that has this many faces along u and v. */
+/** The number of corners in a quad that has this many faces along u and v. Its materials follow that many words. */
+export const cornerCount = (width: number, height: number): number => Math.imul(width + 1, height + 1);
+
+/** The length of such a quad in `faces`. */
 export const faceWords = (width: number, height: number): number =>
-  (Math.imul(width + 1, height + 1) + ((Math.imul(width, height) + 1) >> 1)) | 0;
+  (cornerCount(width, height) + ((Math.imul(width, height) + 1) >> 1)) | 0;
 
 /** Reads the material of one face of a quad. `materials` is the offset at which the quad's corners end. */
 export const materialAt = (faces: Int32Array, materials: number, face: number): number =>
@@ -106,7 +109,7 @@ export function decodeQuad({ box, quads, faces, scale = 1 }: PieceMesh, quad: nu
       Math.max(0, Math.min(Math.floor(point[axis] / scaleAlong(axis, scale)) - Math.floor(min[axis]), count - 1));
     const [i, j] = [steps(uAxis(side >> 1), width), steps(vAxis(side >> 1), height)];
     return {
-      material: materialAt(faces, first + (width + 1) * (height + 1), i + j * width),
+      material: materialAt(faces, first + cornerCount(width, height), i + j * width),
       corners: [0, 1, width + 1, width + 2].map((offset) => faces[first + i + j * (width + 1) + offset]),
     };
   };

@@ -8,7 +8,7 @@ import { fixedInts } from './scratch.js';
 const { OCCLUDER } = Grid.Kind;
 const { cellAt, grid } = Grid;
 const { voxels, kinds, stride } = grid;
-const { heightOf, widthOf } = Format;
+const { cornerCount, heightOf, widthOf } = Format;
 const { EVEN, LIGHT, OCCLUDERS } = Format.Corner;
 const { LOW, STYLE, FACES } = Format.Quad;
 const { along, uAxis, vAxis } = Points;
@@ -74,7 +74,7 @@ export function shadeQuad(
   const height = heightOf(quads, at);
   const uStep = stride[uAxis(axis)];
   const vStep = stride[vAxis(axis)];
-  const end = first + Math.imul(width + 1, height + 1);
+  const end = first + cornerCount(width, height);
   // A face inside a shaped voxel has that voxel both in front of it and behind it.
   const front = cellAt(low - along(axis, ~side & 1));
   const back = cellAt(low - along(axis, side & 1));

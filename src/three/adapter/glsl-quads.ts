@@ -15,6 +15,7 @@ import {
   MAX_GROWTH,
   MITER_LIMIT,
   PINNED_SHIFT,
+  SCREEN_EXTENT,
   SIDE_SHADES,
   TONE_DEPTH,
   TONE_FACTORS,
@@ -50,7 +51,7 @@ vec2 voxelGrowthOf(vec3 point, vec3 u, vec3 v, vec2 outwards, vec2 size) {
   vec2 offEyePlane = ${float(2 * EYE_PLANE_MARGIN)} * steeper * vec2(lessThan(vec2(abs(at.z)), ${float(EYE_PLANE_MARGIN)} * slopes));
   vec2 growth = outwards * at.z * min(wanted, ${float(MAX_GROWTH)} / farthest);
   vec2 nextW = at.z - outwards * size * vec2(alongU.z, alongV.z);
-  if (all(lessThan(abs(at.xy), 0.55 * at.z * voxelViewport.zw)) && min(nextW.x, nextW.y) > 0.0)
+  if (all(lessThan(abs(at.xy), ${float(SCREEN_EXTENT)} * at.z * voxelViewport.zw)) && min(nextW.x, nextW.y) > 0.0)
     growth /= max(1.0, length(growth.x * edgeU.xy + growth.y * edgeV.xy) / (${float(MITER_LIMIT)} * at.z * at.z));
   return growth + outwards * (${float(FLOAT_GROWTH)} * length(point) + offEyePlane);
 }

@@ -18,6 +18,7 @@ import {
   MAX_GROWTH,
   MITER_LIMIT,
   PINNED_SHIFT,
+  SCREEN_EXTENT,
   type ShadingInputs,
   TONE_DEPTH,
   TONE_FACTORS,
@@ -73,7 +74,7 @@ function growthOf(
   const isInEyePlane = TSL.step(slopes.x.max(slopes.y).mul(EYE_PLANE_MARGIN), at.z.abs()).oneMinus();
   const offEyePlane = vec2(isVSteeper.oneMinus(), isVSteeper).mul(isInEyePlane.mul(2 * EYE_PLANE_MARGIN));
   const growth = wanted.min(vec2(MAX_GROWTH).div(farthest)).mul(at.z).mul(outwards);
-  const onScreen = TSL.step(at.xy.abs(), TSL.viewportSize.mul(at.z).mul(0.55));
+  const onScreen = TSL.step(at.xy.abs(), TSL.viewportSize.mul(at.z).mul(SCREEN_EXTENT));
   const inFront = TSL.step(outwards.mul(size).mul(vec2(alongU.z, alongV.z)), at.zz);
   const within = onScreen.mul(inFront);
   const moved = edgeU.xy.mul(growth.x).add(edgeV.xy.mul(growth.y)).length().div(at.z.pow2().max(1e-20));

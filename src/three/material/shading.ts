@@ -46,6 +46,9 @@ export const GROWTH_PIXELS = 1 / 16;
  */
 export const MITER_LIMIT = 1 / 5;
 
+/** For that limit, a corner is on the screen if it is within this share of the viewport's size from its centre. */
+export const SCREEN_EXTENT = 0.55;
+
 /** A quad that is seen edge-on grows by at most this many voxels, so that it never reaches through a wall. */
 export const MAX_GROWTH = 0.45;
 
